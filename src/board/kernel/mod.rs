@@ -1,0 +1,106 @@
+//! Move generation and flipping for each instruction set, chosen at run time.
+//!
+//! Hot code is generic over [`Kernel`] and marked `#[inline(always)]`, so it takes on the
+//! instruction set of whatever it is inlined into. [`Kernel::enter`] supplies that function.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx2_lanes;
+mod lanes;
+mod last_move;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod portable;
+mod rays;
+#[cfg(test)]
+mod tests;
+
+pub use lanes::Lanes;
+pub use last_move::{column_byte, last_flip_count};
+pub use portable::Portable;
+
+use super::{Board, Square, SquareSet};
+
+/// A zero-sized proof that an instruction set is present, with the routines written for it.
+pub trait Kernel: Copy + Send + Sync + 'static {
+    type Lanes: Lanes;
+
+    fn lanes(self, values: &[i16; 16]) -> Self::Lanes;
+
+    /// Runs `body` as a function of its own, compiled for this instruction set.
+    ///
+    /// Every recursive or out-of-line hot function wraps its body in this. Mark the closure
+    /// `#[inline(always)]`, or it is compiled for the baseline and intrinsics become calls.
+    fn enter<R>(self, body: impl FnOnce() -> R) -> R;
+
+    /// The mover's legal moves.
+    fn moves(self, board: Board) -> SquareSet;
+
+    /// The discs that a move on this empty square turns; none if it is illegal.
+    fn flips(self, board: Board, square: Square) -> SquareSet;
+
+    /// Starts loading a value into the cache.
+    #[inline(always)]
+    fn prefetch<T>(self, _value: &T) {}
+
+    /// The board after a move that is known to be legal.
+    #[inline(always)]
+    fn play(self, board: Board, square: Square) -> Board {
+        board.with_flips(square, self.flips(board, square))
+    }
+}
+
+/// A kernel that this processor can run.
+#[derive(Clone, Copy, Debug)]
+pub enum Backend {
+    Portable(Portable),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Avx2),
+    #[cfg(target_arch = "aarch64")]
+    Neon(neon::Neon),
+}
+
+impl Backend {
+    /// The fastest kernel here.
+    pub fn best() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        let vector = avx2::Avx2::detect().map(Self::Avx2);
+        #[cfg(target_arch = "aarch64")]
+        let vector = neon::Neon::detect().map(Self::Neon);
+        #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+        let vector = None;
+        vector.unwrap_or(Self::Portable(Portable))
+    }
+
+    /// Every kernel here, the fastest first.
+    pub fn available() -> Vec<Self> {
+        let mut all = vec![Self::best(), Self::Portable(Portable)];
+        all.dedup_by_key(|backend| backend.name());
+        all
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Portable(_) => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => "avx2",
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(_) => "neon",
+        }
+    }
+}
+
+/// Evaluates an expression that is generic over the kernel: `with_kernel!(backend, |k| f(k))`.
+macro_rules! with_kernel {
+    ($backend:expr, |$kernel:ident| $body:expr) => {
+        match $backend {
+            $crate::board::kernel::Backend::Portable($kernel) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::board::kernel::Backend::Avx2($kernel) => $body,
+            #[cfg(target_arch = "aarch64")]
+            $crate::board::kernel::Backend::Neon($kernel) => $body,
+        }
+    };
+}
+pub(crate) use with_kernel;

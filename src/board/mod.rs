@@ -1,0 +1,22 @@
+//! The rules of Othello: squares, moves, boards and games, on bitboard kernels.
+
+mod discs;
+mod game;
+pub mod kernel;
+mod perft;
+mod position;
+#[cfg(test)]
+pub mod sample;
+mod square;
+mod square_set;
+mod stability;
+mod symmetry;
+
+pub use discs::Board;
+pub use game::Game;
+pub use perft::perft;
+pub use position::{Color, IllegalMove, Position};
+pub use square::{Move, Square};
+pub use square_set::SquareSet;
+pub use stability::stable_discs;
+pub use symmetry::Symmetry;

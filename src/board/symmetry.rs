@@ -1,0 +1,67 @@
+//! The eight reflections and rotations of the board.
+
+use super::{Board, SquareSet};
+
+/// Bit 0 mirrors the columns, then bit 1 the rows, then bit 2 swaps rows with columns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Symmetry(u8);
+
+impl Symmetry {
+    pub const ALL: [Self; 8] =
+        [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7)];
+
+    #[inline]
+    pub fn set(self, set: SquareSet) -> SquareSet {
+        let mut bits = set.0;
+        if self.0 & 1 != 0 {
+            bits = bits.reverse_bits().swap_bytes();
+        }
+        if self.0 & 2 != 0 {
+            bits = bits.swap_bytes();
+        }
+        if self.0 & 4 != 0 {
+            bits = transpose(bits);
+        }
+        SquareSet(bits)
+    }
+
+    #[inline]
+    pub fn board(self, board: Board) -> Board {
+        Board { mover: self.set(board.mover), opponent: self.set(board.opponent) }
+    }
+}
+
+impl Board {
+    /// The one board that stands for all eight images of this one.
+    pub fn canonical(self) -> Self {
+        Symmetry::ALL.into_iter().fold(self, |least, symmetry| least.min(symmetry.board(self)))
+    }
+}
+
+/// Swaps the off-diagonal blocks of 4x4, then 2x2, then single squares.
+fn transpose(mut bits: u64) -> u64 {
+    for (distance, mask) in
+        [(28, 0x0000_0000_f0f0_f0f0), (14, 0x0000_cccc_0000_cccc), (7, 0x00aa_00aa_00aa_00aa)]
+    {
+        let differing = (bits ^ bits >> distance) & mask;
+        bits ^= differing | differing << distance;
+    }
+    bits
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::sample;
+
+    #[test]
+    fn images_differ_but_keep_the_rules_and_the_canonical_board() {
+        let board = sample::played_board(&mut fastrand::Rng::with_seed(1), 30);
+        let images = Symmetry::ALL.map(|symmetry| symmetry.board(board));
+        assert_eq!(std::collections::HashSet::from(images).len(), 8);
+        for (symmetry, image) in Symmetry::ALL.into_iter().zip(images) {
+            assert_eq!(image.moves(), symmetry.set(board.moves()));
+            assert_eq!(image.canonical(), board.canonical());
+        }
+    }
+}

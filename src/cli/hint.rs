@@ -1,0 +1,91 @@
+//! `montano hint`: position in, best moves out.
+
+use anyhow::{Result, bail};
+use clap::Args;
+use serde_json::json;
+
+use super::input::{Source, no_game};
+use super::options::{EngineOptions, count_up_to};
+use super::output::{json_discs, say, say_json, spell_moves, spell_score, tell};
+use crate::board::Game;
+use crate::engine::{Request, Task};
+
+#[derive(Args, Debug)]
+pub struct Hint {
+    /// A move list, a board string, a GGF game, or a file with one [default: the start]
+    #[arg(allow_hyphen_values = true)]
+    position: Option<String>,
+    /// How many moves to show
+    #[arg(short = 'n', long, value_name = "N", default_value_t = 1, value_parser = count_up_to(64))]
+    moves: usize,
+    /// Which game of a file to take, from 1 [default: the first]
+    #[arg(long, value_name = "N", value_parser = count_up_to(u32::MAX.into()))]
+    game: Option<usize>,
+    /// Print one JSON object for each move
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    engine: EngineOptions,
+}
+
+impl Hint {
+    pub fn run(self) -> Result<()> {
+        let game = self.read_game()?;
+        let position = game.position();
+        if game.is_over() {
+            return match self.json {
+                true => say_json(
+                    &json!({ "move": null, "score": position.board.final_score(), "depth": 0, "exact": true, "line": [] }),
+                ),
+                false => say!("The game is over: {:+} for Black.", position.black_score()),
+            };
+        }
+        let request = Request::new(
+            Task::Hint(self.moves),
+            game,
+            self.engine.level,
+            self.engine.limits.limits(),
+        );
+        let answer = self.engine.start(false)?.answer(request, |_| {});
+        let report = &answer.report;
+        if !self.json {
+            say!("{} to move\nmove   score  depth  line", position.turn)?;
+        }
+        for line in &report.lines {
+            let (first, moves) = (line.first_move(), spell_moves(&line.moves));
+            if self.json {
+                say_json(&json!({
+                    "move": first.to_string(),
+                    "score": json_discs(line.score),
+                    "depth": report.reach.depth(position.board.empties().len()),
+                    "exact": report.is_exact(),
+                    "line": moves,
+                    "nodes": report.nodes,
+                    "seconds": answer.time.as_secs_f64(),
+                }))?;
+            } else {
+                say!(
+                    "{first:4} {:>7} {:>6}  {}",
+                    spell_score(line.score, report.is_exact()),
+                    report.reach,
+                    moves.join(" ")
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    fn read_game(&self) -> Result<Game> {
+        let Some(argument) = self.position.as_deref().filter(|text| !text.trim().is_empty()) else {
+            return Ok(Game::default());
+        };
+        let mut games = Source::open(argument)?.games(self.game);
+        let Some((_, record)) = games.next().transpose()? else {
+            bail!(no_game(argument, self.game))
+        };
+        if games.next().is_some() {
+            tell("warning: this is the first of several games; --game N picks another");
+        }
+        Ok(record.game().clone())
+    }
+}

@@ -1,0 +1,146 @@
+//! The spelling of a match's players.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use clap::{Args, Parser};
+
+use crate::arena::{Kind, Launch, Player, Terms};
+use crate::cli::Usage;
+use crate::cli::options::{BookOptions, LimitOptions, SearchOptions, duration};
+use crate::engine::{Level, Setup};
+use crate::formats::ggf;
+
+pub const HELP: &str = "\
+A PLAYER is one argument:
+  hard                                a level
+  'master --depth 6 --name deep'      a level with its own options
+  'gtp:gtp-rhino -l 3'                an outside engine; or nboard:COMMAND
+  'NTest --dir ntest --depth 12 nboard:./ntest x s12'
+                                      one with its own name, folder and limits";
+
+#[derive(Args, Clone, Debug)]
+pub struct PlayerOptions {
+    #[command(flatten)]
+    limits: LimitOptions,
+    /// Added to the game time after each move
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    increment: Option<Duration>,
+    #[command(flatten)]
+    search: SearchOptions,
+    #[command(flatten)]
+    book: BookOptions,
+}
+
+/// What comes before any `nboard:` or `gtp:`.
+#[derive(Debug, Parser)]
+#[command(no_binary_name = true, disable_help_flag = true)]
+struct Spelling {
+    /// A level, or an outside engine's name.
+    first_word: Option<String>,
+    #[arg(long)]
+    name: Option<String>,
+    #[arg(long)]
+    dir: Option<PathBuf>,
+    #[command(flatten)]
+    options: PlayerOptions,
+}
+
+/// Players that would share a name get a number.
+pub fn parse_all(spellings: &[String], common: &PlayerOptions) -> Result<Vec<Player>> {
+    let mut players: Vec<Player> = Vec::new();
+    for (place, text) in spellings.iter().enumerate() {
+        let mut player = parse(text, common)?;
+        if players.iter().any(|earlier| earlier.name == player.name) {
+            player.name = format!("{} #{}", player.name, place + 1);
+        }
+        players.push(player);
+    }
+    Ok(players)
+}
+
+/// As a shell would. On Windows a backslash belongs to a path.
+fn words(text: &str) -> Option<Vec<String>> {
+    shlex::split(&if cfg!(windows) { text.replace('\\', "/") } else { text.to_owned() })
+}
+
+fn parse(text: &str, common: &PlayerOptions) -> Result<Player> {
+    let usage = |problem: &str| Usage(format!("player {text:?}: {problem}"));
+    let mut words = words(text).ok_or_else(|| usage("a quote is not closed"))?;
+    let command_start =
+        words.iter().position(|word| word.starts_with("nboard:") || word.starts_with("gtp:"));
+    let mut command = words.split_off(command_start.unwrap_or(words.len()));
+    let first_line = |error: clap::Error| {
+        usage(error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "))
+    };
+    let Spelling { first_word, name, dir, options: own } =
+        Spelling::try_parse_from(words).map_err(first_line)?;
+
+    let terms = own.terms_over(common);
+    ensure!(
+        terms.increment.is_zero() || terms.game_time.is_some(),
+        usage("--increment needs --game-time")
+    );
+    let (kind, default_name) = match command
+        .first()
+        .and_then(|first| first.split_once(':'))
+        .map(|(protocol, program)| (protocol == "gtp", program.to_owned()))
+    {
+        None => {
+            let level: Level = first_word.unwrap_or_default().parse().map_err(|error| {
+                usage(&format!("{error}; or give nboard:COMMAND or gtp:COMMAND"))
+            })?;
+            ensure!(dir.is_none(), usage("--dir is for outside engines"));
+            (Kind::Level(level, own.setup_over(common)?), text.trim().to_owned())
+        }
+        Some((is_gtp, program)) => {
+            command.splice(..1, Some(program).filter(|program| !program.is_empty()));
+            ensure!(!command.is_empty(), usage("the command is missing"));
+            ensure!(
+                !is_gtp || own.limits.depth.is_none(),
+                usage("GTP cannot set a depth; give it in the engine's own command")
+            );
+            let for_levels = own.search.threads.or(own.search.hash).is_some()
+                || own.search.weights.is_some()
+                || own.book.is_given();
+            ensure!(
+                !for_levels,
+                usage("give threads, hash, weights and book in the engine's own command")
+            );
+            let program = PathBuf::from(&command[0])
+                .file_stem()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned();
+            let launch = Launch { command, directory: dir };
+            (
+                if is_gtp { Kind::Gtp(launch) } else { Kind::NBoard(launch) },
+                first_word.unwrap_or(program),
+            )
+        }
+    };
+    Ok(Player { name: ggf::safe_value(&name.unwrap_or(default_name)), kind, terms })
+}
+
+impl PlayerOptions {
+    /// A player's own limits replace the common ones one by one.
+    fn terms_over(&self, common: &Self) -> Terms {
+        Terms {
+            depth: self.limits.depth.or(common.limits.depth),
+            move_time: self.limits.move_time.or(common.limits.move_time),
+            game_time: self.limits.game_time.or(common.limits.game_time),
+            increment: self.increment.or(common.increment).unwrap_or_default(),
+        }
+    }
+
+    fn setup_over(&self, common: &Self) -> Result<Setup> {
+        let search = SearchOptions {
+            threads: self.search.threads.or(common.search.threads).or(Some(1)),
+            hash: self.search.hash.or(common.search.hash),
+            weights: self.search.weights.as_ref().or(common.search.weights.as_ref()).cloned(),
+        };
+        let book = if self.book.is_given() { &self.book } else { &common.book };
+        Ok(Setup { book: book.choice(), ..search.setup()? })
+    }
+}

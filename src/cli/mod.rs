@@ -1,0 +1,113 @@
+//! The command line.
+
+mod analyze;
+mod bench;
+mod book;
+mod hint;
+mod input;
+mod levels;
+mod logging;
+mod matches;
+mod options;
+mod output;
+mod play;
+mod serve;
+mod solve;
+mod train;
+
+use std::io;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use output::{say, tell};
+
+/// An Othello engine. With no subcommand it speaks the NBoard protocol or GTP on stdin and stdout.
+#[derive(Debug, Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: serve::Serve,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Play a game in the terminal
+    Play(play::Play),
+    /// Show the best moves of a position
+    Hint(hint::Hint),
+    /// Judge every move of a game
+    Analyze(analyze::Analyze),
+    /// Find the exact scores of the positions in a file
+    Solve(solve::Solve),
+    /// Play engine against engine
+    Match(Box<matches::Match>),
+    /// List the levels, with their measured ratings
+    Levels(levels::Levels),
+    /// Measure speed, and print a node count that is the same on every machine
+    Bench(bench::Bench),
+    /// Count the leaves of the game tree
+    Perft(bench::Perft),
+    /// Rebuild Master's weights
+    #[command(subcommand)]
+    Train(train::Step),
+    /// Build or grow an opening book
+    Book(book::Book),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// A mistake in the arguments that only shows once they are looked at together.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Usage(String);
+
+pub fn main() -> ExitCode {
+    exit_on_panic();
+    let Err(error) = run(Cli::parse()) else { return ExitCode::SUCCESS };
+    // Whoever read the output has had enough, as `head` does.
+    if error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    {
+        return ExitCode::SUCCESS;
+    }
+    tell(format_args!("error: {error:#}"));
+    ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+}
+
+fn run(cli: Cli) -> Result<()> {
+    match cli.command {
+        None => cli.serve.run(),
+        Some(Command::Play(command)) => command.run(),
+        Some(Command::Analyze(command)) => command.run(),
+        Some(Command::Match(command)) => command.run(),
+        Some(Command::Levels(command)) => command.run(),
+        Some(Command::Hint(command)) => command.run(),
+        Some(Command::Solve(command)) => command.run(),
+        Some(Command::Bench(command)) => command.run(),
+        Some(Command::Perft(command)) => command.run(),
+        Some(Command::Train(step)) => step.run(),
+        Some(Command::Book(command)) => command.run(),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "montano", &mut script);
+            say!("{}", String::from_utf8_lossy(&script).trim_end())
+        }
+    }
+}
+
+/// A panic on any thread ends the process, so a GUI never waits on an engine that cannot answer.
+/// NBoard reads stderr too, and shows the line as the engine's status.
+fn exit_on_panic() {
+    std::panic::set_hook(Box::new(|panic| {
+        let thread = std::thread::current().name().unwrap_or("unnamed").to_owned();
+        let message = crate::protocol::ascii(&panic.to_string().replace('\n', " "));
+        log::error!("{message}");
+        tell(format_args!("status error: internal error in the {thread} thread: {message}"));
+        std::process::exit(1);
+    }));
+}

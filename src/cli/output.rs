@@ -1,0 +1,71 @@
+//! Results on stdout and progress on stderr.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::board::Move;
+use crate::eval::Score;
+
+/// Like `println!`, but a closed pipe is an error and not a panic.
+macro_rules! say {
+    ($($argument:tt)*) => {
+        $crate::cli::output::write_line(format_args!($($argument)*))
+    };
+}
+pub(crate) use say;
+
+pub fn write_line(line: std::fmt::Arguments) -> Result<()> {
+    Ok(writeln!(io::stdout().lock(), "{line}")?)
+}
+
+pub fn say_json(value: &impl serde::Serialize) -> Result<()> {
+    say!("{}", serde_json::to_string(value)?)
+}
+
+/// A line on stderr, which may itself be closed.
+pub fn tell(line: impl std::fmt::Display) {
+    _ = writeln!(io::stderr().lock(), "{line}");
+}
+
+/// Drawn on stderr, and only if that is a terminal. Without a length it counts.
+pub fn progress_bar(length: Option<u64>) -> ProgressBar {
+    let (bar, template) = match length {
+        Some(length) => (ProgressBar::new(length), "{bar:20} {pos}/{len}, {eta} left  {wide_msg}"),
+        None => (ProgressBar::no_length(), "{spinner} {pos} done  {wide_msg}"),
+    };
+    bar.with_style(ProgressStyle::with_template(template).expect("the template is sound"))
+        .with_finish(indicatif::ProgressFinish::AndClear)
+}
+
+pub fn spell_moves(moves: &[Move]) -> Vec<String> {
+    moves.iter().map(Move::to_string).collect()
+}
+
+/// A score as a JSON number, whole where it can be.
+pub fn json_discs(score: Score) -> serde_json::Value {
+    let disc = Score::DISC;
+    if score.0 % disc == 0 { (score.0 / disc).into() } else { score.discs().into() }
+}
+
+/// Whole discs if the score is exact, otherwise two decimals.
+pub fn spell_score(score: Score, exact: bool) -> String {
+    if exact { format!("{:+.0}", score.discs()) } else { score.to_string() }
+}
+
+/// One move's notes, as Reve lists them. `nodes` is the player's running total.
+pub fn note_line(
+    number: usize,
+    played: Move,
+    score: Option<f64>,
+    depth: Option<&str>,
+    nodes: Option<u64>,
+) -> String {
+    let score = score.map_or("-".to_owned(), |score| format!("{score:+.2}"));
+    let nodes = nodes.map_or("-".to_owned(), |nodes| nodes.to_string());
+    format!(
+        "{number:>3}. {played:4} score {score:>6}  depth {:>4}  nodes {nodes:>11}",
+        depth.unwrap_or("-")
+    )
+}

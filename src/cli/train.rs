@@ -1,0 +1,220 @@
+//! `montano train`: self-play, fitting and calibration.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+use clap::{Args, Subcommand, value_parser};
+use fastrand::Rng;
+
+use super::input::games_of;
+use super::options::SearchOptions;
+use super::output::{progress_bar, say, say_json, tell};
+use crate::board::Board;
+use crate::engine::Setup;
+use crate::eval::learned::Weights;
+use crate::train::fit::{EpochReport, Progress};
+use crate::train::selfplay::Style;
+use crate::train::{Shard, calibrate, fit, selfplay};
+
+#[derive(Debug, Subcommand)]
+pub enum Step {
+    /// Play games and append their labelled positions to a file; run it again to resume
+    Selfplay(Selfplay),
+    /// Fit new weights to labelled positions; run it again to resume
+    Fit(Fit),
+    /// Fit the selective search's error model to a weights file, in place
+    Calibrate(Calibrate),
+}
+
+#[derive(Args, Debug)]
+pub struct Selfplay {
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Games in all shards together
+    #[arg(long, value_name = "N", default_value_t = 10_000)]
+    games: u32,
+    /// Plies to search for each move
+    #[arg(long, value_name = "N", default_value_t = 6, value_parser = value_parser!(u32).range(1..=60))]
+    depth: u32,
+    /// Empty squares from which play and labels are exact
+    #[arg(long, value_name = "N", default_value_t = 14)]
+    solve: u32,
+    /// The percentage of a label that comes from later in the game, not from its own search
+    #[arg(long, value_name = "PERCENT", default_value_t = 70, value_parser = value_parser!(u32).range(..=100))]
+    hindsight: u32,
+    /// Games whose first moves seed some of the starts; their results are ignored
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    starts: Vec<PathBuf>,
+    /// Know only the rules, as the first generation does
+    #[arg(long, conflicts_with = "weights")]
+    from_scratch: bool,
+    /// Play only part I of N
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
+    shard: Shard,
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    search: SearchOptions,
+}
+
+#[derive(Args, Debug)]
+pub struct Fit {
+    /// Files from self-play
+    #[arg(required = true, value_name = "DATA")]
+    data: Vec<PathBuf>,
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Passes over the data
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u32).range(1..=1000))]
+    epochs: u32,
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Print one JSON object for each epoch
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Args, Debug)]
+pub struct Calibrate {
+    /// Files from self-play, to take positions from
+    #[arg(required = true, value_name = "DATA")]
+    data: Vec<PathBuf>,
+    #[arg(long, value_name = "FILE")]
+    weights: PathBuf,
+    #[arg(long, value_name = "N", default_value_t = 2000)]
+    positions: usize,
+    /// The deepest midgame search to compare
+    #[arg(long, value_name = "N", default_value_t = 12, value_parser = value_parser!(u32).range(4..=30))]
+    depth: u32,
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+}
+
+impl Step {
+    pub fn run(self) -> Result<()> {
+        match self {
+            Self::Selfplay(step) => step.run(),
+            Self::Fit(step) => step.run(),
+            Self::Calibrate(step) => step.run(),
+        }
+    }
+}
+
+impl Selfplay {
+    fn run(self) -> Result<()> {
+        let mut setup =
+            Setup { hash_megabytes: self.search.hash.unwrap_or(2), ..self.search.setup()? };
+        if self.from_scratch {
+            setup.weights = Arc::new(Weights::blank()?);
+        }
+        let style = Style {
+            depth: self.depth,
+            solve: self.solve,
+            hindsight: f64::from(self.hindsight) / 100.0,
+        };
+        let recipe = selfplay::Recipe {
+            style,
+            starts: self.read_starts()?,
+            games: self.games,
+            shard: self.shard,
+            seed: self.seed,
+        };
+        let bar = progress_bar(Some(0));
+        selfplay::run(&recipe, &setup, &self.out, &|done, total| {
+            bar.set_length(total);
+            bar.set_position(done);
+        })
+    }
+
+    /// One board from moves 4 to 22 of each game.
+    fn read_starts(&self) -> Result<Vec<Board>> {
+        let (mut starts, mut rng) = (Vec::new(), Rng::with_seed(self.seed));
+        for path in &self.starts {
+            for record in games_of(path)? {
+                match record {
+                    Ok(record) => starts.extend(
+                        record
+                            .game()
+                            .positions()
+                            .get(rng.u32(4..=22) as usize)
+                            .map(|start| start.board),
+                    ),
+                    Err(error) => tell(format_args!("warning: skipping {error:#}")),
+                }
+            }
+        }
+        Ok(starts)
+    }
+}
+
+impl Fit {
+    fn run(self) -> Result<()> {
+        let bar = progress_bar(Some(0));
+        let mut printed = Ok(());
+        fit::fit(
+            &self.data,
+            &fit::Recipe { epochs: self.epochs, seed: self.seed },
+            &self.out,
+            &mut |progress| match progress {
+                Progress::Samples { done, total } => {
+                    bar.set_length(total);
+                    bar.set_position(done);
+                }
+                Progress::Epoch(report) => {
+                    printed = bar
+                        .suspend(|| if self.json { say_json(report) } else { print_epoch(report) })
+                }
+            },
+        )?;
+        printed
+    }
+}
+
+fn print_epoch(report: &EpochReport) -> Result<()> {
+    let discs = |error: Option<f64>| error.map_or("-".to_owned(), |error| format!("{error:.3}"));
+    let phases = report
+        .error_by_empties
+        .iter()
+        .enumerate()
+        .map(|(tens, &error)| format!("{}+: {}", tens * 10, discs(error)));
+    say!(
+        "epoch {}: {} positions, error {:.3}, held out {}; by empties {}",
+        report.epoch,
+        report.samples,
+        report.training_error,
+        discs(report.validation_error),
+        phases.collect::<Vec<_>>().join("  ")
+    )
+}
+
+impl Calibrate {
+    fn run(self) -> Result<()> {
+        let setup =
+            SearchOptions { threads: Some(1), hash: None, weights: Some(self.weights.clone()) }
+                .setup()?;
+        let recipe =
+            calibrate::Recipe { positions: self.positions, depth: self.depth, seed: self.seed };
+        let bar = progress_bar(Some(self.positions as u64));
+        let spread = calibrate::calibrate(
+            &setup.weights,
+            &mut setup.searcher()?,
+            &self.data,
+            &recipe,
+            &mut || bar.inc(1),
+        )?;
+        bar.finish_and_clear();
+        let mut weights = Weights::load(&self.weights)?;
+        weights.spread = spread;
+        weights.save(&self.weights)?;
+        for (empties, depth, shallow) in
+            [(50, 12, 4), (40, 12, 4), (30, 12, 4), (20, 20, 4), (30, 30, 8)]
+        {
+            say!(
+                "{empties} empties, depth {shallow} against {depth}: deviation {:.2} discs",
+                spread.deviation(empties, depth, shallow)
+            )?;
+        }
+        Ok(())
+    }
+}

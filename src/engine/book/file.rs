@@ -1,0 +1,152 @@
+//! A book on disk. docs/formats.md has the layout.
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use super::Book;
+use super::tree::Page;
+use crate::board::{Board, Square};
+use crate::eval::Score;
+use crate::formats::{Envelope, field, replace_file};
+use crate::search::Reach;
+
+const ENVELOPE: Envelope = Envelope { magic: b"MONTBOOK", version: 1, kind: "book" };
+const PAGE_BYTES: usize = 24;
+const NO_EXIT: u8 = 64;
+const EXACT: u8 = 255;
+
+impl Book {
+    pub fn embedded() -> Self {
+        Self::decode(include_bytes!("openings.bin")).expect("the embedded book is sound")
+    }
+
+    /// A file that does not exist yet is an empty book.
+    pub fn load(path: &Path) -> Result<Self> {
+        let book = match std::fs::read(path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
+            other => other.map_err(Into::into).and_then(|bytes| Self::decode(&bytes)),
+        };
+        book.with_context(|| format!("cannot read the book {}", path.display()))
+    }
+
+    /// Changes the book in a file. It is read afresh under a lock, so that engines which share
+    /// it lose none of each other's work, and is replaced in one step.
+    pub(super) fn update(path: &Path, change: impl FnOnce(&mut Self)) -> Result<Self> {
+        let cannot_save = || format!("cannot save the book {}", path.display());
+        let _lock = lock(path).with_context(cannot_save)?;
+        let mut book = Self::load(path)?;
+        change(&mut book);
+        replace_file(path, &book.encode()).with_context(cannot_save)?;
+        Ok(book)
+    }
+
+    /// Saves these pages, keeping whatever else the file has, and its counts of games.
+    pub fn merge_into(&self, path: &Path) -> Result<()> {
+        let merge = |saved: &mut Self| {
+            for (&board, &page) in &self.pages {
+                let games = saved.pages.get(&board).map_or(page.games, |saved| saved.games);
+                saved.pages.insert(board, Page { games, ..page });
+            }
+        };
+        Self::update(path, merge).map(drop)
+    }
+
+    fn encode(&self) -> Vec<u8> {
+        let mut body = Vec::new();
+        for (board, page) in &self.pages {
+            let (square, score) = page
+                .exit
+                .map_or((NO_EXIT, 0), |(square, score)| (square.index() as u8, score.0 as i16));
+            let depth = if let Reach::Plies(plies) = page.reach { plies as u8 } else { EXACT };
+            body.extend(board.mover.0.to_le_bytes());
+            body.extend(board.opponent.0.to_le_bytes());
+            body.extend(score.to_le_bytes());
+            body.extend([square, depth]);
+            body.extend(page.games.to_le_bytes());
+        }
+        ENVELOPE.seal(&body)
+    }
+
+    fn decode(bytes: &[u8]) -> Result<Self> {
+        Self::from_body(ENVELOPE.open(bytes)?)
+    }
+
+    fn from_body(body: &[u8]) -> Result<Self> {
+        ensure!(body.len().is_multiple_of(PAGE_BYTES), "it ends in the middle of a position");
+        let mut book = Self::default();
+        for (number, bytes) in body.chunks_exact(PAGE_BYTES).enumerate() {
+            let board = Board::from_bits(
+                u64::from_le_bytes(field(bytes, 0)),
+                u64::from_le_bytes(field(bytes, 8)),
+            );
+            let score = Score(i16::from_le_bytes(field(bytes, 16)).into());
+            let exit = Square::new(bytes[18].into());
+            let sound = (board.mover & board.opponent).is_empty()
+                && score.0.abs() <= Score::WIPE_OUT
+                && exit.is_none_or(|square| board.moves().contains(square));
+            ensure!(sound, "position {} is impossible", number + 1);
+            let reach =
+                if bytes[19] == EXACT { Reach::Exact } else { Reach::Plies(bytes[19].into()) };
+            book.pages.insert(
+                board,
+                Page {
+                    exit: exit.map(|square| (square, score)),
+                    reach,
+                    games: u32::from_le_bytes(field(bytes, 20)),
+                },
+            );
+        }
+        Ok(book)
+    }
+}
+
+/// The book itself is replaced on every save, so the lock is on a file beside it.
+fn lock(book: &Path) -> io::Result<File> {
+    let mut name = book.canonicalize().unwrap_or_else(|_| book.to_owned()).into_os_string();
+    name.push(".lock");
+    let file = File::create(name)?;
+    file.lock()?;
+    Ok(file)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::sample;
+    use crate::engine::book::Valuer;
+
+    const VERSION_1: &[u8] = b"MONTBOOK\x01\0\0\0\0\0\0\x10\x08\0\0\0\0\0\0\x08\x10\0\0\0\x9c\xff\x25\x0c\x03\0\0\0\xb6\x25\x50\xd6";
+
+    #[test]
+    fn a_version_1_file_opens_and_is_written_back_unchanged() {
+        let book = Book::decode(VERSION_1).unwrap();
+        let page = Page {
+            exit: Some(("f5".parse().unwrap(), Score(-100))),
+            reach: Reach::Plies(12),
+            games: 3,
+        };
+        assert_eq!(book.pages[&Board::START], page);
+        assert_eq!(book.encode(), VERSION_1);
+    }
+
+    #[test]
+    fn mangled_pages_are_refused_or_give_legal_moves() {
+        let first_pages = Book::embedded()
+            .pages
+            .into_iter()
+            .filter(|(board, _)| board.empties().len() > 57)
+            .collect();
+        let bytes = Book { pages: first_pages }.encode();
+        for body in sample::mangled(vec![ENVELOPE.open(&bytes).unwrap().to_vec()]) {
+            for known in Book::from_body(&body)
+                .iter()
+                .flat_map(|book| Valuer::new(book).moves(Board::START, Score(0)))
+            {
+                assert!(Board::START.moves().contains(known.square));
+            }
+        }
+    }
+}

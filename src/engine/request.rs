@@ -1,0 +1,83 @@
+//! What the engine is asked, and what it answers.
+
+use std::time::Duration;
+
+use super::book::BookMove;
+use super::{Level, Limits, Verdict};
+use crate::board::Game;
+use crate::eval::Score;
+use crate::search::{Plan, Report};
+
+/// Carries everything by value, so nothing that happens later can disturb its search.
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub task: Task,
+    pub game: Game,
+    pub level: Level,
+    pub limits: Limits,
+    /// What a proven draw in the book is worth to Black.
+    pub contempt: Score,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Task {
+    /// Choose a move. The game is left as it is.
+    Play,
+    /// Score this many of the best moves.
+    Hint(usize),
+    /// Follow this plan from an empty table, whatever the level and limits.
+    Solve(Plan),
+    /// Judge every move of the game, from the last to the first.
+    Review,
+    /// Add the game to the user's book.
+    Learn,
+    /// Forget earlier searches, and reset the engine's own clock.
+    NewGame,
+    /// Nothing: its end marks a place in the order of events.
+    Mark,
+}
+
+impl Request {
+    pub fn new(task: Task, game: Game, level: Level, limits: Limits) -> Self {
+        Self { task, game, level, limits, contempt: Score(0) }
+    }
+
+    /// For the tasks that need no level or limits.
+    pub fn plain(task: Task, game: Game) -> Self {
+        Self::new(task, game, Level::default(), Limits::default())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Event {
+    /// What the book has for a position that is about to get hints; best first.
+    Book(Vec<BookMove>),
+    /// A round of search is complete.
+    Round(Report),
+    Verdict(Verdict),
+    /// Every request ends in exactly one of these, in the order of sending.
+    Finished(Outcome),
+}
+
+#[derive(Clone, Debug)]
+pub enum Outcome {
+    /// Of `Play`, `Hint` and `Solve`. A stopped search still has a legal move.
+    Answer(Answer),
+    /// Of `Learn`, with the reason if it failed.
+    Learned(Result<(), String>),
+    Done,
+}
+
+#[derive(Clone, Debug)]
+pub struct Answer {
+    pub report: Report,
+    pub time: Duration,
+    pub from_book: bool,
+}
+
+impl Answer {
+    /// The depth reached, or `book`.
+    pub fn depth_label(&self) -> String {
+        if self.from_book { "book".to_owned() } else { self.report.reach.to_string() }
+    }
+}

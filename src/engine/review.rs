@@ -1,0 +1,107 @@
+//! Judging the moves of a game.
+
+use std::time::{Duration, Instant};
+
+use super::limits::Approach;
+use super::{Limits, Request, Thinker};
+use crate::board::{Color, Move, Position, SquareSet};
+use crate::eval::Score;
+use crate::search::{Budget, Control, Reach};
+
+/// For a whole game, where no limit is given.
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
+
+/// Scores are for the side that made the move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    /// The move's place in the game, from 0, passes included.
+    pub index: usize,
+    pub mover: Color,
+    pub played: Move,
+    pub score: Score,
+    pub best: Move,
+    pub best_score: Score,
+    /// The lesser of those behind the two scores.
+    pub reach: Reach,
+}
+
+impl Verdict {
+    pub fn loss(&self) -> Score {
+        Score(self.best_score.0 - self.score.0)
+    }
+}
+
+impl Thinker {
+    /// Works back from the end, so that each search finds the later ones in the table and the
+    /// quick endings leave their time to the rest.
+    pub(super) fn review(
+        &mut self,
+        request: &Request,
+        control: &Control,
+        on_verdict: &mut dyn FnMut(Verdict),
+    ) {
+        let Request { game, limits, .. } = request;
+        let unlimited =
+            limits.depth.is_none() && limits.midgame_depth.is_none() && limits.move_time.is_none();
+        let total = limits.game_time.or(unlimited.then_some(DEFAULT_TIME));
+        let start = Instant::now();
+        for (index, &played) in game.moves().iter().enumerate().rev() {
+            let position = game.positions()[index];
+            // Later moves get more than an even share, for the chance of an exact score. The
+            // played move's search takes up to half as long again.
+            let share =
+                total.map(|total| total.saturating_sub(start.elapsed()) * 2 / (index as u32 + 4));
+            let limits = Limits {
+                move_time: share.into_iter().chain(limits.move_time).min(),
+                game_time: None,
+                clock: None,
+                ..*limits
+            };
+            let approach = limits.approach(request.level.analyst(), position.board, Duration::ZERO);
+            let verdict = self.judge(index, position, played, approach, control);
+            if control.is_stopped() {
+                return;
+            }
+            on_verdict(verdict);
+        }
+    }
+
+    fn judge(
+        &mut self,
+        index: usize,
+        position: Position,
+        played: Move,
+        approach: Approach,
+        control: &Control,
+    ) -> Verdict {
+        let Position { board, turn: mover } = position;
+        let report = self.search(board, approach, 1, !SquareSet::EMPTY, control, &mut |_| {});
+        let (best, best_score) = (report.best().first_move(), report.best().score);
+        let verdict = Verdict {
+            index,
+            mover,
+            played,
+            score: best_score,
+            best,
+            best_score,
+            reach: report.reach,
+        };
+        let (Move::Place(square), false) = (played, played == best) else { return verdict };
+
+        // Scores compare only at equal reach.
+        let budget = approach.budget.map(|budget| Budget {
+            start: Instant::now(),
+            target: None,
+            limit: budget.limit,
+        });
+        let again = Approach { goal: report.reach, budget, ..approach };
+        let own = self.search(board, again, 1, SquareSet::of(square), control, &mut |_| {});
+        let (score, reach) = (own.best().score, own.reach.min(report.reach));
+        if score >= best_score {
+            let score = if report.is_exact() { best_score } else { score };
+            Verdict { score, best: played, best_score: score, reach, ..verdict }
+        } else {
+            Verdict { score, reach, ..verdict }
+        }
+    }
+}

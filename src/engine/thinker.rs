@@ -1,0 +1,221 @@
+//! Carries out requests, on the calling thread.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use fastrand::Rng;
+
+use super::book::{BookChoice, Library};
+use super::clock::Timesheet;
+use super::limits::{Approach, Method};
+use super::{Answer, Event, Level, Limits, Outcome, Request, Task};
+use crate::board::kernel::Backend;
+use crate::board::{Board, Move, SquareSet};
+use crate::eval::Classic;
+use crate::eval::learned::Weights;
+use crate::search::{Budget, Control, Plan, Reach, Report, SOLO_PLIES, Searcher};
+
+/// Pondering ends after this long, so an engine whose user has left goes idle.
+const PONDER_LIMIT: Duration = Duration::from_secs(300);
+
+/// What stays the same for the life of an engine.
+#[derive(Clone)]
+pub struct Setup {
+    pub weights: Arc<Weights>,
+    pub threads: usize,
+    pub hash_megabytes: usize,
+    pub seed: u64,
+    pub book: BookChoice,
+    pub ponder: bool,
+}
+
+impl Setup {
+    pub fn searcher(&self) -> Result<Searcher> {
+        Searcher::new(Backend::best(), Arc::clone(&self.weights), self.hash_megabytes, self.threads)
+            .with_context(|| {
+                format!("--hash {}: cannot have that many MB of memory", self.hash_megabytes)
+            })
+    }
+}
+
+pub struct Thinker {
+    searcher: Searcher,
+    library: Library,
+    timesheet: Timesheet,
+    rng: Rng,
+}
+
+impl Thinker {
+    pub fn new(setup: &Setup) -> Result<Self> {
+        let library = Library::open(&setup.book)?;
+        Ok(Self {
+            searcher: setup.searcher()?,
+            library,
+            timesheet: Timesheet::default(),
+            rng: Rng::with_seed(setup.seed),
+        })
+    }
+
+    /// Makes what follows depend on `seed` alone.
+    pub fn new_game(&mut self, seed: u64) {
+        self.searcher.forget();
+        self.timesheet = Timesheet::default();
+        self.rng = Rng::with_seed(seed);
+    }
+
+    pub(super) fn handle(
+        &mut self,
+        request: &Request,
+        control: &Control,
+        emit: &mut dyn FnMut(Event),
+    ) -> Outcome {
+        let (start, board) = (Instant::now(), request.game.position().board);
+        let answer =
+            |report| Outcome::Answer(Answer { report, time: start.elapsed(), from_book: false });
+        match request.task {
+            Task::Play => {
+                return Outcome::Answer(
+                    self.play(request, control, &mut |round| emit(Event::Round(round.clone()))),
+                );
+            }
+            Task::Hint(lines) => return answer(self.hint(request, lines, control, emit)),
+            Task::Solve(plan) => {
+                self.searcher.forget();
+                return answer(self.searcher.search(board, &plan, control, &mut |round| {
+                    emit(Event::Round(round.clone()))
+                }));
+            }
+            Task::Learn => {
+                let learned = self.library.learn(request, &mut self.searcher, control);
+                return Outcome::Learned(learned.map_err(|error| format!("{error:#}")));
+            }
+            Task::Review => {
+                self.review(request, control, &mut |verdict| emit(Event::Verdict(verdict)))
+            }
+            Task::NewGame => {
+                let seed = self.rng.u64(..);
+                self.new_game(seed);
+            }
+            Task::Mark => {}
+        }
+        Outcome::Done
+    }
+
+    /// Chooses a move; it is the first of the answer's best line.
+    pub fn play(
+        &mut self,
+        request: &Request,
+        control: &Control,
+        on_round: &mut dyn FnMut(&Report),
+    ) -> Answer {
+        let (start, position) = (Instant::now(), request.game.position());
+        let approach =
+            request.limits.approach(request.level, position.board, self.timesheet.spent(position));
+        let book_move = match request.level {
+            Level::Master => self.library.choose(position, request.contempt, &mut self.rng),
+            _ => None,
+        };
+        let report = match (book_move, request.level) {
+            (Some(book_move), _) => book_move.report(),
+            (None, Level::Skill(skill)) => {
+                let judged = self.search(
+                    position.board,
+                    approach,
+                    skill.moves_considered(),
+                    !SquareSet::EMPTY,
+                    control,
+                    &mut |_| {},
+                );
+                skill.choose(position.board, judged, &mut self.rng)
+            }
+            (None, _) => {
+                self.search(position.board, approach, 1, !SquareSet::EMPTY, control, on_round)
+            }
+        };
+        self.timesheet.charge(position, start.elapsed());
+        Answer { report, time: start.elapsed(), from_book: book_move.is_some() }
+    }
+
+    fn hint(
+        &mut self,
+        request: &Request,
+        lines: usize,
+        control: &Control,
+        emit: &mut dyn FnMut(Event),
+    ) -> Report {
+        let (position, level) = (request.game.position(), request.level.analyst());
+        if level == Level::Master {
+            let mut known = self.library.moves(position, request.contempt);
+            known.truncate(lines);
+            emit(Event::Book(known));
+        }
+        // A hint is given on the user's time, not on the engine's.
+        let approach = Limits { clock: None, ..request.limits }.approach(
+            level,
+            position.board,
+            Duration::ZERO,
+        );
+        self.search(position.board, approach, lines, !SquareSet::EMPTY, control, &mut |round| {
+            emit(Event::Round(round.clone()))
+        })
+    }
+
+    /// Fills the table for the position after `played`, until `control` stops it.
+    pub(super) fn ponder(&mut self, request: &Request, played: Move, control: &Control) {
+        let Ok(next) = request.game.position().play(played) else { return };
+        let mut approach = request.limits.approach(request.level, next.board, Duration::ZERO);
+        if request.level == Level::Master && builds_on_table(approach) {
+            approach.budget =
+                Some(Budget { start: Instant::now(), target: None, limit: PONDER_LIMIT });
+            self.search(next.board, approach, 1, !SquareSet::EMPTY, control, &mut |_| {});
+        }
+    }
+
+    /// The best `lines` moves of those `among` the given squares.
+    pub(super) fn search(
+        &mut self,
+        board: Board,
+        approach: Approach,
+        lines: usize,
+        among: SquareSet,
+        control: &Control,
+        on_round: &mut dyn FnMut(&Report),
+    ) -> Report {
+        let plan = Plan { goal: approach.goal, lines, among, budget: approach.budget };
+        let Method::Classic(judge) = approach.method else {
+            if !builds_on_table(approach) {
+                self.searcher.forget();
+            }
+            return self.searcher.search(board, &plan, control, on_round);
+        };
+        let mut report = self.searcher.search_classic(judge, board, &plan, control, on_round);
+        if judge == Classic::DiscCount && report.reach == Reach::Plies(board.empties().len()) {
+            // A plain count gives no empty squares to the winner, so the solver has to agree.
+            let proof = self.searcher.search(
+                board,
+                &Plan { goal: Reach::Exact, lines: 64, ..plan },
+                control,
+                &mut |_| {},
+            );
+            let agrees = |(place, line): (usize, &crate::search::Line)| {
+                let proven =
+                    proof.lines.iter().find(|proven| proven.first_move() == line.first_move());
+                proven.is_some_and(|proven| proven.score == line.score)
+                    && proof.lines[place].score == line.score
+            };
+            if proof.is_exact() && report.lines.iter().enumerate().all(agrees) {
+                report.reach = Reach::Exact;
+                on_round(&report);
+            }
+        }
+        report
+    }
+}
+
+/// Whether a search may use what earlier ones found. One that is limited by depth must not: a
+/// deeper hint would strengthen a shallow opponent, and results would depend on their history.
+fn builds_on_table(approach: Approach) -> bool {
+    let timed = approach.budget.is_some_and(|budget| budget.target.is_some());
+    approach.goal == Reach::Exact || timed && approach.goal > Reach::Plies(SOLO_PLIES)
+}

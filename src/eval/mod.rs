@@ -1,0 +1,11 @@
+//! Judging a position without searching: the classic evaluations and Master's learned one.
+
+mod classic;
+mod iago;
+pub mod learned;
+mod pages;
+mod score;
+
+pub use classic::Classic;
+pub use pages::HugeSlice;
+pub use score::Score;

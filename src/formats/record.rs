@@ -1,0 +1,131 @@
+//! A game with everything that a file says about it.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use super::TimeControl;
+use crate::board::{Color, Game, IllegalMove, Move, Position};
+
+/// Why a game could not be read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Problem {
+    /// `number` counts discs placed, as players do.
+    #[error("move {number}: {cause}")]
+    Illegal { number: usize, cause: IllegalMove },
+    /// Another game, board size or variant.
+    #[error("{0} is not supported, only standard 8x8 Othello")]
+    Unsupported(String),
+    #[error("{0}")]
+    Malformed(String),
+}
+
+/// What GGF allows after a move: `F5/1.50/0.25`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct MoveNote {
+    /// In discs, for the mover.
+    pub score: Option<f64>,
+    pub time: Option<Duration>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Record {
+    game: Game,
+    /// One for each move of the game.
+    notes: Vec<MoveNote>,
+    /// Names, clocks, the result and so on, under their GGF names.
+    pub tags: BTreeMap<String, String>,
+    /// For a test problem, the exact score of each move that it lists.
+    pub solutions: Vec<(Move, i32)>,
+}
+
+impl From<Game> for Record {
+    fn from(game: Game) -> Self {
+        Self { notes: vec![MoveNote::default(); game.moves().len()], game, ..Self::default() }
+    }
+}
+
+impl Record {
+    pub fn starting_at(start: Position) -> Self {
+        Game::new(start).into()
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    pub fn notes(&self) -> &[MoveNote] {
+        &self.notes
+    }
+
+    pub fn notes_mut(&mut self) -> &mut [MoveNote] {
+        &mut self.notes
+    }
+
+    /// Adds a move, after the forced pass that it may imply. Records often end in passes that
+    /// follow the end of the game; those are dropped.
+    pub fn play(&mut self, played: Move, note: MoveNote) -> Result<(), Problem> {
+        if played == Move::Pass && self.game.is_over() {
+            return Ok(());
+        }
+        self.game
+            .play_with_implied_pass(played)
+            .map_err(|cause| Problem::Illegal { number: self.game.move_number(), cause })?;
+        self.notes.resize(self.game.moves().len() - 1, MoveNote::default());
+        self.notes.push(note);
+        Ok(())
+    }
+
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        self.tags.get(name).map(String::as_str)
+    }
+
+    pub fn set_tag(&mut self, name: &str, value: impl ToString) {
+        self.tags.insert(name.to_owned(), value.to_string());
+    }
+
+    /// The player's name, safe to print; empty if there is none.
+    pub fn name(&self, color: Color) -> String {
+        plain_text(self.tag(["PB", "PW"][color.index()]).unwrap_or_default())
+    }
+
+    pub fn set_name(&mut self, color: Color, name: &str) {
+        self.set_tag(["PB", "PW"][color.index()], name);
+    }
+
+    /// The clock that a side started with. One that is zero or unreadable counts as none.
+    pub fn time_control(&self, color: Color) -> Option<TimeControl> {
+        let control: TimeControl =
+            self.tag(["TB", "TW"][color.index()]).or(self.tag("TI"))?.parse().ok()?;
+        (!control.main.is_zero() || !control.increment.is_zero()).then_some(control)
+    }
+
+    pub fn set_time_control(&mut self, color: Color, control: TimeControl) {
+        self.set_tag(["TB", "TW"][color.index()], control);
+    }
+
+    /// The time noted for each of a side's moves and passes.
+    pub fn times(&self, color: Color) -> impl Iterator<Item = Duration> {
+        let own = self
+            .game
+            .positions()
+            .iter()
+            .zip(&self.notes)
+            .filter(move |(before, _)| before.turn == color);
+        own.map(|(_, note)| note.time.unwrap_or_default())
+    }
+}
+
+/// Replaces control characters, and those that reverse the direction of text, by spaces.
+pub fn plain_text(text: &str) -> String {
+    let hidden = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
+    text.replace(hidden, " ").trim().to_owned()
+}
+
+/// The start of some input, quoted for an error message.
+pub fn excerpt(text: &str) -> String {
+    let start: String = text.chars().take(24).collect();
+    format!("{start:?}{}", if start.len() < text.len() { "..." } else { "" })
+}

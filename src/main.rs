@@ -1,0 +1,16 @@
+//! Montano, an Othello engine. docs/architecture.md is the map.
+
+mod arena;
+mod board;
+mod cli;
+mod engine;
+mod eval;
+mod formats;
+mod protocol;
+mod search;
+mod train;
+
+fn main() -> std::process::ExitCode {
+    search::tune::set(&std::env::var("P").unwrap_or_default());
+    cli::main()
+}

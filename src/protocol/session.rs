@@ -1,0 +1,67 @@
+//! What both protocols share: the engine, its settings, and the only writer of stdout.
+
+use std::collections::VecDeque;
+use std::io::{self, Write};
+
+use crate::board::Game;
+use crate::engine::{Engine, Level, Limits, Request, Task};
+
+pub struct Session {
+    pub engine: Engine,
+    pub level: Level,
+    pub limits: Limits,
+    /// By `quit`, or because stdin has closed.
+    pub input_ended: bool,
+    output_closed: bool,
+    /// Each waits for a [`Task::Mark`] to pass through the engine.
+    held_replies: VecDeque<String>,
+}
+
+impl Session {
+    pub fn new(engine: Engine, level: Level, limits: Limits) -> Self {
+        Self {
+            engine,
+            level,
+            limits,
+            input_ended: false,
+            output_closed: false,
+            held_replies: VecDeque::new(),
+        }
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.output_closed || self.input_ended && self.engine.backlog() == 0
+    }
+
+    /// Writes a line now.
+    pub fn write(&mut self, text: &str) {
+        let lines: Vec<String> = text.split('\n').map(ascii).collect();
+        lines.iter().for_each(|line| log::info!("> {line}"));
+        let mut stdout = io::stdout().lock();
+        self.output_closed |= stdout
+            .write_all((lines.join("\n") + "\n").as_bytes())
+            .and_then(|()| stdout.flush())
+            .is_err();
+    }
+
+    /// Writes a line after all output of the requests sent so far.
+    pub fn reply(&mut self, text: String) {
+        if self.engine.backlog() == 0 {
+            self.write(&text);
+        } else {
+            self.held_replies.push_back(text);
+            self.engine.send(Request::plain(Task::Mark, Game::default()));
+        }
+    }
+
+    pub fn release_reply(&mut self) {
+        if let Some(text) = self.held_replies.pop_front() {
+            self.write(&text);
+        }
+    }
+}
+
+/// Printable ASCII, with `?` for all else. One character beyond Latin-1 kills NBoard's reader.
+pub fn ascii(text: &str) -> String {
+    text.replace(|c| !matches!(c, ' '..='~'), "?")
+}

@@ -1,0 +1,183 @@
+//! The search of the classic and Reve levels: plain alpha-beta, with nothing pruned on a guess.
+//!
+//! Ordering and the table only save time. The result is that of minimax, and of moves that tie
+//! the first from a1 to h8 wins.
+
+use super::ordering::{Candidate, Candidates, sort};
+use super::table::{Effort, Finding, INFINITY, TableView};
+use super::worker::{Aborted, Searched};
+use super::{Budget, Control, Line, Plan, Reach, Report, Selectivity};
+use crate::board::kernel::Kernel;
+use crate::board::{Board, Move, Square};
+use crate::eval::Classic;
+
+/// Rounds up to this depth take microseconds, and are completed whatever happens.
+const SURE_DEPTH: u32 = 4;
+/// Positions between two looks at the clock.
+const POLL_INTERVAL: u64 = 2048;
+
+pub struct ClassicSearch<'a, K> {
+    pub kernel: K,
+    pub judge: Classic,
+    pub table: TableView<'a>,
+    pub control: &'a Control,
+    pub budget: Option<Budget>,
+    /// Not yet added to the control's count.
+    pub nodes: u64,
+}
+
+impl<K: Kernel> ClassicSearch<'_, K> {
+    /// Searches a board on which the mover has a move. Reports are never called exact.
+    pub fn deepen(
+        &mut self,
+        board: Board,
+        plan: &Plan,
+        on_round: &mut dyn FnMut(&Report),
+    ) -> Report {
+        let mut moves: Vec<(i32, Square)> =
+            (board.moves() & plan.among).into_iter().map(|square| (0, square)).collect();
+        let wanted = plan.lines.clamp(1, moves.len());
+        let mut report = Report { lines: Vec::new(), reach: Reach::Plies(0), nodes: 0 };
+        for depth in 1..=plan.goal.depth(board.empties().len()).max(1) {
+            let urgency = if moves.len() == 1 { 0.05 } else { 0.7 };
+            let late = plan.budget.is_some_and(|budget| !budget.allows_another_round(urgency));
+            if depth > SURE_DEPTH && late || self.round(board, &mut moves, wanted, depth).is_err() {
+                break;
+            }
+            let line = |&(score, square)| Line {
+                score: self.judge.in_discs(score),
+                moves: self.line_after(board, square, depth),
+            };
+            let lines = moves[..wanted].iter().map(line).collect();
+            report = Report { lines, reach: Reach::Plies(depth), nodes: self.flush_nodes() };
+            on_round(&report);
+        }
+        Report { nodes: self.flush_nodes(), ..report }
+    }
+
+    fn flush_nodes(&mut self) -> u64 {
+        self.control.add_nodes(std::mem::take(&mut self.nodes));
+        self.control.nodes()
+    }
+
+    /// Sorts the moves, of which the `wanted` best get true scores.
+    fn round(
+        &mut self,
+        board: Board,
+        moves: &mut [(i32, Square)],
+        wanted: usize,
+        depth: u32,
+    ) -> Searched<()> {
+        for place in 0..moves.len() {
+            // One below the last wanted score, so that a tie shows as one.
+            let alpha = if place < wanted { -INFINITY } else { moves[wanted - 1].0 - 1 };
+            let child = board.played(moves[place].1);
+            moves[place].0 =
+                -self.alpha_beta(child, -INFINITY, -alpha, depth - 1, depth > SURE_DEPTH)?;
+            moves[..=place].sort_by_key(|&(score, square)| (-score, square));
+        }
+        Ok(())
+    }
+
+    /// A move and the table's best moves after it.
+    fn line_after(&self, board: Board, first: Square, depth: u32) -> Vec<Move> {
+        let (mut line, mut board) = (vec![Move::Place(first)], board.played(first));
+        for _ in 1..depth {
+            let passes = board.moves().is_empty();
+            let mover = if passes { board.passed() } else { board };
+            let Some(best) = self.table.find(mover).and_then(|known| known.best) else { break };
+            line.extend(passes.then_some(Move::Pass));
+            line.push(Move::Place(best));
+            board = mover.played(best);
+        }
+        line
+    }
+
+    #[inline(always)]
+    fn alpha_beta(
+        &mut self,
+        board: Board,
+        alpha: i32,
+        beta: i32,
+        depth: u32,
+        abortable: bool,
+    ) -> Searched<i32> {
+        self.kernel.enter(
+            #[inline(always)]
+            move || {
+                self.nodes += 1;
+                if depth == 0 {
+                    return Ok(self.judge.evaluate(self.kernel, board));
+                }
+                if abortable && self.nodes >= POLL_INTERVAL {
+                    self.flush_nodes();
+                    if self.control.is_stopped()
+                        || self.budget.as_ref().is_some_and(Budget::is_spent)
+                    {
+                        return Err(Aborted);
+                    }
+                }
+                if !self.kernel.moves(board).is_empty() {
+                    self.best_move(board, (alpha, beta), depth, abortable)
+                } else if self.kernel.moves(board.passed()).is_empty() {
+                    Ok(self.judge.finished(board))
+                } else {
+                    Ok(-self.alpha_beta(board.passed(), -beta, -alpha, depth, abortable)?)
+                }
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn best_move(
+        &mut self,
+        board: Board,
+        (alpha, beta): (i32, i32),
+        depth: u32,
+        abortable: bool,
+    ) -> Searched<i32> {
+        let effort = Effort { depth, selectivity: Selectivity::EXACT };
+        let known = if depth > 1 { self.table.find(board) } else { None };
+        if let Some(bound) = known.and_then(|known| known.cutoff(effort, (alpha, beta))) {
+            return Ok(bound);
+        }
+        let favourite = known.and_then(|known| known.best);
+        let mut candidates = Candidates::new();
+        for square in self.kernel.moves(board) {
+            let mut candidate = Candidate::new(self.kernel, board, square);
+            if depth > 1 {
+                let child = board.with_flips(square, candidate.flips);
+                candidate.cost =
+                    if favourite == Some(square) { -INFINITY } else { self.cost_of(child, depth) };
+            }
+            candidates.push(candidate);
+        }
+        sort(&mut candidates);
+
+        let (mut score, mut best) = (-INFINITY, Square::A1);
+        for candidate in &candidates {
+            let child = board.with_flips(candidate.square, candidate.flips);
+            let value = -self.alpha_beta(child, -beta, -alpha.max(score), depth - 1, abortable)?;
+            if value > score {
+                (score, best) = (value, candidate.square);
+            }
+            if score >= beta {
+                break;
+            }
+        }
+        if depth > 1 {
+            self.table.store(board, Finding::new(effort, (alpha, beta), score, best));
+        }
+        Ok(score)
+    }
+
+    /// Deep down a disc count says nothing, and the fewest replies make the smallest tree.
+    #[inline(always)]
+    fn cost_of(&self, child: Board, depth: u32) -> i32 {
+        if self.judge == Classic::DiscCount && depth > SURE_DEPTH {
+            self.kernel.moves(child).len() as i32
+        } else {
+            self.judge.evaluate(self.kernel, child)
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! The search that asks only whether a position's score is above `alpha`. Nearly all time goes
+//! here, in the midgame and in the upper part of an ending alike.
+//!
+//! Results are fail-soft: a lower bound if above `alpha`, otherwise an upper bound.
+
+use super::Selectivity;
+use super::ending::{self, stability_cutoff};
+use super::ordering::{Candidate, Candidates, lookahead};
+use super::table::{Finding, INFINITY};
+use super::tune::p;
+use super::worker::{Searched, Worker};
+use crate::board::kernel::Kernel;
+use crate::board::{Board, Square, SquareSet};
+use crate::eval::Score;
+use crate::eval::learned::Node;
+
+/// The result of trying moves until one scores above `alpha`.
+#[derive(Clone, Copy, Debug)]
+pub struct Trial {
+    pub score: i32,
+    pub best: Square,
+    /// The moves whose search was completed.
+    pub tried: SquareSet,
+}
+
+impl Trial {
+    pub const NONE: Self = Self { score: -INFINITY, best: Square::A1, tried: SquareSet::EMPTY };
+
+    #[inline(always)]
+    pub fn add(&mut self, square: Square, score: i32) {
+        self.tried = self.tried | SquareSet::of(square);
+        if score > self.score {
+            (self.score, self.best) = (score, square);
+        }
+    }
+}
+
+/// From the corners to the squares that give them away.
+const SQUARE_CLASSES: [SquareSet; 4] = [
+    SquareSet::CORNERS,
+    SquareSet(0x3c00_bdbd_bdbd_003c),
+    SquareSet(0x423c_4242_4242_3c42 | 0x0081_0000_0000_8100),
+    SquareSet::X_SQUARES,
+];
+
+impl<K: Kernel> Worker<'_, K> {
+    #[inline(always)]
+    pub(super) fn null_window(&mut self, node: &Node, alpha: i32, depth: u32) -> Searched<i32> {
+        self.kernel.enter(
+            #[inline(always)]
+            move || {
+                let board = node.board;
+                if depth == board.empties().len()
+                    && (ending::MIN_EMPTIES..=p(40, 11) as u32).contains(&depth)
+                {
+                    let (discs, nodes) = ending::solve(
+                        self.kernel,
+                        self.cache,
+                        board,
+                        alpha.div_euclid(Score::DISC),
+                    );
+                    self.nodes += nodes;
+                    return Ok(discs * Score::DISC);
+                }
+                match depth {
+                    0 => {
+                        self.nodes += 1;
+                        Ok(self.evaluate(node, self.kernel.moves(board)))
+                    }
+                    1 => Ok(self.frontier(node, alpha + 1)),
+                    _ => self.interior(node, alpha, depth),
+                }
+            },
+        )
+    }
+
+    /// One ply from the horizon: the best evaluation, or the first that reaches `beta`.
+    #[inline(always)]
+    pub(super) fn frontier(&mut self, node: &Node, beta: i32) -> i32 {
+        self.kernel.enter(
+            #[inline(always)]
+            move || {
+                self.nodes += 1;
+                let moves = self.kernel.moves(node.board);
+                if moves.is_empty() {
+                    return match self.kernel.moves(node.board.passed()).is_empty() {
+                        true => node.board.final_score() * Score::DISC,
+                        false => -self.frontier(&node.passed(), INFINITY),
+                    };
+                }
+                let mut best = -INFINITY;
+                for class in SQUARE_CLASSES {
+                    for square in moves & class {
+                        let child = node.with_flips(square, self.kernel.flips(node.board, square));
+                        self.nodes += 1;
+                        best = best.max(-self.evaluate(&child, self.kernel.moves(child.board)));
+                        if best >= beta {
+                            return best;
+                        }
+                    }
+                }
+                best
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn interior(&mut self, node: &Node, alpha: i32, depth: u32) -> Searched<i32> {
+        self.poll()?;
+        self.nodes += 1;
+        let (board, window) = (node.board, (alpha, alpha + 1));
+        let empties = board.empties().len();
+        let solving = depth == empties;
+        self.kernel.prefetch(self.team.table.bucket(board));
+
+        let moves = self.kernel.moves(board);
+        if moves.is_empty() {
+            return match self.kernel.moves(board.passed()).is_empty() {
+                true => Ok(board.final_score() * Score::DISC),
+                false => Ok(-self.null_window(&node.passed(), -alpha - 1, depth)?),
+            };
+        }
+        if solving && let Some(ceiling) = stability_cutoff(board, alpha.div_euclid(Score::DISC)) {
+            return Ok(ceiling * Score::DISC);
+        }
+        let known = self.team.table.find(board);
+        if let Some(bound) = known.and_then(|known| known.cutoff(self.effort(depth), window)) {
+            return Ok(bound);
+        }
+        let mut promising = true;
+        if self.selectivity != Selectivity::EXACT && (!solving || depth >= p(41, 12) as u32) {
+            let evaluation = self.evaluate(node, moves);
+            if let Some(bound) = self.probable_cutoff(node, evaluation, alpha, depth)? {
+                return Ok(bound);
+            }
+            promising = evaluation > alpha - p(42, 500);
+        } else if lookahead(empties, depth) > 0 {
+            promising = self.evaluate(node, moves) > alpha - p(43, 800);
+        }
+        let favourite = known.and_then(|known| known.best);
+        let lookahead = if promising { lookahead(empties, depth) } else { 0 };
+        let trial = self.try_moves(node, moves, favourite, alpha, depth, lookahead)?;
+        self.team
+            .table
+            .store(board, Finding::new(self.effort(depth), window, trial.score, trial.best));
+        Ok(trial.score)
+    }
+
+    /// The table's move goes first, and often spares ordering the others.
+    #[inline(always)]
+    fn try_moves(
+        &mut self,
+        node: &Node,
+        moves: SquareSet,
+        favourite: Option<Square>,
+        alpha: i32,
+        depth: u32,
+        lookahead: u32,
+    ) -> Searched<Trial> {
+        let mut candidates = Candidates::new();
+        let mut trial = Trial::NONE;
+        if let Some(square) = favourite {
+            let child = Candidate::new(self.kernel, node.board, square).child_of(node);
+            trial.add(square, -self.null_window(&child, -alpha - 1, depth - 1)?);
+            if trial.score > alpha {
+                return Ok(trial);
+            }
+        }
+        self.list(node.board, moves & !trial.tried, &mut candidates);
+        let solving = depth == node.board.empties().len();
+        if depth >= if solving { p(44, 13) } else { p(45, 5) } as u32
+            && let Some((square, score)) =
+                self.known_refutation(node.board, &candidates, alpha, depth)
+        {
+            trial.add(square, score);
+            return Ok(trial);
+        }
+        self.order(node, &mut candidates, alpha, depth, lookahead)?;
+        self.try_in_order(node, &candidates, alpha, depth, trial)
+    }
+
+    /// Enhanced transposition cut-off: a move that the table already proves to be above `alpha`.
+    #[inline(always)]
+    fn known_refutation(
+        &mut self,
+        board: Board,
+        candidates: &[Candidate],
+        alpha: i32,
+        depth: u32,
+    ) -> Option<(Square, i32)> {
+        for candidate in candidates {
+            if let Some(known) =
+                self.team.table.find(board.with_flips(candidate.square, candidate.flips))
+                && let Some(bound) = known.cutoff(self.effort(depth - 1), (-alpha - 1, -alpha))
+                && -bound > alpha
+            {
+                return Some((candidate.square, -bound));
+            }
+        }
+        None
+    }
+
+    /// Continues `trial` with `candidates`. Once one move has failed, other threads may join.
+    #[inline(always)]
+    pub(super) fn try_in_order(
+        &mut self,
+        node: &Node,
+        candidates: &[Candidate],
+        alpha: i32,
+        depth: u32,
+        mut trial: Trial,
+    ) -> Searched<Trial> {
+        for (place, candidate) in candidates.iter().enumerate() {
+            if self.worth_sharing(node, depth, trial.tried.len(), candidates.len() - place) {
+                return self.share(node, &candidates[place..], alpha, depth, trial);
+            }
+            trial.add(
+                candidate.square,
+                -self.null_window(&candidate.child_of(node), -alpha - 1, depth - 1)?,
+            );
+            if trial.score > alpha {
+                break;
+            }
+        }
+        Ok(trial)
+    }
+}

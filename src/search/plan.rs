@@ -1,0 +1,128 @@
+//! What a search is asked to do, and what it reports.
+
+use std::fmt;
+
+use super::{Budget, Selectivity};
+use crate::board::{Board, Move, SquareSet};
+use crate::eval::Score;
+
+/// How far a round of search looks. A later variant looks further.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    /// This many plies, then an evaluation. A pass costs none.
+    Plies(u32),
+    /// To the end of the game, leaving out unlikely lines.
+    Selective(Selectivity),
+    /// A proven win, draw or loss. The score is a bound with the right sign.
+    Outcome,
+    /// The proven score.
+    Exact,
+}
+
+impl Reach {
+    /// `plies` and no further, which is exact if the board has no more empty squares than that.
+    pub fn of_depth(plies: u32, board: Board) -> Self {
+        if plies >= board.empties().len() { Self::Exact } else { Self::Plies(plies) }
+    }
+
+    /// The plies to the horizon, on a board with this many empty squares.
+    pub fn depth(self, empties: u32) -> u32 {
+        match self {
+            Self::Plies(plies) => plies.min(empties),
+            _ => empties,
+        }
+    }
+
+    pub(super) fn selectivity(self) -> Selectivity {
+        match self {
+            Self::Plies(_) => Selectivity::BOLDEST,
+            Self::Selective(selectivity) => selectivity,
+            Self::Outcome | Self::Exact => Selectivity::EXACT,
+        }
+    }
+}
+
+/// As Othello programs write it: `12`, `87%`, `100%W` or `100%`.
+impl fmt::Display for Reach {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&match self {
+            Self::Plies(plies) => plies.to_string(),
+            Self::Outcome => "100%W".to_owned(),
+            _ => format!("{}%", self.selectivity().percent()),
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Plan {
+    /// The last round.
+    pub goal: Reach,
+    /// How many of the best moves get a score.
+    pub lines: usize,
+    /// The first moves to choose among. At least one must be legal, if any move is.
+    pub among: SquareSet,
+    pub budget: Option<Budget>,
+}
+
+impl Plan {
+    /// The single best move, however long it takes.
+    pub fn best_move(goal: Reach) -> Self {
+        Self { goal, lines: 1, among: !SquareSet::EMPTY, budget: None }
+    }
+}
+
+/// A move, the play that is expected to follow, and its score for the side to move.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line {
+    pub score: Score,
+    /// Empty only if the game is over.
+    pub moves: Vec<Move>,
+}
+
+impl Line {
+    /// The move to play; a pass if the game is over.
+    pub fn first_move(&self) -> Move {
+        self.moves.first().copied().unwrap_or(Move::Pass)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Report {
+    /// Best first, and never empty.
+    pub lines: Vec<Line>,
+    /// The last round that was completed.
+    pub reach: Reach,
+    pub nodes: u64,
+}
+
+impl Report {
+    pub fn best(&self) -> &Line {
+        &self.lines[0]
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.reach == Reach::Exact
+    }
+}
+
+/// Lets `search`, which needs a mover with a move, answer for any board.
+pub fn handling_passes(
+    board: Board,
+    plan: &Plan,
+    on_round: &mut dyn FnMut(&Report),
+    search: impl FnOnce(Board, &Plan, &mut dyn FnMut(&Report)) -> Report,
+) -> Report {
+    if !board.moves().is_empty() {
+        return search(board, plan, on_round);
+    }
+    if board.is_over() {
+        let line = Line { score: Score::from_discs(board.final_score()), moves: Vec::new() };
+        return Report { lines: vec![line], reach: Reach::Exact, nodes: 0 };
+    }
+    let before_pass = |after: &Report| {
+        let moves = [&[Move::Pass], &after.best().moves[..]].concat();
+        Report { lines: vec![Line { score: -after.best().score, moves }], ..*after }
+    };
+    let reply = Plan { budget: plan.budget, ..Plan::best_move(plan.goal) };
+    before_pass(&search(board.passed(), &reply, &mut |after| on_round(&before_pass(after))))
+}

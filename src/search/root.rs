@@ -1,0 +1,212 @@
+//! Iterative deepening: rounds of growing reach over the moves of one position.
+
+use super::null_window::Trial;
+use super::ordering::{Candidate, Candidates};
+use super::searcher::SOLO_PLIES;
+use super::table::INFINITY;
+use super::tune::p;
+use super::worker::{Searched, Worker};
+use super::{Line, Plan, Reach, Report, Selectivity};
+use crate::board::kernel::{Kernel, Portable};
+use crate::board::{Board, Move, SquareSet};
+use crate::eval::Score;
+use crate::eval::learned::Node;
+
+struct RootMove {
+    candidate: Candidate,
+    /// From the last round that gave it a score.
+    line: Line,
+}
+
+/// The rounds that lead up to `plan.goal`, each of which orders the next.
+fn rounds(plan: &Plan, empties: u32) -> Vec<Reach> {
+    // Under a budget any round may be the last, so the steps are small.
+    let timed = plan.budget.is_some() && plan.goal > Reach::Plies(SOLO_PLIES);
+    let deepest = match plan.goal {
+        Reach::Plies(plies) => plies.saturating_sub(if timed { 1 } else { 2 }),
+        _ if timed => empties.saturating_sub(p(53, 10) as u32),
+        _ => empties.saturating_sub(p(54, 12) as u32),
+    };
+    let mut rounds: Vec<Reach> =
+        (2..=deepest).filter(|plies| timed || plies % 2 == deepest % 2).map(Reach::Plies).collect();
+    let pays = |selectivity: Selectivity| {
+        let from =
+            [p(55, 17), p(56, 23), p(57, 21), p(58, 28), 99][usize::from(selectivity.0)] as u32;
+        selectivity < Selectivity::EXACT && (empties >= from || timed && empties >= 18)
+    };
+    rounds.extend(
+        Selectivity::ladder()
+            .filter(|&step| pays(step))
+            .map(Reach::Selective)
+            .filter(|&round| round < plan.goal),
+    );
+    rounds.push(plan.goal);
+    rounds
+}
+
+/// How much more time than usual a position deserves, after each round.
+#[derive(Default)]
+struct Unrest {
+    /// Recent changes of the best move, fading by half each round.
+    changes: f64,
+    /// Discs lost since the round before.
+    fall: f64,
+}
+
+impl Unrest {
+    fn note(&mut self, before: &Line, after: &Line) {
+        self.changes = self.changes / 2.0 + f64::from(before.first_move() != after.first_move());
+        self.fall = (before.score.discs() - after.score.discs()).clamp(0.0, 3.0);
+    }
+
+    fn urgency(&self) -> f64 {
+        0.75 + 0.7 * self.changes + 0.2 * self.fall
+    }
+}
+
+impl<K: Kernel> Worker<'_, K> {
+    /// Searches a board on which the mover has a move.
+    pub(super) fn deepen(
+        &mut self,
+        board: Board,
+        plan: &Plan,
+        on_round: &mut dyn FnMut(&Report),
+    ) -> Report {
+        let node = Node::new(board);
+        let empties = board.empties().len();
+        let mut moves = self.first_impressions(&node, board.moves() & plan.among);
+        let wanted = plan.lines.clamp(1, moves.len());
+        let lines_of =
+            |moves: &[RootMove]| moves[..wanted].iter().map(|root| root.line.clone()).collect();
+        let mut report = Report { lines: lines_of(&moves), reach: Reach::Plies(1), nodes: 0 };
+        let mut unrest = Unrest::default();
+
+        for reach in rounds(plan, empties) {
+            let urgency = if moves.len() == 1 { 0.05 } else { unrest.urgency() };
+            if plan.budget.is_some_and(|budget| !budget.allows_another_round(urgency)) {
+                break;
+            }
+            self.selectivity = reach.selectivity();
+            if self.round(&node, &mut moves, wanted, reach).is_err() {
+                // A move that overtook the best one before the stop is still the one to play.
+                if wanted == 1 && moves[0].line.first_move() != report.best().first_move() {
+                    report.lines = lines_of(&moves);
+                }
+                break;
+            }
+            unrest.note(report.best(), &moves[0].line);
+            self.flush_nodes();
+            report = Report { lines: lines_of(&moves), reach, nodes: self.team.control.nodes() };
+            on_round(&report);
+        }
+        self.flush_nodes();
+        Report { nodes: self.team.control.nodes(), ..report }
+    }
+
+    /// The moves after a search of one ply, best first. This cannot be aborted.
+    fn first_impressions(&mut self, node: &Node, squares: SquareSet) -> Vec<RootMove> {
+        let judge = |square| {
+            let candidate = Candidate::new(Portable, node.board, square);
+            let child = candidate.child_of(node);
+            let score = Score(-self.evaluate(&child, child.board.moves()));
+            RootMove { candidate, line: Line { score, moves: vec![Move::Place(square)] } }
+        };
+        let mut moves: Vec<RootMove> = squares.into_iter().map(judge).collect();
+        moves.sort_by_key(|root| -root.line.score);
+        self.nodes += moves.len() as u64;
+        moves
+    }
+
+    /// Brings the `wanted` best moves to the front, in order and with their scores.
+    fn round(
+        &mut self,
+        node: &Node,
+        moves: &mut [RootMove],
+        wanted: usize,
+        reach: Reach,
+    ) -> Searched<()> {
+        let depth = reach.depth(node.board.empties().len());
+        let mut trial = Trial::NONE;
+        for place in 0..wanted {
+            moves[place].line = self.line_of(node, &moves[place], -INFINITY, reach)?;
+            trial.tried = trial.tried | SquareSet::of(moves[place].candidate.square);
+        }
+        loop {
+            moves[..wanted].sort_by_key(|root| -root.line.score);
+            let mut bar = moves[wanted - 1].line.score.0;
+            if reach == Reach::Outcome {
+                bar = if bar > 0 { Score::WIPE_OUT } else { bar.max(-1) };
+            }
+            if bar >= Score::WIPE_OUT {
+                return Ok(());
+            }
+            let untried: Candidates = moves
+                .iter()
+                .map(|root| root.candidate)
+                .filter(|candidate| !trial.tried.contains(candidate.square))
+                .collect();
+            trial =
+                self.try_in_order(node, &untried, bar, depth, Trial { score: -INFINITY, ..trial })?;
+            if trial.score <= bar {
+                return Ok(());
+            }
+            let place = moves
+                .iter()
+                .position(|root| root.candidate.square == trial.best)
+                .expect("it is one of these moves");
+            moves[place].line =
+                Line { score: Score(trial.score), moves: vec![Move::Place(trial.best)] };
+            moves[wanted - 1..=place].rotate_right(1);
+            moves[wanted - 1].line = self.line_of(node, &moves[wanted - 1], bar, reach)?;
+            // A selective search can contradict itself; then the displaced move comes back.
+            moves[wanted - 1..=wanted].sort_by_key(|root| -root.line.score);
+        }
+    }
+
+    /// A move's score, through aspiration windows around the one it had. If it proves to be no
+    /// more than `floor`, a bound will do.
+    fn line_of(
+        &mut self,
+        node: &Node,
+        root: &RootMove,
+        floor: i32,
+        reach: Reach,
+    ) -> Searched<Line> {
+        let empties = node.board.empties().len();
+        let depth = reach.depth(empties);
+        let child = root.candidate.child_of(node);
+        let (mut guess, mut width) = (root.line.score.0, p(59, 100));
+        if depth == empties {
+            // Final scores are even.
+            let step = 2 * Score::DISC;
+            (guess, width) = ((guess + step / 2).div_euclid(step) * step, 1);
+        }
+        let mut window = if reach == Reach::Outcome {
+            (-1, 1)
+        } else {
+            ((guess - width).max(floor), guess + width)
+        };
+        let mut moves = Vec::new();
+        // A selective search can fail both ways in turn. From then on the window only grows.
+        let (mut fell, mut rose) = (false, false);
+        loop {
+            let score = -self.principal(&child, (-window.1, -window.0), depth - 1, &mut moves)?;
+            let inside = window.0 < score && score < window.1;
+            if inside || score <= floor || reach == Reach::Outcome {
+                moves.truncate(if inside { moves.len() } else { 0 });
+                moves.push(Move::Place(root.candidate.square));
+                moves.reverse();
+                return Ok(Line { score: Score(score), moves });
+            }
+            // In an ending the first steps stay within one score; then they too widen.
+            width = (width * if depth == empties { p(60, 8) } else { 2 }).min(Score::WIPE_OUT);
+            if score <= window.0 {
+                fell = true;
+                window = ((score - width).max(floor), if rose { window.1 } else { score + 1 });
+            } else {
+                rose = true;
+                window = (if fell { window.0 } else { score - 1 }, score + width);
+            }
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! The way into a search, and the memory that lasts from one to the next.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use super::classic::ClassicSearch;
+use super::ending::Cache;
+use super::plan::handling_passes;
+use super::selectivity::Margins;
+use super::split::Market;
+use super::table::Table;
+use super::worker::{Team, Worker};
+use super::{Control, Plan, Reach, Report};
+use crate::board::Board;
+use crate::board::kernel::{Backend, Kernel, with_kernel};
+use crate::eval::Classic;
+use crate::eval::learned::Weights;
+
+/// Searches up to this many plies, or empty squares, end before helpers could get going. They
+/// run on one thread, which also makes them repeatable.
+pub const SOLO_PLIES: u32 = 12;
+const SOLO_EMPTIES: u32 = 16;
+
+/// Helpers nest searches on their stacks.
+pub const STACK_SIZE: usize = 8 << 20;
+
+pub struct Searcher {
+    backend: Backend,
+    weights: Arc<Weights>,
+    margins: Margins,
+    table: Table,
+    /// One for each thread.
+    caches: Vec<Cache>,
+}
+
+impl Searcher {
+    /// Fails if the system refuses the memory.
+    pub fn new(
+        backend: Backend,
+        weights: Arc<Weights>,
+        hash_megabytes: usize,
+        threads: usize,
+    ) -> io::Result<Self> {
+        Ok(Self {
+            backend,
+            margins: Margins::new(&weights.spread),
+            weights,
+            table: Table::new(hash_megabytes)?,
+            caches: (0..threads.max(1)).map(|_| Cache::default()).collect(),
+        })
+    }
+
+    /// Makes the next search independent of all before it.
+    pub fn forget(&mut self) {
+        self.table.forget();
+        self.caches.iter_mut().for_each(Cache::forget);
+    }
+
+    /// A search that nothing interrupts or watches.
+    pub fn run(&mut self, board: Board, plan: &Plan) -> Report {
+        self.search(board, plan, &Control::default(), &mut |_| {})
+    }
+
+    /// Searches with the learned evaluation, calling `on_round` after each completed round.
+    pub fn search(
+        &mut self,
+        board: Board,
+        plan: &Plan,
+        control: &Control,
+        on_round: &mut dyn FnMut(&Report),
+    ) -> Report {
+        handling_passes(board, plan, on_round, |board, plan, on_round| {
+            with_kernel!(self.backend, |kernel| self
+                .search_with(kernel, board, plan, control, on_round))
+        })
+    }
+
+    /// Searches with a classic evaluation, on one thread and from an empty table.
+    pub fn search_classic(
+        &mut self,
+        judge: Classic,
+        board: Board,
+        plan: &Plan,
+        control: &Control,
+        on_round: &mut dyn FnMut(&Report),
+    ) -> Report {
+        self.table.forget();
+        let table = self.table.begin_search();
+        let report = handling_passes(board, plan, on_round, |board, plan, on_round| {
+            with_kernel!(self.backend, |kernel| ClassicSearch {
+                kernel,
+                judge,
+                table,
+                control,
+                budget: plan.budget,
+                nodes: 0
+            }
+            .deepen(board, plan, on_round))
+        });
+        // Its scores are in other units.
+        self.table.forget();
+        report
+    }
+
+    fn search_with<K: Kernel>(
+        &mut self,
+        kernel: K,
+        board: Board,
+        plan: &Plan,
+        control: &Control,
+        on_round: &mut dyn FnMut(&Report),
+    ) -> Report {
+        let solo = self.caches.len() == 1
+            || plan.goal <= Reach::Plies(SOLO_PLIES)
+            || board.empties().len() <= SOLO_EMPTIES;
+        let team = Team {
+            table: self.table.begin_search(),
+            network: self.weights.network(),
+            margins: &self.margins,
+            control,
+            budget: plan.budget,
+            out_of_time: AtomicBool::new(false),
+            market: (!solo).then(Market::default),
+        };
+        let (own_cache, other_caches) = self.caches.split_first_mut().expect("there is a thread");
+        let mut lead = || Worker::new(kernel, &team, own_cache).deepen(board, plan, on_round);
+        let Some(market) = &team.market else { return lead() };
+        std::thread::scope(|scope| {
+            for cache in other_caches {
+                let helper =
+                    std::thread::Builder::new().name("helper".to_owned()).stack_size(STACK_SIZE);
+                if let Err(error) = helper
+                    .spawn_scoped(scope, || Worker::new(kernel, &team, cache).help(market, None))
+                {
+                    log::warn!("searching with fewer threads: {error}");
+                    break;
+                }
+            }
+            let report = lead();
+            market.close();
+            report
+        })
+    }
+}
