@@ -57,7 +57,7 @@ pub fn mangled(seeds: Vec<Vec<u8>>) -> impl Iterator<Item = Vec<u8>> {
             let patch = match rng.u32(..4) {
                 0 => vec![rng.u8(..)],
                 1 => rng.choice(SPLINTERS).unwrap().into(),
-                2 => other[rng.usize(..other.len())..]
+                2 => other[rng.usize(..=other.len())..]
                     .iter()
                     .copied()
                     .take(rng.usize(..40))

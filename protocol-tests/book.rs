@@ -1,0 +1,90 @@
+//! The embedded book, the user's own, and `montano book`.
+
+use std::collections::HashSet;
+
+use crate::support::*;
+
+fn learn(moves: &str) -> String {
+    format!("set game {}\nlearn\n", ggf("0", moves, ""))
+}
+
+/// The book's hints after `moves`.
+fn known(folder: &Folder, options: &str, moves: &str) -> Vec<String> {
+    let input = format!("set game {}\nset depth 1\nhint 64\n", ggf("0", moves, ""));
+    after("book ", &folder.feed(options, input).text()).into_iter().map(str::to_owned).collect()
+}
+
+#[test]
+fn master_plays_at_once_from_the_book_and_varies() {
+    let output = feed("--seed 1", "go\n".repeat(20)).text();
+    assert!(after("nodestats ", &output).iter().all(|counts| counts.starts_with("0 ")));
+    assert!(after("=== ", &output).into_iter().map(move_of).collect::<HashSet<_>>().len() > 1);
+}
+
+#[test]
+fn only_master_has_a_book() {
+    let folder = Folder::new();
+    assert!(!known(&folder, "", "f5d6").is_empty());
+    for options in ["--no-book", "--level expert", "--level reve"] {
+        assert_eq!(known(&folder, options, "f5d6"), [""; 0]);
+    }
+}
+
+#[test]
+fn without_a_file_learn_says_how_to_turn_it_on() {
+    let output = feed("", learn(PASS)).text();
+    assert!(output.starts_with("learned\nstatus ") && output.contains("--book FILE"));
+}
+
+#[test]
+fn two_engines_that_share_a_book_lose_no_game() {
+    let (folder, options) = (Folder::new(), "--book mine --depth 2");
+    let mut engines = [PASS, WIPE].map(|moves| (folder.start(options), moves));
+    for (engine, moves) in &mut engines {
+        engine.send(&learn(moves).repeat(5));
+    }
+    for (engine, _) in engines {
+        assert_eq!(engine.close(), (0, "learned\n".repeat(5)));
+    }
+    for (before, hint) in [(&PASS[..10], "A3 "), (&WIPE[..10], "D6 ")] {
+        let hints = known(&folder, options, before);
+        assert_eq!(hints.iter().find(|line| line.starts_with(hint)).unwrap().split(' ').nth(2), Some("5"));
+        assert_eq!(known(&folder, "", before), [""; 0]);
+    }
+}
+
+#[test]
+fn contempt_values_a_proven_draw() {
+    let folder = Folder::new();
+    let drawn = (1..).map(|seed| Grid::after(&Grid::random_moves(&mut fastrand::Rng::with_seed(seed), 42)));
+    let is_draw = |grid: &Grid| feed("solve - --json --wld --hash 1", grid.board_string()).last_json()["score"] == 0;
+    let grid = drawn.filter(|grid| grid.mover_letter() == "B").find(is_draw).unwrap();
+    let game = format!("set game {}\n", grid.set_up());
+    folder.feed("--book mine", format!("{game}learn\n")).text();
+    for (contempt, value) in [(0, "0"), (3, "3.00"), (-3, "-3.00")] {
+        let output = folder.feed("--book mine --depth 1", format!("{game}set contempt {contempt}\nhint 1\n")).text();
+        assert_eq!(after("book ", &output)[0].split(' ').nth(1), Some(value));
+    }
+}
+
+#[test]
+fn a_damaged_book_is_refused_by_name_and_left_untouched() {
+    let folder = Folder::new();
+    assert_eq!(folder.run("book mine --positions 12 --depth 3").text(), "mine has 12 positions\n");
+    assert_eq!(folder.run("book mine --positions 15 --depth 3").text(), "mine has 15 positions\n");
+    let mut flipped = folder.bytes("mine");
+    let cut = flipped[..100].to_vec();
+    flipped[50] ^= 1;
+    for damaged in [flipped, cut] {
+        folder.write("mine", &damaged);
+        folder.feed("--book mine", learn(PASS)).fails(1, "the book mine");
+        folder.run("book mine").fails(1, "the book mine");
+        assert_eq!(folder.bytes("mine"), damaged);
+    }
+}
+
+#[test]
+fn a_failed_save_is_reported() {
+    let output = feed("--book missing/mine --depth 1", learn(PASS)).text();
+    assert!(output.contains("status error: cannot save the book missing/mine"));
+}

@@ -1,0 +1,49 @@
+//! `montano hint`, and through it the reader that all commands share.
+
+use crate::support::*;
+
+#[test]
+fn every_way_to_write_a_position_gives_the_same_hints() {
+    let (moves, grid) = (format!("{PASS}f6"), Grid::after(&format!("{PASS}f6")));
+    let cells = grid.board_string().replace('X', "*");
+    let copied_board: String = (0..8).map(|row| format!("{}\n", &cells[8 * row..][..8])).collect();
+    let spellings = [
+        moves.to_uppercase(),
+        format!("{}PAF6", PASS.to_uppercase()),
+        "1. d3 c3 2. b3 b2 3. f5 a3\n4. a1 c1 5. -- f6".to_owned(),
+        "[Event \"x\"]\n[Black \"a\"]\n\n1. d3 c3 2. b3 b2 3. f5 a3 4. a1 c1 5. f6 *".to_owned(),
+        format!("1 {}", ggf("5:00", &moves, "")),
+        grid.board_string(),
+        format!("{copied_board}{}", &cells[65..]),
+    ];
+    let folder = Folder::new();
+    let hints = |source: &str| folder.run(&format!("hint '{source}' -n 3 --depth 4")).text();
+    let expected = hints(&moves);
+    assert_eq!(expected.lines().count(), 5);
+    for spelling in spellings {
+        assert_eq!(hints(&spelling), expected, "{spelling}");
+        let dressed = format!("\u{feff}My games\n\n# Ren\u{e9}\n{spelling}\n").replace('\n', "\r\n");
+        let wide: Vec<u8> = dressed.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for content in [dressed.into_bytes(), wide] {
+            folder.write("game", content);
+            assert_eq!(hints("game"), expected, "{spelling}");
+        }
+    }
+}
+
+#[test]
+fn json_has_scores_and_lines() {
+    let hints = run(&format!("hint {END} -n 2 --json")).json();
+    assert!(hints[0]["move"] == "b3" && hints[0]["score"] == 2 && hints[0]["exact"] == true);
+    assert!(hints[1]["line"][0] == "a3" && hints.len() == 2);
+    assert_eq!(run(&format!("hint {PASS} --depth 2 --json")).last_json()["move"], "pass");
+    assert_eq!(run(&format!("hint {WIPE}")).text(), "The game is over: +64 for Black.\n");
+}
+
+#[test]
+fn faults_are_named() {
+    run("hint f5d6a1").fails(1, "game 1: move 3");
+    run("hint f5d6a1").fails(1, "a1");
+    run("hint missing.ggf").fails(1, "missing.ggf");
+    run("hint f5 --game 2").fails(1, "no game 2");
+}

@@ -1,0 +1,78 @@
+//! `montano play`. Remote games run on loopback only.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpStream;
+
+use crate::support::*;
+
+fn typed(moves: &str) -> String {
+    squares(moves).map(|square| format!("{square}\n")).collect()
+}
+
+/// A host, and the address that it names.
+fn host(folder: &Folder) -> (Pipes, String) {
+    let mut host = folder.start("play --listen 0");
+    let address = host.expect("Listening on 127.0.0.1:").rsplit(' ').next().unwrap().to_owned();
+    (host, address)
+}
+
+#[test]
+fn the_computer_answers_with_notes_and_undo_takes_both_moves_back() {
+    let output = feed("play --level easy --notes --depth 2", "f5\nhint\na1\nundo\nquit\n").text();
+    let boards: Vec<&str> = output.split("    a   b").skip(1).collect();
+    assert_eq!(boards[0].matches('\u{b7}').count(), 4);
+    assert!(boards[2].contains("[O]") && boards[2].contains("X Blue 3    O Red 3"));
+    assert!(boards[2].contains("Red plays f4.") && boards[2].contains("depth    1  nodes"));
+    assert!(boards[3].contains("Hint: ") && boards[4].contains("a1"));
+    assert!(boards[5].contains("X Blue 2    O Red 2") && !output.contains('\u{1b}'));
+    assert!(feed("play --level easy --swap", "").text().contains("Blue plays d3."));
+}
+
+#[test]
+fn passes_are_announced_and_only_wins_are_tallied() {
+    let draw = run(&format!("hint {END}a3 --json")).last_json()["line"].clone();
+    let draw: String = draw.as_array().unwrap().iter().map(|square| square.as_str().unwrap()).collect();
+    let games = [PASS, WIPE, &format!("{END}a3{}", draw.replace("pass", ""))].map(typed).join("new\n");
+    let output = feed("play --two-players", games + "new\n").text();
+    assert!(output.contains("Blue has no move and must pass."));
+    assert!(output.contains("Blue wins.") && output.contains("The game is a draw."));
+    assert_eq!(after("  Games won: ", &output).last().unwrap(), &"Blue 1, Red 0");
+}
+
+#[test]
+fn a_saved_game_goes_on_and_overwrites_nothing() {
+    let folder = Folder::new();
+    folder.write("other", "precious");
+    let output = folder.feed("play --two-players", "f5\nsave other\nsave missing/x\nsave mine\n").text();
+    assert!(output.contains("Cannot save as other") && output.contains("Cannot save as missing/x"));
+    assert_eq!(folder.read("other"), "precious");
+    assert!(folder.run("play --two-players --load mine").text().contains("X Blue 4    O Red 1"));
+}
+
+#[test]
+fn two_people_play_remotely_and_a_dropped_game_is_saved() {
+    let (hosts_folder, guests_folder) = (Folder::new(), Folder::new());
+    let (mut host, address) = host(&hosts_folder);
+    let mut guest = guests_folder.start(&format!("play --connect {address}"));
+    host.send("f5");
+    guest.expect("Blue plays f5.");
+    guest.send("d6");
+    host.expect("Red plays d6.");
+    drop(guest);
+    host.expect("The game is saved");
+    assert!(host.close().1.contains("the connection was dropped"));
+    assert!(hosts_folder.read("montano-1.ggf").contains("B[F5]W[D6]"));
+}
+
+#[test]
+fn an_illegal_remote_move_is_refused() {
+    let folder = Folder::new();
+    let (mut host, address) = host(&folder);
+    let mut stream = TcpStream::connect(address).unwrap();
+    stream.write_all(b"montano-play 1\n").unwrap();
+    host.send("f5");
+    BufReader::new(&stream).lines().find(|line| line.as_ref().unwrap() == "move f5");
+    stream.write_all(b"move a1\n").unwrap();
+    host.expect("error: the other side broke the rules");
+    assert!(folder.read("montano-1.ggf").ends_with("B[F5];)\n"));
+}

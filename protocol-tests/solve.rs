@@ -1,0 +1,58 @@
+//! `montano solve`.
+
+use fastrand::Rng;
+
+use crate::support::*;
+
+fn ending() -> String {
+    Grid::after(END).board_string()
+}
+
+#[test]
+fn scores_equal_naive_minimax_on_any_number_of_threads() {
+    let mut rng = Rng::with_seed(3);
+    let endings: Vec<Grid> = (52..60).map(|count| Grid::after(&Grid::random_moves(&mut rng, count))).collect();
+    let file: String = endings.iter().map(|grid| grid.board_string() + "\n").collect();
+    let results = feed("solve - --json --threads 8", file).json();
+    assert_eq!(results.len(), endings.len());
+    for (grid, result) in endings.iter().zip(results) {
+        assert_eq!(result["score"], grid.minimax(64, Grid::final_score));
+        assert!(result["exact"] == true && result["nodes"].is_u64() && result["seconds"].is_f64());
+    }
+}
+
+#[test]
+fn every_spelling_of_a_position_is_read() {
+    let board = ending();
+    let file = format!(
+        "% a comment\n{board}; B3:+2; A3:+0;\n\n{board}; B3:+2; --:-127;\n{board} B3:+2 A3:+0\n{board} \n{board}"
+    );
+    let output = feed("solve -", file).text();
+    assert_eq!(output.matches("b3        +2   100%").count(), 5);
+    assert!(output.ends_with("3 of 3 agree with the file\n"));
+}
+
+#[test]
+fn all_moves_and_outcomes_are_offered() {
+    let all = feed("solve - --json --all-moves", ending()).last_json();
+    let scores: Vec<_> = all["moves"].as_array().unwrap().iter().map(|line| &line["score"]).collect();
+    assert_eq!(scores, [2, 0, -2, -4, -6]);
+    let outcome = feed("solve - --json --wld", ending()).last_json();
+    assert!(outcome["move"] == "b3" && outcome["score"] == 1 && outcome["exact"] == false);
+}
+
+#[test]
+fn a_wrong_listed_score_fails_only_an_exact_run() {
+    let file = format!("{}; B3:+4; A3:+0;", ending());
+    feed("solve -", &file).fails(1, "line 1: the score is +2, but the file lists +4");
+    let output = feed("solve - --depth 2", &file).text();
+    assert!(output.contains("mean error") && output.contains("mean loss") && !output.contains("  100%"));
+}
+
+#[test]
+fn a_bad_line_is_named_and_the_rest_are_solved() {
+    let run = feed("solve - --json", format!("{0}\n{1}\n{0}\n", ending(), &ending()[1..]));
+    run.fails(1, "line 2");
+    assert_eq!(run.out.lines().count(), 2);
+    self::run("solve nowhere.obf").fails(1, "nowhere.obf");
+}

@@ -1,0 +1,113 @@
+//! The whole search against naive minimax.
+
+use fastrand::Rng;
+
+use super::*;
+use crate::board::kernel::Backend;
+use crate::board::{Board, Move, sample};
+use crate::eval::learned::Weights;
+use crate::eval::{Classic, Score};
+
+fn searcher(backend: Backend, threads: usize) -> Searcher {
+    Searcher::new(backend, Weights::embedded(), 1, threads).unwrap()
+}
+
+fn minimax(board: Board) -> i32 {
+    let scores = board.moves().into_iter().map(|square| -minimax(board.played(square)));
+    let stuck = || if board.is_over() { board.final_score() } else { -minimax(board.passed()) };
+    scores.max().unwrap_or_else(stuck)
+}
+
+/// Alpha-beta with nothing added but trying the move with the fewest replies first.
+fn alpha_beta(board: Board, alpha: i32, beta: i32) -> i32 {
+    if board.moves().is_empty() {
+        return if board.is_over() { board.final_score() } else { -alpha_beta(board.passed(), -beta, -alpha) };
+    }
+    let mut children: Vec<Board> = board.moves().into_iter().map(|square| board.played(square)).collect();
+    children.sort_by_cached_key(|child| child.moves().len());
+    let raise = |best: i32, child| if best < beta { best.max(-alpha_beta(child, -beta, -best)) } else { best };
+    children.into_iter().fold(alpha, raise)
+}
+
+fn after(board: Board, played: Move) -> Board {
+    match played {
+        Move::Place(square) if board.moves().contains(square) => board.played(square),
+        Move::Pass if board.moves().is_empty() => board.passed(),
+        _ => panic!("{played} is illegal on {board:?}"),
+    }
+}
+
+/// Played and scattered boards in turn.
+fn boards(seed: u64, empties: impl Iterator<Item = u32>) -> Vec<Board> {
+    let mut rng = Rng::with_seed(seed);
+    let pair = |empties| [sample::played_board(&mut rng, empties), sample::scattered_board(&mut rng, empties)];
+    empties.flat_map(pair).collect()
+}
+
+#[test]
+fn every_move_gets_its_minimax_score_on_every_kernel() {
+    for backend in Backend::available() {
+        let mut searcher = searcher(backend, 1);
+        for board in boards(1, (0..=9).cycle().take(200)) {
+            let report = searcher.run(board, &Plan { lines: 64, ..Plan::best_move(Reach::Exact) });
+            assert_eq!(report.best().score, Score::from_discs(minimax(board)), "{board:?}");
+            for line in report.lines.iter().filter(|line| !line.moves.is_empty()) {
+                assert_eq!(line.score, Score::from_discs(-minimax(after(board, line.first_move()))));
+            }
+        }
+    }
+}
+
+#[test]
+fn larger_endings_are_exact_on_several_threads_and_their_lines_reach_the_score() {
+    let boards = boards(2, (10..=15).chain([17, 17]));
+    let truths: Vec<i32> = boards.iter().map(|&board| alpha_beta(board, -65, 65)).collect();
+    for (backend, threads) in Backend::available().into_iter().flat_map(|backend| [1, 2, 8].map(|threads| (backend, threads))) {
+        let mut searcher = searcher(backend, threads);
+        for (&board, &truth) in boards.iter().zip(&truths) {
+            let outcome = searcher.run(board, &Plan::best_move(Reach::Outcome));
+            assert_eq!(outcome.best().score.0.signum(), truth.signum(), "{board:?}");
+            let report = searcher.run(board, &Plan::best_move(Reach::Exact));
+            assert!(report.is_exact() && report.best().score == Score::from_discs(truth), "{board:?}");
+            let end = report.best().moves.iter().copied().fold(board, after);
+            let sign = if report.best().moves.len().is_multiple_of(2) { 1 } else { -1 };
+            assert!(end.is_over() && sign * end.final_score() == truth, "{board:?}");
+        }
+    }
+}
+
+#[test]
+fn threads_agree_where_much_work_is_shared() {
+    let (mut alone, mut team) = (searcher(Backend::best(), 1), searcher(Backend::best(), 8));
+    for board in boards(3, [19, 19, 20].into_iter()) {
+        let plan = Plan { lines: 2, ..Plan::best_move(Reach::Exact) };
+        let scores = |report: Report| report.lines.iter().map(|line| line.score).collect::<Vec<_>>();
+        assert_eq!(scores(team.run(board, &plan)), scores(alone.run(board, &plan)));
+    }
+}
+
+#[test]
+fn one_thread_at_a_fixed_depth_repeats_itself() {
+    let mut searcher = searcher(Backend::best(), 1);
+    for board in boards(4, [45, 30].into_iter()) {
+        let [first, second] = [(); 2].map(|()| {
+            searcher.forget();
+            searcher.run(board, &Plan::best_move(Reach::Plies(9)))
+        });
+        assert_eq!(first, second);
+    }
+}
+
+#[test]
+fn a_search_that_is_stopped_at_once_has_a_legal_move_and_no_proof() {
+    let (mut searcher, control) = (searcher(Backend::best(), 2), Control::default());
+    control.stop();
+    for board in boards(5, 20..40).into_iter().step_by(2) {
+        let plan = Plan::best_move(Reach::Exact);
+        let learned = searcher.search(board, &plan, &control, &mut |_| {});
+        for report in [learned, searcher.search_classic(Classic::Iago, board, &plan, &control, &mut |_| {})] {
+            after(board, report.best().first_move());
+            assert!(!report.is_exact());
+        }
+    }
+}
