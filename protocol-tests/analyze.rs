@@ -8,7 +8,9 @@ fn exact_verdicts_equal_fresh_solves() {
     let verdicts = run(&format!("analyze {game} --depth 10 --json")).json();
     let last = verdicts.last().unwrap();
     assert_eq!(verdicts.len(), 53);
-    assert!(last["move"] == "b2" && last["score"] == -6 && last["best"] == "b3" && last["loss"] == 8);
+    assert!(
+        last["move"] == "b2" && last["score"] == -6 && last["best"] == "b3" && last["loss"] == 8
+    );
     for (place, verdict) in verdicts.iter().enumerate() {
         assert_eq!(verdict["exact"], place >= 50);
         assert!(verdict["loss"].as_f64() >= Some(0.0));
@@ -22,7 +24,9 @@ fn exact_verdicts_equal_fresh_solves() {
 #[test]
 fn the_report_closes_with_what_mattered() {
     let report = run(&format!("analyze {WIPE} --depth 4")).text();
-    for part in ["Black +64 \u{2502}", "Total loss of White", "Mistake: 8. e3 by White", "Deciding move"] {
+    for part in
+        ["Black +64 \u{2502}", "Total loss of White", "Mistake: 8. e3 by White", "Deciding move"]
+    {
         assert!(report.contains(part), "{part}: {report}");
     }
 }
@@ -55,7 +59,10 @@ fn a_wthor_file_is_read() {
     file.extend([0, 0, 1, 0, 2, 0, 32, 32, 56, 64, 33]);
     file.resize(16 + 68, 0);
     let verdicts = feed("analyze - --depth 1 --json", file).json();
-    assert_eq!(verdicts.iter().map(|verdict| &verdict["move"]).collect::<Vec<_>>(), ["f5", "d6", "c3"]);
+    assert_eq!(
+        verdicts.iter().map(|verdict| &verdict["move"]).collect::<Vec<_>>(),
+        ["f5", "d6", "c3"]
+    );
 }
 
 #[test]

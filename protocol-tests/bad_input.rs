@@ -7,7 +7,8 @@ use crate::support::*;
 
 #[test]
 fn nboard_names_each_fault_and_keeps_its_game() {
-    let cells = |count: usize| format!("set game (;GM[Othello]TY[8]BO[8 {} *];)", "-".repeat(count));
+    let cells =
+        |count: usize| format!("set game (;GM[Othello]TY[8]BO[8 {} *];)", "-".repeat(count));
     let faults: [(Vec<u8>, &str); 11] = [
         ("move A1".into(), "a1"),
         ("move Z9".into(), "Z9"),
@@ -75,7 +76,8 @@ fn odd_boards_have_defined_results() {
     let two_discs = format!("XO{}", "-".repeat(62));
     let full = "XO".repeat(32);
     for level in ["master", "expert", "reve", "skill-3"] {
-        let hint = |cells: &str| run(&format!("hint '{cells} X' -n 64 --depth 3 --level {level} --json"));
+        let hint =
+            |cells: &str| run(&format!("hint '{cells} X' -n 64 --depth 3 --level {level} --json"));
         assert_eq!(hint(many_moves).json().len(), 28);
         assert_eq!(hint(&two_discs).last_json()["move"], "c1");
         assert_eq!(hint(&full).last_json()["score"], 0);

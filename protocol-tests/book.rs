@@ -48,7 +48,10 @@ fn two_engines_that_share_a_book_lose_no_game() {
     }
     for (before, hint) in [(&PASS[..10], "A3 "), (&WIPE[..10], "D6 ")] {
         let hints = known(&folder, options, before);
-        assert_eq!(hints.iter().find(|line| line.starts_with(hint)).unwrap().split(' ').nth(2), Some("5"));
+        assert_eq!(
+            hints.iter().find(|line| line.starts_with(hint)).unwrap().split(' ').nth(2),
+            Some("5")
+        );
         assert_eq!(known(&folder, "", before), [""; 0]);
     }
 }
@@ -56,13 +59,18 @@ fn two_engines_that_share_a_book_lose_no_game() {
 #[test]
 fn contempt_values_a_proven_draw() {
     let folder = Folder::new();
-    let drawn = (1..).map(|seed| Grid::after(&Grid::random_moves(&mut fastrand::Rng::with_seed(seed), 42)));
-    let is_draw = |grid: &Grid| feed("solve - --json --wld --hash 1", grid.board_string()).last_json()["score"] == 0;
+    let drawn =
+        (1..).map(|seed| Grid::after(&Grid::random_moves(&mut fastrand::Rng::with_seed(seed), 42)));
+    let is_draw = |grid: &Grid| {
+        feed("solve - --json --wld --hash 1", grid.board_string()).last_json()["score"] == 0
+    };
     let grid = drawn.filter(|grid| grid.mover_letter() == "B").find(is_draw).unwrap();
     let game = format!("set game {}\n", grid.set_up());
     folder.feed("--book mine", format!("{game}learn\n")).text();
     for (contempt, value) in [(0, "0"), (3, "3.00"), (-3, "-3.00")] {
-        let output = folder.feed("--book mine --depth 1", format!("{game}set contempt {contempt}\nhint 1\n")).text();
+        let output = folder
+            .feed("--book mine --depth 1", format!("{game}set contempt {contempt}\nhint 1\n"))
+            .text();
         assert_eq!(after("book ", &output)[0].split(' ').nth(1), Some(value));
     }
 }

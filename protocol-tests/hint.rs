@@ -22,7 +22,8 @@ fn every_way_to_write_a_position_gives_the_same_hints() {
     assert_eq!(expected.lines().count(), 5);
     for spelling in spellings {
         assert_eq!(hints(&spelling), expected, "{spelling}");
-        let dressed = format!("\u{feff}My games\n\n# Ren\u{e9}\n{spelling}\n").replace('\n', "\r\n");
+        let dressed =
+            format!("\u{feff}My games\n\n# Ren\u{e9}\n{spelling}\n").replace('\n', "\r\n");
         let wide: Vec<u8> = dressed.encode_utf16().flat_map(u16::to_le_bytes).collect();
         for content in [dressed.into_bytes(), wide] {
             folder.write("game", content);

@@ -25,7 +25,8 @@ fn choices(options: &str, positions: &[Grid]) -> Vec<String> {
 fn easy_and_hard_agree_with_a_naive_reference() {
     for (level, depth) in [("easy", 1), ("hard", 4)] {
         let positions = positions(60);
-        for (grid, reply) in positions.iter().zip(choices(&format!("--level {level}"), &positions)) {
+        for (grid, reply) in positions.iter().zip(choices(&format!("--level {level}"), &positions))
+        {
             let score = |square: &String| -grid.played(square).minimax(depth - 1, Grid::disc_lead);
             let best = grid.moves().into_iter().min_by_key(|square| -score(square)).unwrap();
             let reported: f64 = reply[3..].parse().unwrap();
@@ -47,7 +48,10 @@ fn expert_counts_discs_to_the_end() {
 #[test]
 fn every_listed_level_is_rated_and_plays_legally() {
     let (levels, positions) = (run("levels --json").json(), positions(6));
-    assert_eq!((levels.len(), &levels[0]["name"], &levels[0]["elo"]), (32, &"easy".into(), &0.into()));
+    assert_eq!(
+        (levels.len(), &levels[0]["name"], &levels[0]["elo"]),
+        (32, &"easy".into(), &0.into())
+    );
     for level in levels {
         assert!(level["elo_error"].is_number(), "{level}");
         let options = format!("--level {} --move-time 20ms", level["name"]);

@@ -4,7 +4,6 @@
 //! its output. `...` stands for any text, and on a line of its own for any lines.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use crate::support::*;
 
@@ -31,17 +30,13 @@ fn tidy(text: &str) -> String {
 
 #[test]
 fn every_example_prints_what_it_shows() {
-    let binaries = Path::new(MONTANO).parent().unwrap();
-    let search_path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
     let mut count = 0;
     for page in pages() {
         let (text, folder) = (std::fs::read_to_string(&page).unwrap(), Folder::new());
         let blocks = text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap());
         for example in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
             let (line, shown) = example.split_once('\n').unwrap_or((example, ""));
-            let mut shell = Command::new("sh");
-            shell.args(["-c", line]).env("PATH", &search_path).current_dir(folder.path(""));
-            let printed = finish(shell, b"").text();
+            let printed = folder.shell(line).text();
             assert!(fits(&tidy(shown), &tidy(&printed)), "{}: {line}\n{printed}", page.display());
             count += 1;
         }
@@ -54,7 +49,11 @@ fn every_link_leads_to_a_file() {
     for page in pages() {
         let text = std::fs::read_to_string(&page).unwrap();
         for link in text.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap()) {
-            assert!(link.contains("://") || page.with_file_name(link).exists(), "{}: {link}", page.display());
+            assert!(
+                link.contains("://") || page.with_file_name(link).exists(),
+                "{}: {link}",
+                page.display()
+            );
         }
     }
 }

@@ -9,7 +9,11 @@ use crate::support::*;
 /// The totals, without the times, which differ from run to run.
 fn totals(run: Run) -> Value {
     let mut totals = run.last_json();
-    totals["players"].as_array_mut().unwrap().iter_mut().for_each(|player| player["seconds"] = 0.into());
+    totals["players"]
+        .as_array_mut()
+        .unwrap()
+        .iter_mut()
+        .for_each(|player| player["seconds"] = 0.into());
     totals
 }
 
@@ -52,14 +56,17 @@ fn the_log_replays_to_the_totals_and_each_opening_has_both_colours() {
 
 #[test]
 fn results_depend_on_the_seed_and_not_on_concurrency() {
-    let play = |options| totals(run(&format!("match skill-9 master --depth 2 --games 20 --json {options}")));
+    let play = |options| {
+        totals(run(&format!("match skill-9 master --depth 2 --games 20 --json {options}")))
+    };
     assert_eq!(play("--concurrency 4"), play(""));
     assert_ne!(play("--seed 2"), play(""));
 }
 
 #[test]
 fn a_killed_match_with_a_cut_log_resumes_to_the_same_totals() {
-    let (folder, command) = (Folder::new(), "match hard skill-3 --games 300 --json --concurrency 2");
+    let (folder, command) =
+        (Folder::new(), "match hard skill-3 --games 300 --json --concurrency 2");
     let mut killed = folder.start(&format!("{command} --out log"));
     (0..10).for_each(|_| drop(killed.line()));
     drop(killed);
@@ -99,7 +106,10 @@ fn shards_merge_to_the_whole() {
 fn a_sequential_test_stops_when_it_has_decided() {
     for (players, accepted) in [("hard easy", "H1"), ("easy hard", "H0")] {
         let totals = run(&format!("match {players} --sprt 0,50 --json")).last_json();
-        assert!(totals["sprt"]["accepted"] == accepted && totals["games"].as_u64() < Some(200), "{totals}");
+        assert!(
+            totals["sprt"]["accepted"] == accepted && totals["games"].as_u64() < Some(200),
+            "{totals}"
+        );
     }
 }
 
@@ -107,7 +117,12 @@ fn a_sequential_test_stops_when_it_has_decided() {
 fn listed_openings_are_played_and_notes_list_every_move() {
     let folder = Folder::new();
     folder.write("openings", format!("{PASS}\n"));
-    let notes = folder.run("match hard easy --games 2 --openings openings --notes --out log").text();
-    let played: usize = folder.read("log").lines().map(|game| moves_of(game).strip_prefix(PASS).unwrap().len() / 2).sum();
+    let notes =
+        folder.run("match hard easy --games 2 --openings openings --notes --out log").text();
+    let played: usize = folder
+        .read("log")
+        .lines()
+        .map(|game| moves_of(game).strip_prefix(PASS).unwrap().len() / 2)
+        .sum();
     assert_eq!(notes.matches("nodes").count(), played);
 }

@@ -51,15 +51,18 @@ fn a_whole_game_with_hints_analysis_and_echoed_moves() {
 #[test]
 fn novello_starts_with_a_ping_and_spaces_its_rows() {
     let rows = "-------- -------- -------- ---O*--- ---*O--- -------- -------- -------- *";
-    let game = format!("(;GM[Othello]PC[x]PB[a]PW[b]RE[?]TI[24:00:00]TY[8r4]BO[8 {rows}]B[F5//0.1];)");
-    let output = feed("", format!("ping 1\nclear\nping 2\nset game {game}\nset depth 2\ngo\n")).text();
+    let game =
+        format!("(;GM[Othello]PC[x]PB[a]PW[b]RE[?]TI[24:00:00]TY[8r4]BO[8 {rows}]B[F5//0.1];)");
+    let output =
+        feed("", format!("ping 1\nclear\nping 2\nset game {game}\nset depth 2\ngo\n")).text();
     assert!(output.starts_with("pong 1\npong 2\n"));
     Grid::after("f5").played(&move_of(after("=== ", &output)[0]));
 }
 
 #[test]
 fn moves_come_bare_with_decimal_commas_or_with_broken_suffixes() {
-    let output = feed("--level easy", "nboard 1\nF5\nmove D6/-2,50/5.0E-4\nmove c3/x/y\ngo\n").text();
+    let output =
+        feed("--level easy", "nboard 1\nF5\nmove D6/-2,50/5.0E-4\nmove c3/x/y\ngo\n").text();
     assert!(!output.contains("error"));
     Grid::after("f5d6c3").played(&move_of(after("=== ", &output)[0]));
 }
@@ -104,7 +107,8 @@ fn only_proven_scores_are_marked_exact() {
     let expected = expected.map(|(square, score)| (square.into(), score.into(), "100%".into()));
     assert_eq!(last_hints(&output), expected);
 
-    let output = script("", &format!("set game {}\nset depth 10\nhint 2", ggf("0", &END[..60], "")));
+    let output =
+        script("", &format!("set game {}\nset depth 10\nhint 2", ggf("0", &END[..60], "")));
     assert!(output.contains("search") && !output.contains("100%"));
 }
 
@@ -139,7 +143,9 @@ fn play_agrees_with_hints() {
         let lines = format!("set game {}\nset depth 7\nhint 1\ngo", ggf("0", &END[..40], ""));
         let output = script(&format!("--no-book --level {level}"), &lines);
         let (square, score, _) = &last_hints(&output)[0];
-        assert!(after("=== ", &output)[0].to_lowercase().starts_with(&format!("{square}/{score}/")));
+        assert!(
+            after("=== ", &output)[0].to_lowercase().starts_with(&format!("{square}/{score}/"))
+        );
     }
 }
 
@@ -178,7 +184,8 @@ fn pondering_answers_as_usual_and_ends_with_the_input() {
 
 #[test]
 fn the_level_changes_in_the_middle_of_a_game() {
-    let output = script("--level hard", "move F5\nset level Reve-Instant\nset level x\ngo\nquit\ngo");
+    let output =
+        script("--level hard", "move F5\nset level Reve-Instant\nset level x\ngo\nquit\ngo");
     assert_eq!(after("set myname ", &output), ["Montano-hard", "Montano-reve-instant"]);
     assert!(output.contains("status error: unknown level \"x\""));
     assert_eq!(after("=== ", &output).len(), 1);

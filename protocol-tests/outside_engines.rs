@@ -2,10 +2,16 @@
 
 use std::io::Write;
 use std::path::Path;
+use std::process::Command;
 
 use crate::support::*;
 
 const RHINO: &str = "/usr/games/gtp-rhino";
+
+/// Writes past the test harness, which hides what a passing test prints.
+fn skip(what: &str) {
+    _ = writeln!(std::io::stderr(), "skipped {what}");
+}
 
 /// A GTP engine that plays as Easy, and runs `misdeed` when asked for its third move.
 /// Descriptor 3 is its stdout.
@@ -25,18 +31,18 @@ done | "{MONTANO}" --level easy
 #[test]
 fn gtp_rhino_plays_a_real_match() {
     if !Path::new(RHINO).exists() {
-        // Past the test harness, which hides what a passing test prints.
-        _ = writeln!(std::io::stderr(), "skipped the match against gtp-rhino: install grhino");
-        return;
+        return skip("the match against gtp-rhino: install grhino");
     }
-    let totals = run(&format!("match master 'gtp:{RHINO} -b 0 -l 1' --depth 4 --games 6 --json")).last_json();
+    let totals = run(&format!("match master 'gtp:{RHINO} -b 0 -l 1' --depth 4 --games 6 --json"))
+        .last_json();
     assert!(totals["forfeits"] == 0 && totals["wins"].as_u64() >= Some(5), "{totals}");
 }
 
 #[test]
 fn another_build_plays_the_same_games_through_either_protocol() {
     let lead = |player: &str| {
-        let totals = run(&format!("match expert '{player}' --depth 2 --games 6 --json")).last_json();
+        let totals =
+            run(&format!("match expert '{player}' --depth 2 --games 6 --json")).last_json();
         assert_eq!(totals["forfeits"], 0);
         totals["mean_disc_lead"].clone()
     };
@@ -56,7 +62,9 @@ fn a_bad_engine_forfeits_with_its_reason_and_is_restarted() {
     for (misdeed, options, reason) in cases {
         let folder = Folder::new();
         write_rogue(&folder, misdeed);
-        let totals = folder.run(&format!("match easy 'gtp:sh rogue.sh' --games 2 --out log --json {options}")).last_json();
+        let totals = folder
+            .run(&format!("match easy 'gtp:sh rogue.sh' --games 2 --out log --json {options}"))
+            .last_json();
         assert!(totals["wins"] == 2 && totals["forfeits"] == 2, "{totals}");
         assert_eq!(folder.read("log").matches(reason).count(), 2, "{}", folder.read("log"));
     }
@@ -79,7 +87,7 @@ fn slow_start_up_and_a_flood_on_stderr_do_no_harm() {
 fn no_child_outlives_a_killed_runner() {
     let folder = Folder::new();
     // The engine's grandchild holds a named pipe open, so its end shows as the pipe's.
-    assert!(std::process::Command::new("mkfifo").arg(folder.path("alive")).status().unwrap().success());
+    assert!(Command::new("mkfifo").arg(folder.path("alive")).status().unwrap().success());
     write_rogue(&folder, "sleep 600 >alive");
     let runner = folder.start("match easy 'gtp:sh rogue.sh' --timeout 10m");
     let mut alive = std::fs::File::open(folder.path("alive")).unwrap();
@@ -92,4 +100,17 @@ fn no_child_outlives_a_killed_runner() {
 #[test]
 fn an_engine_that_cannot_start_is_named() {
     run("match easy gtp:./no-such-engine").fails(1, "no-such-engine");
+}
+
+#[test]
+fn the_script_spreads_a_match_over_local_jobs() {
+    if Command::new("parallel").arg("--version").output().is_err() {
+        return skip("the spread match: install GNU parallel");
+    }
+    let folder = Folder::new();
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/spread-match.sh");
+    let spread =
+        folder.shell(&format!("'{script}' logs 3 2/: 'hard --depth 2' easy --games 12")).text();
+    let whole = folder.run("match 'hard --depth 2' easy --games 12").text();
+    assert_eq!(spread.split("Time used").next(), whole.split("Time used").next());
 }

@@ -31,8 +31,10 @@ fn the_computer_answers_with_notes_and_undo_takes_both_moves_back() {
 #[test]
 fn passes_are_announced_and_only_wins_are_tallied() {
     let draw = run(&format!("hint {END}a3 --json")).last_json()["line"].clone();
-    let draw: String = draw.as_array().unwrap().iter().map(|square| square.as_str().unwrap()).collect();
-    let games = [PASS, WIPE, &format!("{END}a3{}", draw.replace("pass", ""))].map(typed).join("new\n");
+    let draw: String =
+        draw.as_array().unwrap().iter().map(|square| square.as_str().unwrap()).collect();
+    let games =
+        [PASS, WIPE, &format!("{END}a3{}", draw.replace("pass", ""))].map(typed).join("new\n");
     let output = feed("play --two-players", games + "new\n").text();
     assert!(output.contains("Blue has no move and must pass."));
     assert!(output.contains("Blue wins.") && output.contains("The game is a draw."));
@@ -43,7 +45,8 @@ fn passes_are_announced_and_only_wins_are_tallied() {
 fn a_saved_game_goes_on_and_overwrites_nothing() {
     let folder = Folder::new();
     folder.write("other", "precious");
-    let output = folder.feed("play --two-players", "f5\nsave other\nsave missing/x\nsave mine\n").text();
+    let output =
+        folder.feed("play --two-players", "f5\nsave other\nsave missing/x\nsave mine\n").text();
     assert!(output.contains("Cannot save as other") && output.contains("Cannot save as missing/x"));
     assert_eq!(folder.read("other"), "precious");
     assert!(folder.run("play --two-players --load mine").text().contains("X Blue 4    O Red 1"));

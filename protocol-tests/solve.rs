@@ -11,7 +11,8 @@ fn ending() -> String {
 #[test]
 fn scores_equal_naive_minimax_on_any_number_of_threads() {
     let mut rng = Rng::with_seed(3);
-    let endings: Vec<Grid> = (52..60).map(|count| Grid::after(&Grid::random_moves(&mut rng, count))).collect();
+    let endings: Vec<Grid> =
+        (52..60).map(|count| Grid::after(&Grid::random_moves(&mut rng, count))).collect();
     let file: String = endings.iter().map(|grid| grid.board_string() + "\n").collect();
     let results = feed("solve - --json --threads 8", file).json();
     assert_eq!(results.len(), endings.len());
@@ -35,7 +36,8 @@ fn every_spelling_of_a_position_is_read() {
 #[test]
 fn all_moves_and_outcomes_are_offered() {
     let all = feed("solve - --json --all-moves", ending()).last_json();
-    let scores: Vec<_> = all["moves"].as_array().unwrap().iter().map(|line| &line["score"]).collect();
+    let scores: Vec<_> =
+        all["moves"].as_array().unwrap().iter().map(|line| &line["score"]).collect();
     assert_eq!(scores, [2, 0, -2, -4, -6]);
     let outcome = feed("solve - --json --wld", ending()).last_json();
     assert!(outcome["move"] == "b3" && outcome["score"] == 1 && outcome["exact"] == false);
@@ -46,7 +48,9 @@ fn a_wrong_listed_score_fails_only_an_exact_run() {
     let file = format!("{}; B3:+4; A3:+0;", ending());
     feed("solve -", &file).fails(1, "line 1: the score is +2, but the file lists +4");
     let output = feed("solve - --depth 2", &file).text();
-    assert!(output.contains("mean error") && output.contains("mean loss") && !output.contains("  100%"));
+    assert!(
+        output.contains("mean error") && output.contains("mean loss") && !output.contains("  100%")
+    );
 }
 
 #[test]

@@ -35,7 +35,8 @@ impl Gui {
             _ => format!("set depth {}", self.rng.choice([1, 4, 12, 16, 24, 60]).unwrap()),
         });
         self.pings += 1;
-        let request = self.rng.choice(["go", "go", "hint 1", "hint 4", "hint 64", "analyze"]).unwrap();
+        let request =
+            self.rng.choice(["go", "go", "hint 1", "hint 4", "hint 64", "analyze"]).unwrap();
         lines.extend([format!("ping {}", self.pings), request.to_owned()]);
         self.commands += lines.len();
         self.engine.send(&lines.join("\n"));
@@ -71,10 +72,17 @@ impl Gui {
 
 #[test]
 fn random_traffic_gets_only_right_answers_in_flat_memory() {
-    let commands = std::env::var("MONTANO_STRESS_COMMANDS").map_or(2000, |text| text.parse().unwrap());
+    let commands =
+        std::env::var("MONTANO_STRESS_COMMANDS").map_or(2000, |text| text.parse().unwrap());
     for threads in [1, 2, 8] {
         let engine = start(&format!("--threads {threads} --hash 4 --ponder"));
-        let mut gui = Gui { engine, rng: Rng::with_seed(threads), grid: Grid::start(), pings: 0, commands: 0 };
+        let mut gui = Gui {
+            engine,
+            rng: Rng::with_seed(threads),
+            grid: Grid::start(),
+            pings: 0,
+            commands: 0,
+        };
         let mut asked = (Grid::start(), "");
         gui.converse_until(commands / 4, &mut asked);
         let early = gui.engine.peak_megabytes();

@@ -13,7 +13,8 @@ fn a_tiny_training_learns_from_the_rules_alone() {
     assert!(error(2) < error(0) && epochs[2]["error_by_empties"][1].is_f64());
 
     folder.run("train calibrate data --weights weights --positions 20 --depth 4").text();
-    let totals = folder.run("match 'master --weights weights --no-book --depth 2' hard --games 60 --json");
+    let totals =
+        folder.run("match 'master --weights weights --no-book --depth 2' hard --games 60 --json");
     assert!(totals.last_json()["wins"].as_u64() > Some(42));
 
     let mut damaged = folder.bytes("weights");

@@ -11,6 +11,5 @@ mod search;
 mod train;
 
 fn main() -> std::process::ExitCode {
-    search::tune::set(&std::env::var("P").unwrap_or_default());
     cli::main()
 }

@@ -113,6 +113,16 @@ impl Folder {
         finish(self.command(arguments), input.as_ref())
     }
 
+    /// Runs a line of `sh`, with the binary in the PATH.
+    #[cfg(unix)]
+    pub fn shell(&self, line: &str) -> Run {
+        let binaries = std::path::Path::new(MONTANO).parent().unwrap();
+        let search_path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
+        let mut shell = Command::new("sh");
+        shell.args(["-c", line]).env("PATH", search_path).current_dir(self.0.path());
+        finish(shell, b"")
+    }
+
     pub fn start(&self, arguments: &str) -> Pipes {
         Pipes::new(self.command(arguments))
     }

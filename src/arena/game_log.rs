@@ -163,7 +163,8 @@ impl GameLog {
                 let cut_length = read_games(&file, |game| {
                     ensure!(
                         game.match_id == match_id,
-                        "it is from a different match: the players, limits, openings and seed must be the same"
+                        "it is from a different match: the players, limits, openings and seed \
+                         must be the same"
                     );
                     on_game(&game);
                     Ok(())

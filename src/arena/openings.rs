@@ -56,7 +56,10 @@ impl Openings {
     }
 
     pub fn all_from_standard_start(&self) -> bool {
-        !matches!(self, Self::Listed(games) if games.iter().any(|game| game.start() != Position::START))
+        match self {
+            Self::Listed(games) => games.iter().all(|game| game.start() == Position::START),
+            Self::Made(_) => true,
+        }
     }
 
     /// Tells these openings from others, before any has been taken.
@@ -102,13 +105,8 @@ impl Maker {
         let board = game.position().board;
         self.searcher.forget();
         let mut balanced = |depth, bound| {
-            self.searcher
-                .run(board, &Plan::best_move(Reach::of_depth(depth, board)))
-                .best()
-                .score
-                .0
-                .abs()
-                <= bound
+            let plan = Plan::best_move(Reach::of_depth(depth, board));
+            self.searcher.run(board, &plan).best().score.0.abs() <= bound
         };
         // A glance rules out most of them.
         (balanced(1, 3 * BALANCE)

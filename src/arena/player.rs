@@ -10,6 +10,7 @@ use super::gtp_seat::GtpSeat;
 use super::nboard_seat::NBoardSeat;
 use super::process::Process;
 use crate::board::{Game, Move};
+use crate::engine::book::BookChoice;
 use crate::engine::{Clock, Level, Limits, Request, Setup, Task, Thinker};
 use crate::search::Control;
 
@@ -112,7 +113,7 @@ impl Player {
                 "{level} {} {} {}",
                 setup.threads,
                 setup.hash_megabytes,
-                setup.book != crate::engine::book::BookChoice::None
+                setup.book != BookChoice::None
             ),
             Kind::NBoard(launch) => format!("nboard {}", launch.command.join(" ")),
             Kind::Gtp(launch) => format!("gtp {}", launch.command.join(" ")),

@@ -53,16 +53,9 @@ impl Match {
             .iter()
             .map(|[first, second]| format!("{first}-{second}"))
             .collect();
-        crc32fast::hash(
-            format!(
-                "{}\n{}\n{} {}",
-                players.join("\n"),
-                pairings.join(" "),
-                self.seed,
-                openings.identity()
-            )
-            .as_bytes(),
-        )
+        let (players, pairings) = (players.join("\n"), pairings.join(" "));
+        let terms = format!("{players}\n{pairings}\n{} {}", self.seed, openings.identity());
+        crc32fast::hash(terms.as_bytes())
     }
 
     pub fn own_games(&self) -> impl Iterator<Item = u64> + use<> {
@@ -80,25 +73,8 @@ impl Match {
     ) -> Result<Ending> {
         let (id, contest) = (self.id(&openings), Arc::new(self));
         let (job_sink, jobs) = unbounded::<(u64, Game)>();
-        let (result_sink, results) = unbounded();
         let (cancel, cancelled) = bounded::<()>(0);
-        for _ in 0..contest.concurrency {
-            let (contest, jobs, result_sink, cancelled) =
-                (Arc::clone(&contest), jobs.clone(), result_sink.clone(), cancelled.clone());
-            let work = move || {
-                let mut seats = Seats::new();
-                for (number, opening) in jobs.iter().take_while(|_| !is_closed(&cancelled)) {
-                    _ = result_sink
-                        .send((number, contest.play(number, opening, &mut seats, &cancelled)));
-                }
-            };
-            std::thread::Builder::new()
-                .name("referee".to_owned())
-                .stack_size(STACK_SIZE)
-                .spawn(work)
-                .context("--concurrency: cannot start that many threads")?;
-        }
-        drop(result_sink);
+        let results = contest.start_referees(&jobs, &cancelled)?;
 
         let mut unplayed = contest.own_games().filter(|number| !finished.contains(number));
         let mut open: BTreeMap<u64, Option<Result<PlayedGame>>> = BTreeMap::new();
@@ -120,12 +96,12 @@ impl Match {
                 continue;
             }
             select! {
-                           recv(interrupt) -> _ => return Ok(Ending::Interrupted),
-                           recv(results) -> result => {
-            let (number, game) = result?;
-            open.insert(number, Some(game));
+                recv(interrupt) -> _ => return Ok(Ending::Interrupted),
+                recv(results) -> result => {
+                    let (number, game) = result?;
+                    open.insert(number, Some(game));
+                }
             }
-                       }
         };
         let ending = collect();
 
@@ -134,6 +110,31 @@ impl Match {
         let deadline = Instant::now() + SHUTDOWN;
         while results.recv_deadline(deadline).is_ok() {}
         ending
+    }
+
+    /// Each plays `jobs` until they end or `cancelled` closes.
+    fn start_referees(
+        self: &Arc<Self>,
+        jobs: &Receiver<(u64, Game)>,
+        cancelled: &Receiver<()>,
+    ) -> Result<Receiver<(u64, Result<PlayedGame>)>> {
+        let (sink, results) = unbounded();
+        for _ in 0..self.concurrency {
+            let (contest, jobs, sink, cancelled) =
+                (Arc::clone(self), jobs.clone(), sink.clone(), cancelled.clone());
+            let work = move || {
+                let mut seats = Seats::new();
+                for (number, opening) in jobs.iter().take_while(|_| !is_closed(&cancelled)) {
+                    _ = sink.send((number, contest.play(number, opening, &mut seats, &cancelled)));
+                }
+            };
+            let thread = std::thread::Builder::new().name("referee".to_owned());
+            thread
+                .stack_size(STACK_SIZE)
+                .spawn(work)
+                .context("--concurrency: cannot start that many threads")?;
+        }
+        Ok(results)
     }
 
     fn play(

@@ -54,16 +54,15 @@ fn stable_on_edges(board: Board) -> u64 {
     let table = &**STABLE_ON_EDGE;
     let (own, other) = (board.mover.0, board.opponent.0);
     let edge = |own: u8, other: u8| u64::from(table[usize::from(own) << 8 | usize::from(other)]);
-    let column = |index: usize| {
-        let stable = edge(column_byte(own, index), column_byte(other, index));
-        // Bit i goes to row i. The top bit is moved alone, as its product would carry.
-        ((stable & 0x7f) * 0x0002_0408_1020_4081 & 0x0101_0101_0101_0101 | (stable & 0x80) << 49)
-            << index
-    };
-    edge(own as u8, other as u8)
-        | edge((own >> 56) as u8, (other >> 56) as u8) << 56
-        | column(0)
-        | column(7)
+    let mut stable = 0;
+    for line in [0, 7] {
+        let in_row = edge((own >> (8 * line)) as u8, (other >> (8 * line)) as u8);
+        let in_column = edge(column_byte(own, line), column_byte(other, line));
+        // The product has bit i in row 7 - i, so swapping the bytes puts it in row i.
+        let spread = in_column.wrapping_mul(0x8040_2010_0804_0201) & 0x8080_8080_8080_8080;
+        stable |= in_row << (8 * line) | spread.swap_bytes() >> (7 - line);
+    }
+    stable
 }
 
 /// The squares whose row, column, falling diagonal and rising diagonal are full.

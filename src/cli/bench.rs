@@ -43,9 +43,12 @@ impl Measurement {
         let seconds = start.elapsed().as_secs_f64();
         let speed = nodes as f64 / seconds.max(1e-9);
         if self.json {
-            say_json(
-                &json!({ "nodes": nodes, "seconds": seconds, "nodes_per_second": speed as u64, "kernel": backend.name() }),
-            )
+            say_json(&json!({
+                "nodes": nodes,
+                "seconds": seconds,
+                "nodes_per_second": speed as u64,
+                "kernel": backend.name(),
+            }))
         } else {
             say!(
                 "{nodes} nodes in {seconds:.3} s: {:.1} million a second on the {} kernel",

@@ -21,7 +21,8 @@ pub struct Book {
     #[arg(long, value_name = "N", default_value_t = 1000)]
     positions: usize,
     /// Plies to search in each position
-    #[arg(long, value_name = "N", default_value_t = 18, value_parser = value_parser!(u32).range(1..=60))]
+    #[arg(long, value_name = "N", default_value_t = 18)]
+    #[arg(value_parser = value_parser!(u32).range(1..=60))]
     depth: u32,
     #[command(flatten)]
     search: SearchOptions,

@@ -34,9 +34,13 @@ impl Hint {
         let position = game.position();
         if game.is_over() {
             return match self.json {
-                true => say_json(
-                    &json!({ "move": null, "score": position.board.final_score(), "depth": 0, "exact": true, "line": [] }),
-                ),
+                true => say_json(&json!({
+                    "move": null,
+                    "score": position.board.final_score(),
+                    "depth": 0,
+                    "exact": true,
+                    "line": [],
+                })),
                 false => say!("The game is over: {:+} for Black.", position.black_score()),
             };
         }

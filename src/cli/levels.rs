@@ -45,9 +45,13 @@ impl Levels {
                     rating.map(|rating| rating.1),
                     rating.map(|rating| rating.2),
                 );
-                say_json(
-                    &json!({ "name": level.to_string(), "description": description, "elo": elo, "elo_error": error, "at_least": at_least }),
-                )?;
+                say_json(&json!({
+                    "name": level.to_string(),
+                    "description": description,
+                    "elo": elo,
+                    "elo_error": error,
+                    "at_least": at_least,
+                }))?;
             } else {
                 let figures = rating.map(|(elo, error, at_least)| {
                     format!("{:>6} {error:>4}", format!("{}{elo}", if at_least { ">" } else { "" }))

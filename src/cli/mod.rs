@@ -111,3 +111,25 @@ fn exit_on_panic() {
         std::process::exit(1);
     }));
 }
+
+#[cfg(test)]
+mod tests {
+    use std::process::Command;
+
+    /// Runs itself again as the process that panics.
+    #[test]
+    fn a_panic_in_another_thread_is_reported_and_ends_the_process() {
+        if std::env::var_os("MONTANO_TEST_PANIC").is_some() {
+            super::exit_on_panic();
+            let search = std::thread::Builder::new().name("search".to_owned());
+            _ = search.spawn(|| panic!("two\nlines")).unwrap().join();
+            return;
+        }
+        let mut child = Command::new(std::env::current_exe().unwrap());
+        child.arg("a_panic_in_another_thread").env("MONTANO_TEST_PANIC", "1");
+        let output = child.output().unwrap();
+        let report = String::from_utf8(output.stderr).unwrap();
+        assert_eq!((output.status.code(), report.lines().count()), (Some(1), 1));
+        assert!(report.starts_with("status error: internal error in the search thread"));
+    }
+}

@@ -150,7 +150,13 @@ impl Solve {
     }
 
     fn print_json(&self, number: usize, record: &Record, answer: &Answer) -> Result<()> {
-        let describe = |line: &Line| json!({ "move": line.moves.first().map(Move::to_string), "score": json_discs(line.score), "line": spell_moves(&line.moves) });
+        let describe = |line: &Line| {
+            json!({
+                "move": line.moves.first().map(Move::to_string),
+                "score": json_discs(line.score),
+                "line": spell_moves(&line.moves),
+            })
+        };
         let report = &answer.report;
         let mut object = describe(report.best());
         object["position"] = number.into();
@@ -248,7 +254,8 @@ impl Totals {
         match self.listed {
             0 => cost,
             listed if estimated => format!(
-                "{cost}\nmean error {:.2} discs, best move found in {} of {listed} ({:.0}%), mean loss {:.2} discs",
+                "{cost}\nmean error {:.2} discs, best move found in {} of {listed} ({:.0}%), \
+                 mean loss {:.2} discs",
                 self.error / count,
                 self.best_found,
                 100.0 * f64::from(self.best_found) / count,

@@ -35,13 +35,15 @@ pub struct Selfplay {
     #[arg(long, value_name = "N", default_value_t = 10_000)]
     games: u32,
     /// Plies to search for each move
-    #[arg(long, value_name = "N", default_value_t = 6, value_parser = value_parser!(u32).range(1..=60))]
+    #[arg(long, value_name = "N", default_value_t = 6)]
+    #[arg(value_parser = value_parser!(u32).range(1..=60))]
     depth: u32,
     /// Empty squares from which play and labels are exact
     #[arg(long, value_name = "N", default_value_t = 14)]
     solve: u32,
     /// The percentage of a label that comes from later in the game, not from its own search
-    #[arg(long, value_name = "PERCENT", default_value_t = 70, value_parser = value_parser!(u32).range(..=100))]
+    #[arg(long, value_name = "PERCENT", default_value_t = 70)]
+    #[arg(value_parser = value_parser!(u32).range(..=100))]
     hindsight: u32,
     /// Games whose first moves seed some of the starts; their results are ignored
     #[arg(long, value_name = "FILE", num_args = 1..)]
@@ -65,8 +67,12 @@ pub struct Fit {
     data: Vec<PathBuf>,
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// Refine these weights [default: start from nothing]
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
     /// Passes over the data
-    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u32).range(1..=1000))]
+    #[arg(long, value_name = "N", default_value_t = 4)]
+    #[arg(value_parser = value_parser!(u32).range(1..=1000))]
     epochs: u32,
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -85,7 +91,8 @@ pub struct Calibrate {
     #[arg(long, value_name = "N", default_value_t = 2000)]
     positions: usize,
     /// The deepest midgame search to compare
-    #[arg(long, value_name = "N", default_value_t = 12, value_parser = value_parser!(u32).range(4..=30))]
+    #[arg(long, value_name = "N", default_value_t = 12)]
+    #[arg(value_parser = value_parser!(u32).range(4..=30))]
     depth: u32,
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -151,10 +158,11 @@ impl Selfplay {
 impl Fit {
     fn run(self) -> Result<()> {
         let bar = progress_bar(Some(0));
+        let start = self.weights.as_deref().map(Weights::load).transpose()?;
         let mut printed = Ok(());
         fit::fit(
             &self.data,
-            &fit::Recipe { epochs: self.epochs, seed: self.seed },
+            &fit::Recipe { start, epochs: self.epochs, seed: self.seed },
             &self.out,
             &mut |progress| match progress {
                 Progress::Samples { done, total } => {

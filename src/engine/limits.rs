@@ -6,10 +6,11 @@ use super::clock::solvable_in;
 use super::{Clock, Level};
 use crate::board::Board;
 use crate::eval::Classic;
-use crate::search::{Budget, Reach, Selectivity};
+use crate::search::{Budget, Plan, Reach, Selectivity};
 
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
 const EXPERT_MOVE_TIME: Duration = Duration::from_millis(333);
+const SKILL_MOVE_TIME: Duration = Duration::from_millis(900);
 /// From this many empty squares on, Expert counts discs at the end of the game.
 const EXPERT_ENDING: u32 = 12;
 /// A GUI offers depths that no search would finish, and does not always cancel one.
@@ -30,11 +31,16 @@ pub struct Limits {
 }
 
 /// How a position is to be searched.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 pub struct Approach {
     pub method: Method,
-    pub goal: Reach,
-    pub budget: Option<Budget>,
+    pub plan: Plan,
+}
+
+impl Approach {
+    pub fn with_lines(self, lines: usize) -> Self {
+        Self { plan: Plan { lines, ..self.plan }, ..self }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,7 +84,7 @@ impl Limits {
             (Method::Classic(_), Reach::Selective(_), Some(depth)) => Reach::Plies(depth),
             _ => goal,
         };
-        Approach { method, goal, budget }
+        Approach { method, plan: Plan { budget, ..Plan::best_move(goal) } }
     }
 
     fn add_those_of(&mut self, level: Level, empties: u32) {
@@ -101,8 +107,7 @@ impl Limits {
             Level::Skill(skill) => {
                 let own = skill.depth(empties);
                 self.depth = Some(self.depth.map_or(own, |given| given.min(own)));
-                self.move_time =
-                    Some(self.move_time.unwrap_or(Duration::MAX).min(DEFAULT_MOVE_TIME * 9 / 10));
+                self.move_time = self.move_time.into_iter().chain([SKILL_MOVE_TIME]).min();
             }
             Level::Reve | Level::Master
                 if !replaced && self.game_time.is_none() && self.clock.is_none() =>
@@ -145,8 +150,9 @@ mod tests {
 
     fn approach(level: &str, limits: Limits, empties: u32) -> (Method, Reach, Option<u128>) {
         let board = sample::played_board(&mut fastrand::Rng::with_seed(1), empties);
-        let approach = limits.approach(level.parse().unwrap(), board, Duration::ZERO);
-        (approach.method, approach.goal, approach.budget.map(|budget| budget.limit.as_millis()))
+        let Approach { method, plan } =
+            limits.approach(level.parse().unwrap(), board, Duration::ZERO);
+        (method, plan.goal, plan.budget.map(|budget| budget.limit.as_millis()))
     }
 
     #[test]

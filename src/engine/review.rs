@@ -6,7 +6,7 @@ use super::limits::Approach;
 use super::{Limits, Request, Thinker};
 use crate::board::{Color, Move, Position, SquareSet};
 use crate::eval::Score;
-use crate::search::{Budget, Control, Reach};
+use crate::search::{Budget, Control, Plan, Reach};
 
 /// For a whole game, where no limit is given.
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -75,7 +75,7 @@ impl Thinker {
         control: &Control,
     ) -> Verdict {
         let Position { board, turn: mover } = position;
-        let report = self.search(board, approach, 1, !SquareSet::EMPTY, control, &mut |_| {});
+        let report = self.search(board, approach, control, &mut |_| {});
         let (best, best_score) = (report.best().first_move(), report.best().score);
         let verdict = Verdict {
             index,
@@ -89,13 +89,11 @@ impl Thinker {
         let (Move::Place(square), false) = (played, played == best) else { return verdict };
 
         // Scores compare only at equal reach.
-        let budget = approach.budget.map(|budget| Budget {
-            start: Instant::now(),
-            target: None,
-            limit: budget.limit,
-        });
-        let again = Approach { goal: report.reach, budget, ..approach };
-        let own = self.search(board, again, 1, SquareSet::of(square), control, &mut |_| {});
+        let restarted = |budget| Budget { start: Instant::now(), target: None, ..budget };
+        let budget = approach.plan.budget.map(restarted);
+        let plan =
+            Plan { goal: report.reach, among: SquareSet::of(square), budget, ..approach.plan };
+        let own = self.search(board, Approach { plan, ..approach }, control, &mut |_| {});
         let (score, reach) = (own.best().score, own.reach.min(report.reach));
         if score >= best_score {
             let score = if report.is_exact() { best_score } else { score };

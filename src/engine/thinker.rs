@@ -11,10 +11,10 @@ use super::clock::Timesheet;
 use super::limits::{Approach, Method};
 use super::{Answer, Event, Level, Limits, Outcome, Request, Task};
 use crate::board::kernel::Backend;
-use crate::board::{Board, Move, SquareSet};
+use crate::board::{Board, Move};
 use crate::eval::Classic;
 use crate::eval::learned::Weights;
-use crate::search::{Budget, Control, Plan, Reach, Report, SOLO_PLIES, Searcher};
+use crate::search::{Budget, Control, Line, Plan, Reach, Report, SOLO_PLIES, Searcher};
 
 /// Pondering ends after this long, so an engine whose user has left goes idle.
 const PONDER_LIMIT: Duration = Duration::from_secs(300);
@@ -71,35 +71,30 @@ impl Thinker {
         emit: &mut dyn FnMut(Event),
     ) -> Outcome {
         let (start, board) = (Instant::now(), request.game.position().board);
-        let answer =
-            |report| Outcome::Answer(Answer { report, time: start.elapsed(), from_book: false });
+        let answer = |report| Answer { report, time: start.elapsed(), from_book: false };
+        let mut on_round = |round: &Report| emit(Event::Round(round.clone()));
         match request.task {
-            Task::Play => {
-                return Outcome::Answer(
-                    self.play(request, control, &mut |round| emit(Event::Round(round.clone()))),
-                );
-            }
-            Task::Hint(lines) => return answer(self.hint(request, lines, control, emit)),
+            Task::Play => Outcome::Answer(self.play(request, control, &mut on_round)),
+            Task::Hint(lines) => Outcome::Answer(answer(self.hint(request, lines, control, emit))),
             Task::Solve(plan) => {
                 self.searcher.forget();
-                return answer(self.searcher.search(board, &plan, control, &mut |round| {
-                    emit(Event::Round(round.clone()))
-                }));
+                Outcome::Answer(answer(self.searcher.search(board, &plan, control, &mut on_round)))
             }
             Task::Learn => {
                 let learned = self.library.learn(request, &mut self.searcher, control);
-                return Outcome::Learned(learned.map_err(|error| format!("{error:#}")));
+                Outcome::Learned(learned.map_err(|error| format!("{error:#}")))
             }
             Task::Review => {
-                self.review(request, control, &mut |verdict| emit(Event::Verdict(verdict)))
+                self.review(request, control, &mut |verdict| emit(Event::Verdict(verdict)));
+                Outcome::Done
             }
             Task::NewGame => {
                 let seed = self.rng.u64(..);
                 self.new_game(seed);
+                Outcome::Done
             }
-            Task::Mark => {}
+            Task::Mark => Outcome::Done,
         }
-        Outcome::Done
     }
 
     /// Chooses a move; it is the first of the answer's best line.
@@ -119,19 +114,11 @@ impl Thinker {
         let report = match (book_move, request.level) {
             (Some(book_move), _) => book_move.report(),
             (None, Level::Skill(skill)) => {
-                let judged = self.search(
-                    position.board,
-                    approach,
-                    skill.moves_considered(),
-                    !SquareSet::EMPTY,
-                    control,
-                    &mut |_| {},
-                );
+                let approach = approach.with_lines(skill.moves_considered());
+                let judged = self.search(position.board, approach, control, &mut |_| {});
                 skill.choose(position.board, judged, &mut self.rng)
             }
-            (None, _) => {
-                self.search(position.board, approach, 1, !SquareSet::EMPTY, control, on_round)
-            }
+            (None, _) => self.search(position.board, approach, control, on_round),
         };
         self.timesheet.charge(position, start.elapsed());
         Answer { report, time: start.elapsed(), from_book: book_move.is_some() }
@@ -151,12 +138,10 @@ impl Thinker {
             emit(Event::Book(known));
         }
         // A hint is given on the user's time, not on the engine's.
-        let approach = Limits { clock: None, ..request.limits }.approach(
-            level,
-            position.board,
-            Duration::ZERO,
-        );
-        self.search(position.board, approach, lines, !SquareSet::EMPTY, control, &mut |round| {
+        let limits = Limits { clock: None, ..request.limits };
+        let mut approach = limits.approach(level, position.board, Duration::ZERO).with_lines(lines);
+        approach.plan.every_depth = true;
+        self.search(position.board, approach, control, &mut |round| {
             emit(Event::Round(round.clone()))
         })
     }
@@ -165,57 +150,61 @@ impl Thinker {
     pub(super) fn ponder(&mut self, request: &Request, played: Move, control: &Control) {
         let Ok(next) = request.game.position().play(played) else { return };
         let mut approach = request.limits.approach(request.level, next.board, Duration::ZERO);
-        if request.level == Level::Master && builds_on_table(approach) {
-            approach.budget =
+        if request.level == Level::Master && builds_on_table(&approach.plan) {
+            approach.plan.budget =
                 Some(Budget { start: Instant::now(), target: None, limit: PONDER_LIMIT });
-            self.search(next.board, approach, 1, !SquareSet::EMPTY, control, &mut |_| {});
+            self.search(next.board, approach, control, &mut |_| {});
         }
     }
 
-    /// The best `lines` moves of those `among` the given squares.
     pub(super) fn search(
         &mut self,
         board: Board,
-        approach: Approach,
-        lines: usize,
-        among: SquareSet,
+        Approach { method, plan }: Approach,
         control: &Control,
         on_round: &mut dyn FnMut(&Report),
     ) -> Report {
-        let plan = Plan { goal: approach.goal, lines, among, budget: approach.budget };
-        let Method::Classic(judge) = approach.method else {
-            if !builds_on_table(approach) {
+        let Method::Classic(judge) = method else {
+            if !builds_on_table(&plan) {
                 self.searcher.forget();
             }
             return self.searcher.search(board, &plan, control, on_round);
         };
         let mut report = self.searcher.search_classic(judge, board, &plan, control, on_round);
-        if judge == Classic::DiscCount && report.reach == Reach::Plies(board.empties().len()) {
-            // A plain count gives no empty squares to the winner, so the solver has to agree.
-            let proof = self.searcher.search(
-                board,
-                &Plan { goal: Reach::Exact, lines: 64, ..plan },
-                control,
-                &mut |_| {},
-            );
-            let agrees = |(place, line): (usize, &crate::search::Line)| {
-                let proven =
-                    proof.lines.iter().find(|proven| proven.first_move() == line.first_move());
-                proven.is_some_and(|proven| proven.score == line.score)
-                    && proof.lines[place].score == line.score
-            };
-            if proof.is_exact() && report.lines.iter().enumerate().all(agrees) {
-                report.reach = Reach::Exact;
-                on_round(&report);
-            }
+        let counted_to_end =
+            judge == Classic::DiscCount && report.reach == Reach::Plies(board.empties().len());
+        if counted_to_end && self.solver_agrees(board, &plan, &report.lines, control) {
+            report.reach = Reach::Exact;
+            on_round(&report);
         }
         report
+    }
+
+    /// A plain count gives no empty squares to the winner, so alone it proves nothing.
+    fn solver_agrees(
+        &mut self,
+        board: Board,
+        plan: &Plan,
+        lines: &[Line],
+        control: &Control,
+    ) -> bool {
+        let all_moves = Plan { goal: Reach::Exact, lines: 64, ..*plan };
+        let proof = self.searcher.search(board, &all_moves, control, &mut |_| {});
+        let is_proven = |line: &Line| {
+            let same = |proven: &Line| {
+                (proven.first_move(), proven.score) == (line.first_move(), line.score)
+            };
+            proof.lines.iter().any(same)
+        };
+        let ranks_alike =
+            lines.iter().zip(&proof.lines).all(|(line, proven)| line.score == proven.score);
+        proof.is_exact() && ranks_alike && lines.iter().all(is_proven)
     }
 }
 
 /// Whether a search may use what earlier ones found. One that is limited by depth must not: a
 /// deeper hint would strengthen a shallow opponent, and results would depend on their history.
-fn builds_on_table(approach: Approach) -> bool {
-    let timed = approach.budget.is_some_and(|budget| budget.target.is_some());
-    approach.goal == Reach::Exact || timed && approach.goal > Reach::Plies(SOLO_PLIES)
+fn builds_on_table(plan: &Plan) -> bool {
+    let on_clock = plan.budget.is_some_and(|budget| budget.target.is_some());
+    plan.goal == Reach::Exact || on_clock && plan.goal > Reach::Plies(SOLO_PLIES)
 }

@@ -9,9 +9,7 @@ use crate::board::kernel::column_byte;
 use crate::board::{Board, Square, SquareSet};
 
 /// Divides the edge values below; settled by matches against other scales.
-fn edge_scale() -> f32 {
-    crate::search::tune::p(61, 16) as f32
-}
+const EDGE_SCALE: f32 = 16.0;
 
 /// Stable, semi-stable and unstable discs, from the corner inward.
 const DISC_VALUES: [[i32; 3]; 4] =
@@ -88,7 +86,7 @@ static EDGE_VALUES: LazyLock<Vec<i16>> = LazyLock::new(|| {
         }
     }
     let mean = values.iter().sum::<f32>() / values.len() as f32;
-    values.iter().map(|value| ((value - mean) / edge_scale()) as i16).collect()
+    values.iter().map(|value| ((value - mean) / EDGE_SCALE) as i16).collect()
 });
 
 impl Edge {

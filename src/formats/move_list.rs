@@ -116,5 +116,6 @@ fn is_result(word: &str) -> bool {
 /// Starts with one letter and a digit, after any number or sign.
 fn looks_like_moves(word: &str) -> bool {
     let word = word.trim_start_matches(|c: char| c.is_ascii_digit() || "+-.".contains(c));
-    matches!(word.as_bytes(), [column, row, ..] if column.is_ascii_alphabetic() && row.is_ascii_digit())
+    let [column, row, ..] = word.as_bytes() else { return false };
+    column.is_ascii_alphabetic() && row.is_ascii_digit()
 }

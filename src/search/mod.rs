@@ -8,11 +8,14 @@ mod ordering;
 mod plan;
 mod principal;
 mod root;
+mod rounds;
 mod searcher;
 mod selectivity;
 mod split;
 mod table;
-pub mod tune;
+#[cfg(test)]
+mod tests;
+
 mod worker;
 
 pub use control::{Budget, Control};

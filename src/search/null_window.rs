@@ -7,7 +7,7 @@ use super::Selectivity;
 use super::ending::{self, stability_cutoff};
 use super::ordering::{Candidate, Candidates, lookahead};
 use super::table::{Finding, INFINITY};
-use super::tune::p;
+
 use super::worker::{Searched, Worker};
 use crate::board::kernel::Kernel;
 use crate::board::{Board, Square, SquareSet};
@@ -43,16 +43,28 @@ const SQUARE_CLASSES: [SquareSet; 4] = [
     SquareSet::X_SQUARES,
 ];
 
+/// With fewer empty squares, solving costs no more than guessing.
+const SELECTIVE_EMPTIES: u32 = 13;
+/// The least depth at which the moves' table entries are worth a look, and the same when solving.
+const LOOKUP_DEPTH: u32 = 5;
+const LOOKUP_EMPTIES: u32 = 13;
+/// A node that evaluates this far below `alpha` will try all its moves, in whatever order.
+const HOPELESS: i32 = 7 * Score::DISC;
+
 impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
-    pub(super) fn null_window(&mut self, node: &Node, alpha: i32, depth: u32) -> Searched<i32> {
+    pub(super) fn null_window(
+        &mut self,
+        node: &Node,
+        evaluation: Option<i32>,
+        alpha: i32,
+        depth: u32,
+    ) -> Searched<i32> {
         self.kernel.enter(
             #[inline(always)]
             move || {
                 let board = node.board;
-                if depth == board.empties().len()
-                    && (ending::MIN_EMPTIES..=p(40, 11) as u32).contains(&depth)
-                {
+                if depth == board.empties().len() && ending::EMPTIES.contains(&depth) {
                     let (discs, nodes) = ending::solve(
                         self.kernel,
                         self.cache,
@@ -68,7 +80,7 @@ impl<K: Kernel> Worker<'_, K> {
                         Ok(self.evaluate(node, self.kernel.moves(board)))
                     }
                     1 => Ok(self.frontier(node, alpha + 1)),
-                    _ => self.interior(node, alpha, depth),
+                    _ => self.interior(node, evaluation, alpha, depth),
                 }
             },
         )
@@ -105,7 +117,13 @@ impl<K: Kernel> Worker<'_, K> {
     }
 
     #[inline(always)]
-    fn interior(&mut self, node: &Node, alpha: i32, depth: u32) -> Searched<i32> {
+    fn interior(
+        &mut self,
+        node: &Node,
+        evaluation: Option<i32>,
+        alpha: i32,
+        depth: u32,
+    ) -> Searched<i32> {
         self.poll()?;
         self.nodes += 1;
         let (board, window) = (node.board, (alpha, alpha + 1));
@@ -117,7 +135,7 @@ impl<K: Kernel> Worker<'_, K> {
         if moves.is_empty() {
             return match self.kernel.moves(board.passed()).is_empty() {
                 true => Ok(board.final_score() * Score::DISC),
-                false => Ok(-self.null_window(&node.passed(), -alpha - 1, depth)?),
+                false => Ok(-self.null_window(&node.passed(), None, -alpha - 1, depth)?),
             };
         }
         if solving && let Some(ceiling) = stability_cutoff(board, alpha.div_euclid(Score::DISC)) {
@@ -127,18 +145,22 @@ impl<K: Kernel> Worker<'_, K> {
         if let Some(bound) = known.and_then(|known| known.cutoff(self.effort(depth), window)) {
             return Ok(bound);
         }
-        let mut promising = true;
-        if self.selectivity != Selectivity::EXACT && (!solving || depth >= p(41, 12) as u32) {
-            let evaluation = self.evaluate(node, moves);
-            if let Some(bound) = self.probable_cutoff(node, evaluation, alpha, depth)? {
+        let selective =
+            self.selectivity != Selectivity::EXACT && (!solving || depth >= SELECTIVE_EMPTIES);
+        let mut lookahead = lookahead(empties, depth);
+        if selective || lookahead > 0 {
+            let evaluation = match evaluation {
+                Some(known) => known,
+                None => self.evaluate(node, moves),
+            };
+            if selective && let Some(bound) = self.likely_cutoff(node, evaluation, alpha, depth)? {
                 return Ok(bound);
             }
-            promising = evaluation > alpha - p(42, 500);
-        } else if lookahead(empties, depth) > 0 {
-            promising = self.evaluate(node, moves) > alpha - p(43, 800);
+            if evaluation <= alpha - HOPELESS {
+                lookahead = 0;
+            }
         }
         let favourite = known.and_then(|known| known.best);
-        let lookahead = if promising { lookahead(empties, depth) } else { 0 };
         let trial = self.try_moves(node, moves, favourite, alpha, depth, lookahead)?;
         self.team
             .table
@@ -161,21 +183,21 @@ impl<K: Kernel> Worker<'_, K> {
         let mut trial = Trial::NONE;
         if let Some(square) = favourite {
             let child = Candidate::new(self.kernel, node.board, square).child_of(node);
-            trial.add(square, -self.null_window(&child, -alpha - 1, depth - 1)?);
+            trial.add(square, -self.null_window(&child, None, -alpha - 1, depth - 1)?);
             if trial.score > alpha {
                 return Ok(trial);
             }
         }
         self.list(node.board, moves & !trial.tried, &mut candidates);
         let solving = depth == node.board.empties().len();
-        if depth >= if solving { p(44, 13) } else { p(45, 5) } as u32
+        if depth >= if solving { LOOKUP_EMPTIES } else { LOOKUP_DEPTH }
             && let Some((square, score)) =
                 self.known_refutation(node.board, &candidates, alpha, depth)
         {
             trial.add(square, score);
             return Ok(trial);
         }
-        self.order(node, &mut candidates, alpha, depth, lookahead)?;
+        self.order(node, &mut candidates, alpha, depth, lookahead);
         self.try_in_order(node, &candidates, alpha, depth, trial)
     }
 
@@ -200,6 +222,28 @@ impl<K: Kernel> Worker<'_, K> {
         None
     }
 
+    /// The fail-soft score of one move. Where ordering has shown it to be obvious, it is not played.
+    #[inline(always)]
+    pub(super) fn try_move(
+        &mut self,
+        node: &Node,
+        candidate: &Candidate,
+        alpha: i32,
+        depth: u32,
+    ) -> Searched<i32> {
+        let empties = node.board.empties().len();
+        let (reply_alpha, evaluation) = (-alpha - 1, candidate.evaluation);
+        if depth < empties
+            && depth > 1
+            && let Some(evaluation) = evaluation
+            && let Some(bound) =
+                self.obvious_cutoff(empties - 1, evaluation, reply_alpha, depth - 1)
+        {
+            return Ok(-bound);
+        }
+        Ok(-self.null_window(&candidate.child_of(node), evaluation, reply_alpha, depth - 1)?)
+    }
+
     /// Continues `trial` with `candidates`. Once one move has failed, other threads may join.
     #[inline(always)]
     pub(super) fn try_in_order(
@@ -211,13 +255,11 @@ impl<K: Kernel> Worker<'_, K> {
         mut trial: Trial,
     ) -> Searched<Trial> {
         for (place, candidate) in candidates.iter().enumerate() {
-            if self.worth_sharing(node, depth, trial.tried.len(), candidates.len() - place) {
+            if !trial.tried.is_empty() && self.worth_sharing(node, depth, candidates.len() - place)
+            {
                 return self.share(node, &candidates[place..], alpha, depth, trial);
             }
-            trial.add(
-                candidate.square,
-                -self.null_window(&candidate.child_of(node), -alpha - 1, depth - 1)?,
-            );
+            trial.add(candidate.square, self.try_move(node, candidate, alpha, depth)?);
             if trial.score > alpha {
                 break;
             }

@@ -2,19 +2,36 @@
 
 use arrayvec::ArrayVec;
 
-use super::Selectivity;
 use super::table::INFINITY;
-use super::tune::p;
-use super::worker::{Searched, Worker};
+
+use super::worker::Worker;
 use crate::board::kernel::Kernel;
 use crate::board::{Board, Square, SquareSet};
+use crate::eval::Score;
 use crate::eval::learned::Node;
+
+/// A move is searched for ordering only if it evaluates within this distance below `alpha`, and
+/// then with a window that reaches this far below and above.
+const GLANCE_REACH: i32 = 12 * Score::DISC;
+const GLANCE_WINDOW: (i32, i32) = (10 * Score::DISC, 16 * Score::DISC);
+/// The moves that such a search follows at each node.
+const GLANCE_BREADTH: usize = 4;
+/// A move that passes `alpha` by this much surely refutes, and more is of little use.
+const SAFE_LEAD: i32 = 4 * Score::DISC;
+
+/// Roughly 100 ln(2 + replies): the logarithm of a proof's size.
+const MOBILITY_COST: [i32; 24] = [
+    69, 110, 139, 161, 179, 195, 208, 220, 230, 240, 248, 256, 264, 271, 277, 283, 289, 294, 300,
+    304, 309, 314, 318, 322,
+];
 
 /// A legal move. The lower its cost, the sooner it is tried.
 #[derive(Clone, Copy, Debug)]
 pub struct Candidate {
     pub flips: SquareSet,
     pub cost: i32,
+    /// Of the position after it, for the other side, once it has been ordered.
+    pub evaluation: Option<i32>,
     pub square: Square,
 }
 
@@ -24,7 +41,7 @@ pub type Candidates = ArrayVec<Candidate, 62>;
 impl Candidate {
     #[inline(always)]
     pub fn new<K: Kernel>(kernel: K, board: Board, square: Square) -> Self {
-        Self { flips: kernel.flips(board, square), cost: 0, square }
+        Self { flips: kernel.flips(board, square), cost: 0, evaluation: None, square }
     }
 
     #[inline(always)]
@@ -66,99 +83,83 @@ impl<K: Kernel> Worker<'_, K> {
         alpha: i32,
         depth: u32,
         lookahead: u32,
-    ) -> Searched<()> {
+    ) {
         if candidates.len() < 2 {
-            return Ok(());
+            return;
         }
         let solving = depth == node.board.empties().len();
-        let selectivity = std::mem::replace(&mut self.selectivity, Selectivity::BOLDEST);
-        let mut outcome = Ok(());
         for candidate in candidates.iter_mut() {
             let child = candidate.child_of(node);
             let replies = self.kernel.moves(child.board);
             self.nodes += 1;
-            let mut score = -self.evaluate(&child, replies);
-            if lookahead > 0 && score > alpha - p(20, 1200) {
-                match self.glance(
-                    &child,
-                    -(alpha + p(21, 1600)).min(INFINITY),
-                    -(alpha - p(22, 1000)).max(-INFINITY),
-                    lookahead,
-                ) {
-                    Ok(deeper) => score = (-deeper * p(23, 12) + score * (16 - p(23, 12))) / 16,
-                    Err(aborted) => {
-                        outcome = Err(aborted);
-                        break;
-                    }
-                }
+            let mut score = -*candidate.evaluation.insert(self.evaluate(&child, replies));
+            if lookahead > 0 && score > alpha - GLANCE_REACH {
+                let lowest = (alpha - GLANCE_WINDOW.0).max(-INFINITY);
+                let highest = (alpha + GLANCE_WINDOW.1).min(INFINITY);
+                score = (score - 3 * self.glance(&child, -highest, -lowest, lookahead)) / 4;
             }
-            // Of the moves that refute, the one with the fewest replies has the smallest proof.
-            let mobility =
-                (replies.len() + (replies & SquareSet::CORNERS).len() * p(24, 1) as u32) as usize;
-            candidate.cost = if solving {
-                let surplus = (score - alpha - p(25, 400)).max(0);
-                (p(26, 40) + p(27, 0) * (depth as i32 - 12)) * MOBILITY_COST[mobility.min(23)] / 10
-                    - score
-                    + surplus * p(28, 8) / 16
-            } else {
-                p(29, 10) * MOBILITY_COST[mobility.min(23)] / 10 - score
+            candidate.cost = match solving {
+                true => cost_of_proof(score - alpha, replies, depth),
+                false => mobility_cost(replies) - score,
             };
         }
-        self.selectivity = selectivity;
         sort(candidates);
-        outcome
     }
 
-    /// A plain alpha-beta search of a few plies, for ordering.
+    /// A narrow alpha-beta search of a few plies, for ordering.
     #[inline(always)]
-    fn glance(&mut self, node: &Node, mut alpha: i32, beta: i32, depth: u32) -> Searched<i32> {
+    fn glance(&mut self, node: &Node, mut alpha: i32, beta: i32, depth: u32) -> i32 {
         self.kernel.enter(
             #[inline(always)]
             move || {
                 if depth <= 1 {
-                    return Ok(self.frontier(node, beta));
+                    return self.frontier(node, beta);
                 }
                 self.nodes += 1;
                 let moves = self.kernel.moves(node.board);
                 if moves.is_empty() {
-                    return Ok(self.evaluate(node, moves));
+                    return self.evaluate(node, moves);
                 }
                 let mut candidates = Candidates::new();
                 for square in moves {
                     candidates.push(Candidate::new(self.kernel, node.board, square));
                 }
-                self.order(node, &mut candidates, alpha, depth, 0)?;
+                self.order(node, &mut candidates, alpha, depth, 0);
                 let mut best = -INFINITY;
-                for candidate in candidates.iter().take(p(30, 4) as usize) {
-                    best = best.max(-self.glance(
-                        &candidate.child_of(node),
-                        -beta,
-                        -alpha,
-                        depth - 1,
-                    )?);
+                for candidate in candidates.iter().take(GLANCE_BREADTH) {
+                    let child = candidate.child_of(node);
+                    best = best.max(-self.glance(&child, -beta, -alpha, depth - 1));
                     alpha = alpha.max(best);
                     if best >= beta {
                         break;
                     }
                 }
-                Ok(best)
+                best
             },
         )
     }
 }
 
-/// Roughly 100 ln(2 + replies): the logarithm of the proof's size.
-const MOBILITY_COST: [i32; 24] = [
-    69, 110, 139, 161, 179, 195, 208, 220, 230, 240, 248, 256, 264, 271, 277, 283, 289, 294, 300,
-    304, 309, 314, 318, 322,
-];
+/// A reply in a corner counts twice.
+#[inline(always)]
+fn mobility_cost(replies: SquareSet) -> i32 {
+    let count = replies.len() + (replies & SquareSet::CORNERS).len();
+    MOBILITY_COST[(count as usize).min(MOBILITY_COST.len() - 1)]
+}
+
+/// Of the moves that refute, the one with the fewest replies has the smallest proof. `lead` is
+/// how far above `alpha` the move seems to be, and it counts for more as the empty squares grow.
+#[inline(always)]
+fn cost_of_proof(lead: i32, replies: SquareSet, empties: u32) -> i32 {
+    let mobility_tenths = (222 - 6 * empties as i32).max(60);
+    mobility_tenths * mobility_cost(replies) / 10 - lead + (lead - SAFE_LEAD).max(0) * 3 / 4
+}
 
 /// The plies to search under each move in order to sort them.
 #[inline(always)]
 pub fn lookahead(empties: u32, depth: u32) -> u32 {
-    if depth == empties {
-        (depth as i32 - p(31, 17) + p(32, 3)).max(0) as u32 / p(32, 3) as u32
-    } else {
-        u32::from(depth >= p(33, 9) as u32) + u32::from(depth >= p(34, 13) as u32)
+    match depth == empties {
+        true => empties.saturating_sub(16) / 3,
+        false => u32::from(depth >= 13) + u32::from(depth >= 17),
     }
 }

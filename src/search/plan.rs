@@ -62,12 +62,14 @@ pub struct Plan {
     /// The first moves to choose among. At least one must be legal, if any move is.
     pub among: SquareSet,
     pub budget: Option<Budget>,
+    /// Whether somebody watches the rounds. If not, every other depth may be left out.
+    pub every_depth: bool,
 }
 
 impl Plan {
     /// The single best move, however long it takes.
     pub fn best_move(goal: Reach) -> Self {
-        Self { goal, lines: 1, among: !SquareSet::EMPTY, budget: None }
+        Self { goal, lines: 1, among: !SquareSet::EMPTY, budget: None, every_depth: false }
     }
 }
 
@@ -123,6 +125,6 @@ pub fn handling_passes(
         let moves = [&[Move::Pass], &after.best().moves[..]].concat();
         Report { lines: vec![Line { score: -after.best().score, moves }], ..*after }
     };
-    let reply = Plan { budget: plan.budget, ..Plan::best_move(plan.goal) };
+    let reply = Plan { lines: 1, among: !SquareSet::EMPTY, ..*plan };
     before_pass(&search(board.passed(), &reply, &mut |after| on_round(&before_pass(after))))
 }

@@ -4,8 +4,8 @@ use super::null_window::Trial;
 use super::ordering::{Candidate, Candidates, lookahead};
 use super::table::Finding;
 use super::worker::{Searched, Worker};
-use crate::board::Move;
 use crate::board::kernel::Kernel;
+use crate::board::{Move, SquareSet};
 use crate::eval::Score;
 use crate::eval::learned::Node;
 
@@ -49,12 +49,12 @@ impl<K: Kernel> Worker<'_, K> {
                 let mut others = moves;
                 if let Some(square) = known.and_then(|known| known.best) {
                     candidates.push(Candidate::new(self.kernel, board, square));
-                    others = moves ^ crate::board::SquareSet::of(square);
+                    others = moves ^ SquareSet::of(square);
                 }
                 let settled = candidates.len();
                 self.list(board, others, &mut candidates);
                 let lookahead = lookahead(board.empties().len(), depth);
-                self.order(node, &mut candidates[settled..], alpha, depth, lookahead)?;
+                self.order(node, &mut candidates[settled..], alpha, depth, lookahead);
 
                 let best = self.best_of(node, candidates, (alpha, beta), depth, line)?;
                 self.team.table.store(

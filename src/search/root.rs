@@ -2,66 +2,24 @@
 
 use super::null_window::Trial;
 use super::ordering::{Candidate, Candidates};
-use super::searcher::SOLO_PLIES;
+
+use super::rounds::{Unrest, rounds};
 use super::table::INFINITY;
-use super::tune::p;
+
 use super::worker::{Searched, Worker};
-use super::{Line, Plan, Reach, Report, Selectivity};
+use super::{Line, Plan, Reach, Report};
 use crate::board::kernel::{Kernel, Portable};
 use crate::board::{Board, Move, SquareSet};
 use crate::eval::Score;
 use crate::eval::learned::Node;
 
+/// Half the first aspiration window in the midgame.
+const ASPIRATION: i32 = 2 * Score::DISC;
+
 struct RootMove {
     candidate: Candidate,
     /// From the last round that gave it a score.
     line: Line,
-}
-
-/// The rounds that lead up to `plan.goal`, each of which orders the next.
-fn rounds(plan: &Plan, empties: u32) -> Vec<Reach> {
-    // Under a budget any round may be the last, so the steps are small.
-    let timed = plan.budget.is_some() && plan.goal > Reach::Plies(SOLO_PLIES);
-    let deepest = match plan.goal {
-        Reach::Plies(plies) => plies.saturating_sub(if timed { 1 } else { 2 }),
-        _ if timed => empties.saturating_sub(p(53, 10) as u32),
-        _ => empties.saturating_sub(p(54, 12) as u32),
-    };
-    let mut rounds: Vec<Reach> =
-        (2..=deepest).filter(|plies| timed || plies % 2 == deepest % 2).map(Reach::Plies).collect();
-    let pays = |selectivity: Selectivity| {
-        let from =
-            [p(55, 17), p(56, 23), p(57, 21), p(58, 28), 99][usize::from(selectivity.0)] as u32;
-        selectivity < Selectivity::EXACT && (empties >= from || timed && empties >= 18)
-    };
-    rounds.extend(
-        Selectivity::ladder()
-            .filter(|&step| pays(step))
-            .map(Reach::Selective)
-            .filter(|&round| round < plan.goal),
-    );
-    rounds.push(plan.goal);
-    rounds
-}
-
-/// How much more time than usual a position deserves, after each round.
-#[derive(Default)]
-struct Unrest {
-    /// Recent changes of the best move, fading by half each round.
-    changes: f64,
-    /// Discs lost since the round before.
-    fall: f64,
-}
-
-impl Unrest {
-    fn note(&mut self, before: &Line, after: &Line) {
-        self.changes = self.changes / 2.0 + f64::from(before.first_move() != after.first_move());
-        self.fall = (before.score.discs() - after.score.discs()).clamp(0.0, 3.0);
-    }
-
-    fn urgency(&self) -> f64 {
-        0.75 + 0.7 * self.changes + 0.2 * self.fall
-    }
 }
 
 impl<K: Kernel> Worker<'_, K> {
@@ -80,6 +38,9 @@ impl<K: Kernel> Worker<'_, K> {
             |moves: &[RootMove]| moves[..wanted].iter().map(|root| root.line.clone()).collect();
         let mut report = Report { lines: lines_of(&moves), reach: Reach::Plies(1), nodes: 0 };
         let mut unrest = Unrest::default();
+        if plan.every_depth && plan.goal > report.reach {
+            on_round(&report);
+        }
 
         for reach in rounds(plan, empties) {
             let urgency = if moves.len() == 1 { 0.05 } else { unrest.urgency() };
@@ -127,9 +88,9 @@ impl<K: Kernel> Worker<'_, K> {
     ) -> Searched<()> {
         let depth = reach.depth(node.board.empties().len());
         let mut trial = Trial::NONE;
-        for place in 0..wanted {
-            moves[place].line = self.line_of(node, &moves[place], -INFINITY, reach)?;
-            trial.tried = trial.tried | SquareSet::of(moves[place].candidate.square);
+        for root in &mut moves[..wanted] {
+            root.line = self.line_of(node, root, -INFINITY, reach)?;
+            trial.tried = trial.tried | SquareSet::of(root.candidate.square);
         }
         loop {
             moves[..wanted].sort_by_key(|root| -root.line.score);
@@ -175,7 +136,7 @@ impl<K: Kernel> Worker<'_, K> {
         let empties = node.board.empties().len();
         let depth = reach.depth(empties);
         let child = root.candidate.child_of(node);
-        let (mut guess, mut width) = (root.line.score.0, p(59, 100));
+        let (mut guess, mut width) = (root.line.score.0, ASPIRATION);
         if depth == empties {
             // Final scores are even.
             let step = 2 * Score::DISC;
@@ -199,7 +160,7 @@ impl<K: Kernel> Worker<'_, K> {
                 return Ok(Line { score: Score(score), moves });
             }
             // In an ending the first steps stay within one score; then they too widen.
-            width = (width * if depth == empties { p(60, 8) } else { 2 }).min(Score::WIPE_OUT);
+            width = (width * if depth == empties { 8 } else { 2 }).min(Score::WIPE_OUT);
             if score <= window.0 {
                 fell = true;
                 window = ((score - width).max(floor), if rose { window.1 } else { score + 1 });

@@ -12,13 +12,17 @@ use std::time::{Duration, Instant};
 use super::Selectivity;
 use super::null_window::Trial;
 use super::ordering::Candidate;
-use super::tune::p;
+
 use super::worker::{Searched, Worker};
 use crate::board::kernel::Kernel;
 use crate::eval::learned::Node;
 
 /// How long an idle thread watches for work before it sleeps. Waking takes about as long.
 const VIGIL: Duration = Duration::from_micros(200);
+
+/// The least depth at which a node repays the cost of sharing it, and the same when solving.
+const SHARED_DEPTH: u32 = 7;
+const SHARED_EMPTIES: u32 = 14;
 
 /// A node whose remaining moves any thread may search.
 pub struct Split {
@@ -131,10 +135,10 @@ impl Market {
 
 impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
-    pub(super) fn worth_sharing(&self, node: &Node, depth: u32, tried: u32, left: usize) -> bool {
-        let smallest =
-            if depth == node.board.empties().len() { p(50, 14) } else { p(51, 7) } as u32;
-        self.team.market.is_some() && depth >= smallest && tried >= p(52, 1) as u32 && left > 1
+    pub(super) fn worth_sharing(&self, node: &Node, depth: u32, moves_left: usize) -> bool {
+        let solving = depth == node.board.empties().len();
+        let smallest = if solving { SHARED_EMPTIES } else { SHARED_DEPTH };
+        self.team.market.is_some() && depth >= smallest && moves_left > 1
     }
 
     /// Like `try_in_order`, together with whichever threads are idle.
@@ -182,15 +186,14 @@ impl<K: Kernel> Worker<'_, K> {
         let outer_split = self.split.replace(Arc::clone(split));
         let outer_selectivity = std::mem::replace(&mut self.selectivity, split.selectivity);
         while let Some(candidate) = split.candidates.get(split.next.fetch_add(1, Relaxed)) {
-            let child = candidate.child_of(&split.node);
             let searched = self
                 .poll()
-                .and_then(|()| self.null_window(&child, -split.alpha - 1, split.depth - 1));
-            let Ok(reply) = searched else { continue };
+                .and_then(|()| self.try_move(&split.node, candidate, split.alpha, split.depth));
+            let Ok(score) = searched else { continue };
             let mut trial = locked(&split.trial);
             // The first refutation stands; a later one is left for the owner to try again.
             if trial.score <= split.alpha {
-                trial.add(candidate.square, -reply);
+                trial.add(candidate.square, score);
                 split.refuted.store(trial.score > split.alpha, Relaxed);
             }
         }

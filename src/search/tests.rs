@@ -21,11 +21,18 @@ fn minimax(board: Board) -> i32 {
 /// Alpha-beta with nothing added but trying the move with the fewest replies first.
 fn alpha_beta(board: Board, alpha: i32, beta: i32) -> i32 {
     if board.moves().is_empty() {
-        return if board.is_over() { board.final_score() } else { -alpha_beta(board.passed(), -beta, -alpha) };
+        return if board.is_over() {
+            board.final_score()
+        } else {
+            -alpha_beta(board.passed(), -beta, -alpha)
+        };
     }
-    let mut children: Vec<Board> = board.moves().into_iter().map(|square| board.played(square)).collect();
+    let mut children: Vec<Board> =
+        board.moves().into_iter().map(|square| board.played(square)).collect();
     children.sort_by_cached_key(|child| child.moves().len());
-    let raise = |best: i32, child| if best < beta { best.max(-alpha_beta(child, -beta, -best)) } else { best };
+    let raise = |best: i32, child| {
+        if best < beta { best.max(-alpha_beta(child, -beta, -best)) } else { best }
+    };
     children.into_iter().fold(alpha, raise)
 }
 
@@ -40,7 +47,9 @@ fn after(board: Board, played: Move) -> Board {
 /// Played and scattered boards in turn.
 fn boards(seed: u64, empties: impl Iterator<Item = u32>) -> Vec<Board> {
     let mut rng = Rng::with_seed(seed);
-    let pair = |empties| [sample::played_board(&mut rng, empties), sample::scattered_board(&mut rng, empties)];
+    let pair = |empties| {
+        [sample::played_board(&mut rng, empties), sample::scattered_board(&mut rng, empties)]
+    };
     empties.flat_map(pair).collect()
 }
 
@@ -52,7 +61,10 @@ fn every_move_gets_its_minimax_score_on_every_kernel() {
             let report = searcher.run(board, &Plan { lines: 64, ..Plan::best_move(Reach::Exact) });
             assert_eq!(report.best().score, Score::from_discs(minimax(board)), "{board:?}");
             for line in report.lines.iter().filter(|line| !line.moves.is_empty()) {
-                assert_eq!(line.score, Score::from_discs(-minimax(after(board, line.first_move()))));
+                assert_eq!(
+                    line.score,
+                    Score::from_discs(-minimax(after(board, line.first_move())))
+                );
             }
         }
     }
@@ -62,13 +74,19 @@ fn every_move_gets_its_minimax_score_on_every_kernel() {
 fn larger_endings_are_exact_on_several_threads_and_their_lines_reach_the_score() {
     let boards = boards(2, (10..=15).chain([17, 17]));
     let truths: Vec<i32> = boards.iter().map(|&board| alpha_beta(board, -65, 65)).collect();
-    for (backend, threads) in Backend::available().into_iter().flat_map(|backend| [1, 2, 8].map(|threads| (backend, threads))) {
+    for (backend, threads) in Backend::available()
+        .into_iter()
+        .flat_map(|backend| [1, 2, 8].map(|threads| (backend, threads)))
+    {
         let mut searcher = searcher(backend, threads);
         for (&board, &truth) in boards.iter().zip(&truths) {
             let outcome = searcher.run(board, &Plan::best_move(Reach::Outcome));
             assert_eq!(outcome.best().score.0.signum(), truth.signum(), "{board:?}");
             let report = searcher.run(board, &Plan::best_move(Reach::Exact));
-            assert!(report.is_exact() && report.best().score == Score::from_discs(truth), "{board:?}");
+            assert!(
+                report.is_exact() && report.best().score == Score::from_discs(truth),
+                "{board:?}"
+            );
             let end = report.best().moves.iter().copied().fold(board, after);
             let sign = if report.best().moves.len().is_multiple_of(2) { 1 } else { -1 };
             assert!(end.is_over() && sign * end.final_score() == truth, "{board:?}");
@@ -81,7 +99,8 @@ fn threads_agree_where_much_work_is_shared() {
     let (mut alone, mut team) = (searcher(Backend::best(), 1), searcher(Backend::best(), 8));
     for board in boards(3, [19, 19, 20].into_iter()) {
         let plan = Plan { lines: 2, ..Plan::best_move(Reach::Exact) };
-        let scores = |report: Report| report.lines.iter().map(|line| line.score).collect::<Vec<_>>();
+        let scores =
+            |report: Report| report.lines.iter().map(|line| line.score).collect::<Vec<_>>();
         assert_eq!(scores(team.run(board, &plan)), scores(alone.run(board, &plan)));
     }
 }
@@ -105,7 +124,9 @@ fn a_search_that_is_stopped_at_once_has_a_legal_move_and_no_proof() {
     for board in boards(5, 20..40).into_iter().step_by(2) {
         let plan = Plan::best_move(Reach::Exact);
         let learned = searcher.search(board, &plan, &control, &mut |_| {});
-        for report in [learned, searcher.search_classic(Classic::Iago, board, &plan, &control, &mut |_| {})] {
+        for report in
+            [learned, searcher.search_classic(Classic::Iago, board, &plan, &control, &mut |_| {})]
+        {
             after(board, report.best().first_move());
             assert!(!report.is_exact());
         }

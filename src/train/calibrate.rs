@@ -54,7 +54,7 @@ pub fn calibrate(
         for (&(deep, deep_score), &(shallow, shallow_score)) in
             scores.iter().flat_map(|deep| scores.iter().map(move |shallow| (deep, shallow)))
         {
-            if shallow == 0 && deep > 1
+            if shallow == 0 && deep > 0
                 || shallow + 2 <= deep && (deep - shallow) % 2 == 0 && 3 * shallow <= 2 * deep
             {
                 let (sum, count) =

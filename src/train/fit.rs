@@ -16,7 +16,7 @@ use crate::eval::{HugeSlice, Score};
 use crate::formats::{Envelope, field, replace_file};
 
 const CHECKPOINT: Envelope = Envelope { magic: b"MONTCKPT", version: 1, kind: "checkpoint" };
-/// At the start; it falls evenly to zero.
+/// At the start; it falls evenly to zero. Weights that are only refined get half of it.
 const LEARNING_RATE: f32 = 0.04;
 /// A row that one sample in this many uses learns at about 70% of the rate, and commoner ones
 /// slower still: they get many steps, and each is noisy.
@@ -25,6 +25,8 @@ const COMMON_ROW: f32 = 10_000.0;
 const STRETCH: usize = 1 << 16;
 
 pub struct Recipe {
+    /// The weights to refine; without them the fit starts from nothing.
+    pub start: Option<Weights>,
     pub epochs: u32,
     pub seed: u64,
 }
@@ -56,9 +58,13 @@ pub fn fit(
 ) -> Result<()> {
     let Dataset { mut training, validation } = Dataset::load(data)?;
     let checkpoint = Checkpoint::new(out, recipe, &training);
-    let mut parameters = Parameters::initial(&mut Rng::with_seed(recipe.seed))?;
+    let mut parameters = match &recipe.start {
+        Some(weights) => Parameters::of(weights)?,
+        None => Parameters::initial(&mut Rng::with_seed(recipe.seed))?,
+    };
     let finished_epochs = checkpoint.restore(&mut parameters)?;
     let row_rates = row_rates(&training);
+    let first_rate = if recipe.start.is_some() { LEARNING_RATE / 2.0 } else { LEARNING_RATE };
     let total = training.len() as u64 * u64::from(recipe.epochs);
 
     for epoch in 0..recipe.epochs {
@@ -70,7 +76,7 @@ pub fn fit(
         }
         let (mut done, mut error) = (training.len() as u64 * u64::from(epoch), 0.0);
         for stretch in training.chunks(STRETCH) {
-            let rate = LEARNING_RATE * (1.0 - done as f32 / total as f32);
+            let rate = first_rate * (1.0 - done as f32 / total as f32);
             error += with_kernel!(Backend::best(), |kernel| descend(
                 kernel,
                 &mut parameters[0],
@@ -172,7 +178,8 @@ impl Checkpoint {
     fn new(out: &Path, recipe: &Recipe, samples: &[Sample]) -> Self {
         let mut path = out.as_os_str().to_owned();
         path.push(".checkpoint");
-        let start = seed_of(recipe.seed, recipe.epochs.into());
+        let weights = recipe.start.as_ref().map_or(0, Weights::fingerprint);
+        let start = seed_of(seed_of(recipe.seed, recipe.epochs.into()), weights.into());
         let run = samples.iter().fold(start, |run, sample| {
             (run.rotate_left(5) ^ sample.board.hash_key()).wrapping_add(sample.label.0 as u64)
         });

@@ -24,6 +24,8 @@ const HUBER_LIMIT: f32 = 5.0 / 16.0;
 const DENSE_RATE: f32 = 0.2;
 /// Pulls a row toward zero each time that it is used.
 const DECAY: f32 = 0.002;
+/// The integer that stands for 1 in a head's weights.
+const HEAD_UNIT: f32 = OUTPUT_SCALE * (1 << OUTPUT_SHIFT) as f32 / UNIT as f32;
 /// What a signed byte can hold.
 const ROW_LIMIT: f32 = 127.0 / UNIT as f32;
 
@@ -151,6 +153,28 @@ impl Parameters {
         Ok(memory)
     }
 
+    /// The inverse of [`Parameters::rounded`].
+    pub fn of(weights: &Weights) -> Result<HugeSlice<Self>> {
+        let widen = |lanes: [i16; LANES], unit: f32| lanes.map(|lane| f32::from(lane) / unit);
+        let unit = f32::from(UNIT);
+        let mut memory = HugeSlice::<Self>::zeroed(1)?;
+        let parameters = &mut memory[0];
+        for (row, lanes) in parameters.rows.iter_mut().enumerate() {
+            *lanes = widen(weights.row(row).map(i16::from), unit);
+        }
+        parameters.heads = weights.dense.heads.map(|head| FloatHead {
+            corner_bias: widen(head.corner_bias, unit),
+            whole_bias: widen(head.whole_bias, unit),
+            corner_weights: widen(head.corner_weights, HEAD_UNIT),
+            whole_weights: widen(head.whole_weights, HEAD_UNIT),
+            linear_weights: widen(head.linear_weights, HEAD_UNIT),
+        });
+        parameters.mobility =
+            weights.dense.mobility.map(|side| side.map(|lanes| widen(lanes, unit)));
+        parameters.offsets = weights.dense.offsets.map(|offset| f32::from(offset) / OUTPUT_SCALE);
+        Ok(memory)
+    }
+
     #[inline(always)]
     pub fn prefetch<K: Kernel>(&self, kernel: K, input: &Input) {
         for row in input.rows {
@@ -230,8 +254,7 @@ impl Parameters {
 
     pub fn rounded(&self) -> Result<Weights> {
         let round = |vector: &Vector, scale: f32| vector.map(|lane| (lane * scale).round() as i16);
-        let (unit, weight) =
-            (f32::from(UNIT), OUTPUT_SCALE * (1 << OUTPUT_SHIFT) as f32 / f32::from(UNIT));
+        let (unit, weight) = (f32::from(UNIT), HEAD_UNIT);
         let mut weights = Weights::blank()?;
         for (row, lanes) in self.rows.iter().enumerate() {
             weights.set_row(row, round(lanes, unit).map(|lane| lane as i8));
@@ -246,5 +269,17 @@ impl Parameters {
         weights.dense.mobility = self.mobility.map(|side| side.map(|lanes| round(&lanes, unit)));
         weights.dense.offsets = self.offsets.map(|offset| (offset * OUTPUT_SCALE).round() as i16);
         Ok(weights)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn weights_survive_the_way_to_floats_and_back() {
+        let mut copy = Parameters::of(&Weights::embedded()).unwrap()[0].rounded().unwrap();
+        copy.spread = Weights::embedded().spread;
+        assert_eq!(copy.fingerprint(), Weights::embedded().fingerprint());
     }
 }

@@ -27,11 +27,6 @@ impl Lanes for Avx2Lanes {
     type Sums = Avx2Sums;
 
     #[inline(always)]
-    fn to_array(self) -> [i16; 16] {
-        cast(self.0)
-    }
-
-    #[inline(always)]
     fn add(self, other: Self) -> Self {
         // SAFETY: `self` proves AVX2.
         Self(unsafe { _mm256_add_epi16(self.0, other.0) })

@@ -7,7 +7,6 @@ pub trait Lanes: Copy {
     /// Eight 32-bit sums.
     type Sums: Copy;
 
-    fn to_array(self) -> [i16; 16];
     fn add(self, other: Self) -> Self;
     fn sub(self, other: Self) -> Self;
     fn min(self, other: Self) -> Self;
@@ -42,11 +41,6 @@ impl PlainLanes {
 
 impl Lanes for PlainLanes {
     type Sums = [i32; 8];
-
-    #[inline(always)]
-    fn to_array(self) -> [i16; 16] {
-        self.0
-    }
 
     #[inline(always)]
     fn add(self, other: Self) -> Self {

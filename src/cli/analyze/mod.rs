@@ -2,6 +2,7 @@
 
 mod graph;
 mod summary;
+mod svg;
 
 use std::fs::File;
 use std::io::Write;
@@ -98,7 +99,7 @@ impl Analyze {
                 summary::print(&review)?
             }
             if let Some(path) = &self.svg {
-                replace_file(path, graph::svg(&review).as_bytes())
+                replace_file(path, svg::draw(&review).as_bytes())
                     .with_context(|| format!("cannot write {}", path.display()))?;
             }
             if let Some(path) = &self.ggf {

@@ -51,7 +51,8 @@ pub struct Match {
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
     /// The length of the openings that the engine makes; 0 is the standard start
-    #[arg(long, value_name = "N", default_value_t = 8, conflicts_with = "openings", value_parser = value_parser!(u8).range(..=40))]
+    #[arg(long, value_name = "N", default_value_t = 8, conflicts_with = "openings")]
+    #[arg(value_parser = value_parser!(u8).range(..=40))]
     opening_moves: u8,
     /// Decides the openings and every random choice
     #[arg(long, value_name = "N", default_value_t = 1)]

@@ -17,9 +17,15 @@ pub fn game(game: &PlayedGame, result: &GameResult, notes: bool, json: bool) -> 
         *total = reply.nodes.map(|nodes| nodes.saturating_add(total.unwrap_or(0))).or(*total);
         let name = &result.names[color.index()];
         if json {
-            say_json(
-                &json!({ "game": number, "number": move_number, "player": name, "move": reply.played.to_string(), "score": reply.score, "depth": reply.depth, "total_nodes": total }),
-            )?;
+            say_json(&json!({
+                "game": number,
+                "number": move_number,
+                "player": name,
+                "move": reply.played.to_string(),
+                "score": reply.score,
+                "depth": reply.depth,
+                "total_nodes": total,
+            }))?;
         } else {
             say!(
                 "{}  {name}",
@@ -34,9 +40,13 @@ pub fn game(game: &PlayedGame, result: &GameResult, notes: bool, json: bool) -> 
         ));
     }
     if json {
-        say_json(
-            &json!({ "game": number, "black": black, "white": white, "result": result.margin, "forfeit": result.forfeit }),
-        )?;
+        say_json(&json!({
+            "game": number,
+            "black": black,
+            "white": white,
+            "result": result.margin,
+            "forfeit": result.forfeit,
+        }))?;
     }
     Ok(())
 }
@@ -163,7 +173,10 @@ fn json_totals(standings: &Standings, sprt: Option<Sprt>) -> Result<()> {
         "elo_high": elo.and_then(|elo| elo.high),
         "los": elo.map(|elo| elo.likelihood_of_superiority),
         "mean_disc_lead": tally.mean_disc_lead(),
-        "sprt": sprt.map(|test| json!({ "llr": test.log_likelihood_ratio(tally.pairs), "accepted": test.decision(tally.pairs) })),
+        "sprt": sprt.map(|test| json!({
+            "llr": test.log_likelihood_ratio(tally.pairs),
+            "accepted": test.decision(tally.pairs),
+        })),
         "players": players.collect::<Vec<_>>(),
     }))
 }

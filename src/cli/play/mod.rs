@@ -30,10 +30,12 @@ pub struct Play {
     #[arg(long, group = "people")]
     two_players: bool,
     /// Wait for another person to connect, on an address or a loopback port
-    #[arg(long, group = "people", value_name = "ADDRESS", num_args = 0..=1, default_missing_value = remote::DEFAULT_PORT)]
+    #[arg(long, group = "people", value_name = "ADDRESS")]
+    #[arg(num_args = 0..=1, default_missing_value = remote::DEFAULT_PORT)]
     listen: Option<String>,
     /// Play the person who listens on this address or loopback port
-    #[arg(long, group = "people", value_name = "ADDRESS", num_args = 0..=1, default_missing_value = remote::DEFAULT_PORT)]
+    #[arg(long, group = "people", value_name = "ADDRESS")]
+    #[arg(num_args = 0..=1, default_missing_value = remote::DEFAULT_PORT)]
     connect: Option<String>,
     /// Go on with the first game of this file
     #[arg(long, value_name = "FILE", conflicts_with = "connect")]

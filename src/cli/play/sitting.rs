@@ -86,14 +86,17 @@ impl Sitting {
                 self.take_line(&line);
                 continue;
             }
+            let keyboard = if typed_ahead.is_some() { &silence } else { keyboard };
+            let is_move = |line: &str| line.trim().parse::<Move>().is_ok();
             select! {
-                recv(if typed_ahead.is_some() { &silence } else { keyboard }) -> line => match line {
-                    Ok(line) if waiting && line.trim().parse::<Move>().is_ok() => typed_ahead = Some(line),
+                recv(keyboard) -> line => match line {
+                    Ok(line) if waiting && is_move(&line) => typed_ahead = Some(line),
                     Ok(line) => self.take_line(&line),
                     Err(_) => self.quitting = true,
                 },
                 recv(link) -> line => {
-                    if let Err(error) = line.map_err(|_| anyhow!("the connection was dropped")).and_then(|line| self.take_message(&line)) {
+                    let line = line.map_err(|_| anyhow!("the connection was dropped"));
+                    if let Err(error) = line.and_then(|line| self.take_message(&line)) {
                         return self.part(Some(error));
                     }
                 }

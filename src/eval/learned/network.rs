@@ -137,9 +137,9 @@ impl Network<'_> {
         // bytes apart undoes that, in fewer steps than widening both.
         let mut words = kernel.lanes(&[(-ROTATION_OFFSET).wrapping_mul(257); 16]);
         let mut high = kernel.lanes(&[-ROTATION_OFFSET; 16]);
-        for shape in 0..SHAPE_COUNT {
+        for (shape, first_row) in FIRST_ROW.iter().enumerate() {
             let index = indices.0[rotation * SHAPE_COUNT + shape];
-            let row = kernel.lanes(&self.rows[FIRST_ROW[shape] + usize::from(index)]);
+            let row = kernel.lanes(&self.rows[first_row + usize::from(index)]);
             words = words.add(row);
             high = high.add(row.high_bytes());
         }

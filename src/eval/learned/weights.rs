@@ -58,6 +58,12 @@ impl Weights {
         Network { rows: self.rows.first_chunk().expect("the rows are padded"), dense: &self.dense }
     }
 
+    pub fn row(&self, row: usize) -> [i8; LANES] {
+        std::array::from_fn(|lane| {
+            (self.rows[row][lane % 16].to_le_bytes()[lane / 16] ^ 0x80) as i8
+        })
+    }
+
     pub fn set_row(&mut self, row: usize, lanes: [i8; LANES]) {
         self.rows[row] = std::array::from_fn(|word| {
             i16::from_le_bytes([lanes[word], lanes[16 + word]].map(|lane| lane as u8 ^ 0x80))

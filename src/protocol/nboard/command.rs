@@ -79,7 +79,9 @@ pub fn parse(bytes: Vec<u8>) -> Result<Option<Command>> {
         ("clear", _) => Command::Clear,
         ("quit", _) => Command::Quit,
         _ => {
-            return Ok(ggf::parse_move(word).ok().map(|(played, note)| Command::Move(played, note)));
+            return Ok(ggf::parse_move(word)
+                .ok()
+                .map(|(played, note)| Command::Move(played, note)));
         }
     }))
 }

@@ -1,6 +1,6 @@
 //! A small table of exact bounds for one thread, which stays in its processor's cache.
 
-use crate::board::{Board, Square};
+use crate::board::Board;
 
 const INDEX_BITS: u32 = 14;
 
@@ -9,12 +9,16 @@ pub struct Slot {
     pub board: Board,
     pub lower: i8,
     pub upper: i8,
-    pub best: Square,
+}
+
+impl Slot {
+    pub const fn unknown(board: Board) -> Self {
+        Self { board, lower: -64, upper: 64 }
+    }
 }
 
 /// No search asks for a board without discs.
-const UNUSED: Slot =
-    Slot { board: Board::from_bits(0, 0), lower: -64, upper: 64, best: Square::A1 };
+const UNUSED: Slot = Slot::unknown(Board::from_bits(0, 0));
 
 /// A newer board always replaces an older one.
 #[derive(Default)]

@@ -1,6 +1,6 @@
 //! The last four empty squares, tried directly, without generating moves.
 
-use super::Solver;
+use super::{Solver, stability_cutoff};
 use crate::board::kernel::{Kernel, last_flip_count};
 use crate::board::{Board, Square, SquareSet};
 
@@ -9,9 +9,10 @@ const NO_MOVE: i32 = -65;
 
 /// Defines a search of the listed empty squares, in order, from the search of one fewer.
 macro_rules! search_of_few {
-    ($name:ident, $child:ident, [$($square:ident => $rest:tt),+]) => {
+    ($name:ident, $child:ident, $count:literal, [$($square:ident => $rest:tt),+]) => {
         #[inline(always)]
-        fn $name(&mut self, mut board: Board, mut alpha: i32, [$($square),+]: [Square; [$(stringify!($square)),+].len()]) -> i32 {
+        fn $name(&mut self, mut board: Board, mut alpha: i32, squares: [Square; $count]) -> i32 {
+            let [$($square),+] = squares;
             let mut sign = 1;
             loop {
                 self.nodes += 1;
@@ -20,7 +21,8 @@ macro_rules! search_of_few {
                     if touches(board.opponent, $square) {
                         let flips = self.kernel.flips(board, $square);
                         if !flips.is_empty() {
-                            best = best.max(-self.$child(board.with_flips($square, flips), -alpha - 1, $rest));
+                            let child = board.with_flips($square, flips);
+                            best = best.max(-self.$child(child, -alpha - 1, $rest));
                             if best > alpha {
                                 return sign * best;
                             }
@@ -39,7 +41,7 @@ macro_rules! search_of_few {
     };
 }
 
-pub static NEIGHBOURS: [SquareSet; 64] = {
+static NEIGHBOURS: [SquareSet; 64] = {
     let mut all = [SquareSet::EMPTY; 64];
     let mut index = 0;
     while index < 64 {
@@ -61,6 +63,10 @@ impl<K: Kernel> Solver<'_, K> {
         self.kernel.enter(
             #[inline(always)]
             move || {
+                if let Some(ceiling) = stability_cutoff(board, alpha) {
+                    self.nodes += 1;
+                    return ceiling;
+                }
                 let (mut first, mut second) = (board.empties() & odd, board.empties() & !odd);
                 let mut squares = [Square::A1; 4];
                 for square in &mut squares {
@@ -74,14 +80,12 @@ impl<K: Kernel> Solver<'_, K> {
         )
     }
 
-    search_of_few!(four_in_order, three, [a => [b, c, d], b => [a, c, d], c => [d, a, b], d => [c, a, b]]);
-    search_of_few!(three_in_order, two, [a => [b, c], b => [a, c], c => [a, b]]);
-    search_of_few!(two, one, [a => [b], b => [a]]);
-
-    #[inline(always)]
-    fn three(&mut self, board: Board, alpha: i32, squares: [Square; 3]) -> i32 {
-        self.three_in_order(board, alpha, squares)
-    }
+    // A move on `c` or `d` leaves the other alone in its quadrant, if the two shared one.
+    search_of_few!(four_in_order, three, 4, [
+        a => [b, c, d], b => [a, c, d], c => [d, a, b], d => [c, a, b]
+    ]);
+    search_of_few!(three, two, 3, [a => [b, c], b => [a, c], c => [a, b]]);
+    search_of_few!(two, one, 2, [a => [b], b => [a]]);
 
     #[inline(always)]
     fn one(&mut self, board: Board, alpha: i32, [square]: [Square; 1]) -> i32 {

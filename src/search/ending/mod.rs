@@ -6,15 +6,21 @@
 mod cache;
 mod last_four;
 
+use std::hint::black_box;
+use std::ops::RangeInclusive;
+
+use arrayvec::ArrayVec;
+
 pub use cache::Cache;
 
-use super::tune::p;
 use crate::board::kernel::Kernel;
 use crate::board::{Board, Square, SquareSet, stable_discs};
 use cache::{Slot, Slots, slot_index};
 
-/// The fewest empty squares that the solver takes.
-pub const MIN_EMPTIES: u32 = 4;
+/// The counts of empty squares that this solver takes. Above them, ordering by evaluation pays.
+pub const EMPTIES: RangeInclusive<u32> = 5..=12;
+/// With fewer empty squares, neither sorting nor the cache pays.
+const SORTED_EMPTIES: u32 = 7;
 
 const QUADRANTS: [SquareSet; 4] = [
     SquareSet(0x0000_0000_0f0f_0f0f),
@@ -33,6 +39,19 @@ static QUADRANT_OF: [SquareSet; 64] = {
     all
 };
 
+/// In eighths of a reply: least for a corner and most for an X-square.
+static SQUARE_COSTS: [u8; 64] = {
+    let mut costs = [0; 64];
+    let mut index = 0;
+    while index < 64 {
+        let (corner, x_square) =
+            (SquareSet::CORNERS.0 >> index & 1, SquareSet::X_SQUARES.0 >> index & 1);
+        costs[index] = (5 - 5 * corner + 2 * x_square) as u8;
+        index += 1;
+    }
+    costs
+};
+
 /// Returns the bound and the number of positions visited.
 #[inline(always)]
 pub fn solve<K: Kernel>(kernel: K, cache: &mut Cache, board: Board, alpha: i32) -> (i32, u64) {
@@ -41,10 +60,7 @@ pub fn solve<K: Kernel>(kernel: K, cache: &mut Cache, board: Board, alpha: i32) 
         odd = odd | SquareSet(quadrant.0 * u64::from((board.empties() & quadrant).len() % 2));
     }
     let mut solver = Solver { kernel, slots: cache.slots(), nodes: 0 };
-    let score = match board.empties().len() {
-        4 => solver.four(board, alpha, odd),
-        _ => solver.search(board, kernel.moves(board), alpha, odd),
-    };
+    let score = solver.search(board, kernel.moves(board), alpha, odd);
     (score, solver.nodes)
 }
 
@@ -52,9 +68,8 @@ pub fn solve<K: Kernel>(kernel: K, cache: &mut Cache, board: Board, alpha: i32) 
 #[inline(always)]
 pub fn stability_cutoff(board: Board, alpha: i32) -> Option<i32> {
     // Counting pays only if the opponent has discs to spare, as some are never stable.
-    let needed = (65 - alpha) / 2;
-    let spare = board.opponent.len() as i32 - needed;
-    if spare * 4 < p(0, 2) * board.empties().len() as i32 + p(1, 0) {
+    let spare = board.opponent.len() as i32 - ((65 - alpha) >> 1);
+    if 4 * spare < 3 * board.empties().len() as i32 + 16 {
         return None;
     }
     let ceiling = 64 - 2 * stable_discs(board.passed()).len() as i32;
@@ -73,15 +88,18 @@ struct Solver<'a, K> {
 struct Child {
     board: Board,
     moves: SquareSet,
+    odd: SquareSet,
+    /// Its cost, then its place in the list: the least key names the move to try next.
+    key: u32,
 }
 
 impl<K: Kernel> Solver<'_, K> {
     #[inline(always)]
     fn search(&mut self, board: Board, moves: SquareSet, alpha: i32, odd: SquareSet) -> i32 {
-        if board.empties().len() <= p(2, 6) as u32 {
-            self.by_parity(board, moves, alpha, odd)
+        if board.empties().len() >= SORTED_EMPTIES {
+            self.cached(board, moves, alpha, odd)
         } else {
-            self.fastest_first(board, moves, alpha, odd)
+            self.by_parity(board, moves, alpha, odd)
         }
     }
 
@@ -108,110 +126,78 @@ impl<K: Kernel> Solver<'_, K> {
                 if moves.is_empty() {
                     return self.after_pass(board, alpha, odd);
                 }
-                let (mut untried, mut best) = (moves, -64);
+                let (mut untried, mut best) = (moves, i32::MIN);
                 let last_five = board.empties().len() == 5;
-                while !untried.is_empty() {
+                while !untried.is_empty() && best <= alpha {
                     let square =
                         preferred(preferred(untried, odd), SquareSet::CORNERS).take_first();
                     untried = untried ^ SquareSet::of(square);
                     let (child, odd) =
                         (self.kernel.play(board, square), odd ^ QUADRANT_OF[square.index()]);
-                    let score = match last_five {
+                    best = best.max(match last_five {
                         true => -self.four(child, -alpha - 1, odd),
                         false => -self.by_parity(child, self.kernel.moves(child), -alpha - 1, odd),
-                    };
-                    if score > alpha {
-                        return score;
-                    }
-                    best = best.max(score);
+                    });
                 }
                 best
             },
         )
     }
 
-    /// With the cache, and the moves that leave the fewest replies first.
     #[inline(always)]
-    fn fastest_first(&mut self, board: Board, moves: SquareSet, alpha: i32, odd: SquareSet) -> i32 {
+    fn cached(&mut self, board: Board, moves: SquareSet, alpha: i32, odd: SquareSet) -> i32 {
         self.kernel.enter(
             #[inline(always)]
             move || {
                 self.nodes += 1;
+                let index = slot_index(board);
+                self.kernel.prefetch(&self.slots[index]);
+                if let Some(ceiling) = stability_cutoff(board, alpha) {
+                    return ceiling;
+                }
                 if moves.is_empty() {
                     return self.after_pass(board, alpha, odd);
                 }
-                let index = slot_index(board);
                 let mut slot = self.slots[index];
-                let mut favourite = SquareSet::EMPTY;
                 if slot.board != board {
-                    slot = Slot { board, lower: -64, upper: 64, best: Square::A1 };
+                    slot = Slot::unknown(board);
                 } else if i32::from(slot.lower) > alpha {
                     return slot.lower.into();
                 } else if i32::from(slot.upper) <= alpha {
                     return slot.upper.into();
-                } else if slot.lower > -64 {
-                    favourite = SquareSet::of(slot.best);
                 }
-                if let Some(ceiling) = stability_cutoff(board, alpha) {
-                    return ceiling;
-                }
-                let (score, best) = self.sorted_moves(board, moves, favourite, alpha, odd);
-                if score > alpha {
-                    (slot.lower, slot.best) = (score as i8, best);
-                } else {
-                    slot.upper = score as i8;
-                }
+                let score = self.fastest_first(board, moves, alpha, odd);
+                *if score > alpha { &mut slot.lower } else { &mut slot.upper } = score as i8;
                 self.slots[index] = slot;
                 score
             },
         )
     }
 
-    /// The best score and the last move tried.
+    /// Tries first the moves that leave the fewest replies.
     #[inline(always)]
-    fn sorted_moves(
-        &mut self,
-        board: Board,
-        moves: SquareSet,
-        favourite: SquareSet,
-        alpha: i32,
-        odd: SquareSet,
-    ) -> (i32, Square) {
-        // A key is a cost, then the child's place in `children`, so the least key finds both.
-        let mut children = [Child { board, moves }; 16];
-        let mut keys = [u16::MAX; 16];
-        let mut count = 0;
+    fn fastest_first(&mut self, board: Board, moves: SquareSet, alpha: i32, odd: SquareSet) -> i32 {
+        let mut children = ArrayVec::<Child, 16>::new();
+        let mut least = u32::MAX;
         for square in moves {
-            let child = self.kernel.play(board, square);
-            let replies = self.kernel.moves(child);
-            self.kernel.prefetch(&self.slots[slot_index(child)]);
-            let cost = if favourite.contains(square) {
-                0
-            } else {
-                cost_of_move(square, child, replies, odd)
-            };
-            children[count % 16] = Child { board: child, moves: replies };
-            keys[count % 16] = (cost << 4) as u16 | count as u16;
-            count += 1;
+            let board = self.kernel.play(board, square);
+            let moves = self.kernel.moves(board);
+            let key = cost_of_move(square, moves, odd) << 4 | children.len() as u32;
+            children.push(Child { board, moves, odd: odd ^ QUADRANT_OF[square.index()], key });
+            least = least.min(key);
         }
         let mut best = -64;
-        for _ in 0..count {
-            let place = usize::from(keys.iter().fold(u16::MAX, |least, &key| least.min(key)) % 16);
-            keys[place] = u16::MAX;
-            let child = children[place];
-            let square = (board.empties() ^ child.board.empties()).take_first();
-            let score = -self.search(
-                child.board,
-                child.moves,
-                -alpha - 1,
-                odd ^ QUADRANT_OF[square.index()],
-            );
-            if score > alpha {
-                return (score, square);
+        while least != u32::MAX {
+            let child = &mut children[least as usize % 16];
+            best = best.max(-self.search(child.board, child.moves, -alpha - 1, child.odd));
+            if best > alpha {
+                break;
             }
-            best = best.max(score);
+            child.key = u32::MAX;
+            // The list is too short for the vector loop that the compiler would make of this.
+            least = children.iter().fold(u32::MAX, |least, child| least.min(black_box(child.key)));
         }
-        (best, Square::A1)
+        best
     }
 }
 
@@ -221,16 +207,10 @@ fn preferred(squares: SquareSet, wanted: SquareSet) -> SquareSet {
     if (squares & wanted).is_empty() { squares } else { squares & wanted }
 }
 
-/// Lower for a move that is likelier to refute quickly; between 1 and 4095.
+/// Lower for a move that is likelier to refute quickly. A reply in a corner counts twice.
 #[inline(always)]
-fn cost_of_move(square: Square, child: Board, replies: SquareSet, odd: SquareSet) -> i32 {
-    let frontier = child.opponent.neighbours() & child.empties();
-    100 + 16 * replies.len() as i32
-        + p(3, 16) * (replies & SquareSet::CORNERS).len() as i32
-        + p(4, 4) * frontier.len() as i32
-        - p(5, 6) * i32::from(odd.contains(square))
-        - p(6, 10) * i32::from(SquareSet::CORNERS.contains(square))
-        + p(7, 4) * i32::from(SquareSet::X_SQUARES.contains(square))
-        - p(8, 0) * i32::from((NEAR[square.index()] & child.empties()).is_empty())
+fn cost_of_move(square: Square, replies: SquareSet, odd: SquareSet) -> u32 {
+    8 * (replies.len() + (replies & SquareSet::CORNERS).len())
+        + 3 * u32::from(!odd.contains(square))
+        + u32::from(SQUARE_COSTS[square.index()])
 }
-use last_four::NEIGHBOURS as NEAR;

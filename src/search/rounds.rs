@@ -1,0 +1,47 @@
+//! Which rounds lead up to a search's goal, and how much time their results call for.
+
+use super::searcher::SOLO_PLIES;
+use super::{Line, Plan, Reach, Selectivity};
+
+/// The empty squares from which each selective pass, the boldest first, speeds up the exact one.
+const PASS_PAYS_FROM: [u32; 4] = [17, 22, 21, 28];
+/// The same under a budget, where a pass is also an answer to fall back on.
+const TIMED_PASSES_FROM: u32 = 18;
+
+/// From 2 plies up to `plan.goal`. Each round orders the moves of the next.
+pub fn rounds(plan: &Plan, empties: u32) -> Vec<Reach> {
+    // Under a budget any round may be the last, so the steps are small.
+    let timed = plan.budget.is_some() && plan.goal > Reach::Plies(SOLO_PLIES);
+    let step = if timed || plan.every_depth { 1 } else { 2 };
+    let deepest = match plan.goal {
+        Reach::Plies(plies) => plies.saturating_sub(step),
+        _ => empties.saturating_sub(if timed { 10 } else { 14 }),
+    };
+    let midgame = (2..=deepest).filter(|plies| (deepest - plies) % step == 0).map(Reach::Plies);
+    let passes = Selectivity::ladder()
+        .zip(PASS_PAYS_FROM)
+        .filter(|&(_, from)| empties >= if timed { from.min(TIMED_PASSES_FROM) } else { from })
+        .map(|(selectivity, _)| Reach::Selective(selectivity))
+        .filter(|&pass| pass < plan.goal);
+    midgame.chain(passes).chain([plan.goal]).collect()
+}
+
+/// How much more time than usual a position deserves, after each round.
+#[derive(Default)]
+pub struct Unrest {
+    /// Recent changes of the best move, fading by half each round.
+    changes: f64,
+    /// Discs lost since the round before.
+    fall: f64,
+}
+
+impl Unrest {
+    pub fn note(&mut self, before: &Line, after: &Line) {
+        self.changes = self.changes / 2.0 + f64::from(before.first_move() != after.first_move());
+        self.fall = (before.score.discs() - after.score.discs()).clamp(0.0, 3.0);
+    }
+
+    pub fn urgency(&self) -> f64 {
+        0.75 + 0.7 * self.changes + 0.2 * self.fall
+    }
+}
