@@ -77,8 +77,7 @@ impl Classic {
                 return Score::from_discs(score - score.signum() * DECIDED);
             }
             Self::DiscCount => 1,
-            Self::SquareTable => 5,
-            Self::Iago => 10,
+            Self::SquareTable | Self::Iago => 5,
         };
         Score((score * Score::DISC / units_per_disc).clamp(-Score::WIPE_OUT, Score::WIPE_OUT))
     }

@@ -9,7 +9,7 @@ use crate::board::kernel::column_byte;
 use crate::board::{Board, Square, SquareSet};
 
 /// Divides the edge values below; settled by matches against other scales.
-const EDGE_SCALE: f32 = 16.0;
+const EDGE_SCALE: f32 = 44.0;
 
 /// Stable, semi-stable and unstable discs, from the corner inward.
 const DISC_VALUES: [[i32; 3]; 4] =
