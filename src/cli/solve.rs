@@ -114,7 +114,7 @@ impl Solve {
         } else {
             Reach::of_depth(self.depth.unwrap_or(64), board)
         };
-        let plan = Plan { lines: if self.all_moves { 64 } else { 1 }, ..Plan::best_move(goal) };
+        let plan = Plan { lines: if self.all_moves { 64 } else { 1 }, ..Plan::as_asked(goal) };
         let bar = progress_bar(None).with_position(totals.positions.into());
         let mut answer =
             engine.answer(Request::plain(Task::Solve(plan), record.game().clone()), |event| {

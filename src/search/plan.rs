@@ -33,9 +33,9 @@ impl Reach {
         }
     }
 
-    pub(super) fn selectivity(self) -> Selectivity {
+    pub(super) fn selectivity(self, midgame: Selectivity) -> Selectivity {
         match self {
-            Self::Plies(_) => Selectivity::BOLDEST,
+            Self::Plies(_) => midgame,
             Self::Selective(selectivity) => selectivity,
             Self::Outcome | Self::Exact => Selectivity::EXACT,
         }
@@ -48,7 +48,8 @@ impl fmt::Display for Reach {
         f.pad(&match self {
             Self::Plies(plies) => plies.to_string(),
             Self::Outcome => "100%W".to_owned(),
-            _ => format!("{}%", self.selectivity().percent()),
+            Self::Selective(selectivity) => format!("{}%", selectivity.percent()),
+            Self::Exact => "100%".to_owned(),
         })
     }
 }
@@ -64,12 +65,31 @@ pub struct Plan {
     pub budget: Option<Budget>,
     /// Whether somebody watches the rounds. If not, every other depth may be left out.
     pub every_depth: bool,
+    /// Of the rounds that end in an evaluation.
+    pub midgame: Selectivity,
 }
 
 impl Plan {
     /// The single best move, however long it takes.
     pub fn best_move(goal: Reach) -> Self {
-        Self { goal, lines: 1, among: !SquareSet::EMPTY, budget: None, every_depth: false }
+        Self {
+            goal,
+            lines: 1,
+            among: !SquareSet::EMPTY,
+            budget: None,
+            every_depth: false,
+            midgame: Selectivity::BOLDEST,
+        }
+    }
+
+    /// The same for a goal that a user has set: a depth is searched with care.
+    pub fn as_asked(goal: Reach) -> Self {
+        let midgame = if matches!(goal, Reach::Plies(_)) {
+            Selectivity::CAREFUL
+        } else {
+            Selectivity::BOLDEST
+        };
+        Self { midgame, ..Self::best_move(goal) }
     }
 }
 

@@ -47,7 +47,7 @@ impl<K: Kernel> Worker<'_, K> {
             if plan.budget.is_some_and(|budget| !budget.allows_another_round(urgency)) {
                 break;
             }
-            self.selectivity = reach.selectivity();
+            self.selectivity = reach.selectivity(plan.midgame);
             if self.round(&node, &mut moves, wanted, reach).is_err() {
                 // A move that overtook the best one before the stop is still the one to play.
                 if wanted == 1 && moves[0].line.first_move() != report.best().first_move() {

@@ -18,8 +18,10 @@ const STEPS: [(i32, u32); 4] = [(110, 73), (150, 87), (200, 95), (260, 99)];
 const WITHOUT_PROBE: i32 = 80;
 
 impl Selectivity {
-    /// For the midgame, for probes, and for the first pass over an ending.
+    /// The strongest for the time spent: for probes, the midgame and an ending's first pass.
     pub const BOLDEST: Self = Self(0);
+    /// For a midgame search that is held to a depth, and cannot spend saved time on another ply.
+    pub const CAREFUL: Self = Self(2);
     pub const EXACT: Self = Self(STEPS.len() as u8);
 
     /// From the boldest to the exact.
