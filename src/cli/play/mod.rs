@@ -1,6 +1,7 @@
 //! `montano play`: a game in the terminal.
 
 mod remote;
+mod saves;
 mod screen;
 mod sitting;
 

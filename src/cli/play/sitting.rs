@@ -1,20 +1,19 @@
 //! A run of games at the terminal: whose turn it is, what the commands do, and the tally.
 
-use std::fs::File;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use console::Term;
 use crossbeam_channel::{Receiver, never, select};
 
 use super::remote::{Link, Message};
+use super::saves::Saves;
 use super::screen::{self, color_name, disc};
 use crate::board::{Color, Game, Move};
 use crate::cli::options::EngineOptions;
 use crate::cli::output::{note_line, say, spell_score};
 use crate::engine::{Answer, Engine, Level, Limits, Request, Task};
-use crate::formats::{Record, excerpt, ggf, replace_file};
+use crate::formats::{Record, excerpt, ggf};
 
 const COMMANDS: &str =
     "Type a square such as f5, or: hint, undo, new, swap, level NAME, save [FILE], quit";
@@ -39,8 +38,7 @@ pub struct Sitting {
     noted_nodes: Option<u64>,
     /// To show under the next board.
     news: Vec<String>,
-    /// Files that this sitting wrote, and may therefore replace.
-    saved: Vec<PathBuf>,
+    saves: Saves,
     quitting: bool,
 }
 
@@ -63,7 +61,7 @@ impl Sitting {
             earlier_wins: [0; 2],
             noted_nodes: notes.then_some(0),
             news: vec![COMMANDS.to_owned()],
-            saved: Vec::new(),
+            saves: Saves::default(),
             quitting: false,
         }
     }
@@ -109,7 +107,7 @@ impl Sitting {
     fn part(mut self, trouble: Option<anyhow::Error>) -> Result<()> {
         say!("")?;
         if matches!(self.opponent, Opponent::Remote(_)) && !self.game.moves().is_empty() {
-            let path = self.save("").with_context(|| {
+            let path = self.saves.write("", &self.record()).with_context(|| {
                 format!("the game could not be saved: {}", ggf::write(&self.record()))
             })?;
             say!(
@@ -277,7 +275,7 @@ impl Sitting {
             }
             "level" => self.level = argument.parse()?,
             "save" => {
-                let path = self.save(argument)?;
+                let path = self.saves.write(argument, &self.record())?;
                 self.news.push(format!("Saved as {}.", path.display()));
             }
             _ => {
@@ -323,24 +321,5 @@ impl Sitting {
         let mut record = Record::from(self.game.clone());
         Color::BOTH.into_iter().for_each(|color| record.set_name(color, &self.name_of(color)));
         record
-    }
-
-    /// Without a name, the first free one of `montano-1.ggf`, `montano-2.ggf` and so on.
-    fn save(&mut self, name: &str) -> Result<PathBuf> {
-        let free = || {
-            (1..)
-                .map(|number| PathBuf::from(format!("montano-{number}.ggf")))
-                .find(|path| !path.exists())
-        };
-        let path =
-            if name.is_empty() { free().unwrap_or_default() } else { Path::new(name).to_owned() };
-        let cannot_save = || format!("Cannot save as {}", path.display());
-        if !self.saved.contains(&path) {
-            File::create_new(&path).with_context(cannot_save)?;
-            self.saved.push(path.clone());
-        }
-        replace_file(&path, (ggf::write(&self.record()) + "\n").as_bytes())
-            .with_context(cannot_save)?;
-        Ok(path)
     }
 }
