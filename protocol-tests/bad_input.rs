@@ -88,15 +88,18 @@ fn odd_boards_have_defined_results() {
 
 #[test]
 fn a_closed_stdout_ends_the_engine_quietly_in_mid_search() {
-    let folder = Folder::new();
-    let mut command = folder.command("--no-book");
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child = command.spawn().unwrap();
-    drop(child.stdout.take());
-    let mut stdin = child.stdin.take().unwrap();
-    stdin.write_all(b"set depth 60\ngo\n").unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+    let silent_search = cfg!(unix).then_some("genmove black\n");
+    for input in ["go\n"].into_iter().chain(silent_search) {
+        let folder = Folder::new();
+        let mut command = folder.command("--no-book --depth 60");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        drop(child.stdout.take());
+        let mut stdin = child.stdin.take().unwrap();
+        stdin.write_all(input.as_bytes()).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+    }
 }
 
 #[test]

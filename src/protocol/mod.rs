@@ -91,7 +91,10 @@ pub fn serve(
                     task => dialect.take_event(task, event, &mut session),
                 }
             }
-            recv(pulse.as_ref().unwrap_or(&never())) -> _ => dialect.heartbeat(&mut session),
+            recv(pulse.as_ref().unwrap_or(&never())) -> _ => {
+                dialect.heartbeat(&mut session);
+                session.check_output();
+            }
         }
     }
     Ok(())

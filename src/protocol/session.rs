@@ -44,6 +44,18 @@ impl Session {
             .is_err();
     }
 
+    /// Notices a GUI that has gone without writing to it, which GTP forbids during a search.
+    pub fn check_output(&mut self) {
+        #[cfg(unix)]
+        {
+            use rustix::event::{PollFd, PollFlags, Timespec, poll};
+            let stdout = io::stdout();
+            let mut watched = [PollFd::new(&stdout, PollFlags::OUT)];
+            self.output_closed |= poll(&mut watched, Some(&Timespec::default())).is_ok()
+                && watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP);
+        }
+    }
+
     /// Writes a line after all output of the requests sent so far.
     pub fn reply(&mut self, text: String) {
         if self.engine.backlog() == 0 {
