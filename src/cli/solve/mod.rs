@@ -1,6 +1,8 @@
 //! `montano solve`: exact or fixed-depth scores for a file of positions, checked against those
 //! that the file lists.
 
+mod totals;
+
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -14,7 +16,8 @@ use crate::board::Move;
 use crate::engine::{Answer, Engine, Event, Request, Setup, Task};
 use crate::eval::Score;
 use crate::formats::{Item, Record};
-use crate::search::{Line, Plan, Reach, Report};
+use crate::search::{Line, Plan, Reach};
+use totals::Totals;
 
 const DEFAULT_HASH_MEGABYTES: usize = 256;
 
@@ -38,21 +41,6 @@ pub struct Solve {
     search: SearchOptions,
 }
 
-#[derive(Default)]
-struct Totals {
-    positions: u32,
-    nodes: u64,
-    seconds: f64,
-    bad_lines: u32,
-    /// Proven results that differ from the file's.
-    disagreements: u32,
-    /// Positions whose scores the file lists, and sums over them.
-    listed: u32,
-    error: f64,
-    best_found: u32,
-    loss: i32,
-}
-
 impl Solve {
     pub fn run(self) -> Result<()> {
         let (reader, name) = (input::open(&self.file)?, self.file.display());
@@ -61,11 +49,9 @@ impl Solve {
         let mut totals = Totals::default();
         for item in reader {
             match item.with_context(|| format!("cannot read {name}"))? {
-                Item::Stray { line } if totals.positions + totals.bad_lines == 0 => {
-                    tell(format_args!(
-                        "warning: {name}: line {line} is not a position; taking it for a title"
-                    ))
-                }
+                Item::Stray { line } if totals.is_untouched() => tell(format_args!(
+                    "warning: {name}: line {line} is not a position; taking it for a title"
+                )),
                 Item::Stray { line } => {
                     totals.bad_line(format_args!("{name}: line {line}: this is not a position"))
                 }
@@ -88,17 +74,7 @@ impl Solve {
         } else {
             say!("{summary}")?
         }
-        ensure!(
-            totals.disagreements == 0,
-            "{name} disagrees with {} of the proven results",
-            totals.disagreements
-        );
-        ensure!(
-            totals.bad_lines == 0,
-            "{} of the lines in {name} could not be read",
-            totals.bad_lines
-        );
-        Ok(())
+        totals.verdict(&name.to_string())
     }
 
     fn solve(
@@ -141,11 +117,7 @@ impl Solve {
         } else {
             print_rows(number, &answer, totals.positions == 0)?
         }
-        if let Some(difference) = disagreement(&answer.report, &record.solutions) {
-            tell(format_args!("error: {}: {place}: {difference}", self.file.display()));
-            totals.disagreements += 1;
-        }
-        totals.add(&answer, &record.solutions);
+        totals.add(&format!("{}: {place}", self.file.display()), &answer, &record.solutions);
         Ok(())
     }
 
@@ -193,77 +165,4 @@ fn print_rows(number: usize, answer: &Answer, with_heading: bool) -> Result<()> 
         )?;
     }
     Ok(())
-}
-
-/// How a proven result differs from the listed scores, if it does.
-fn disagreement(report: &Report, listed: &[(Move, i32)]) -> Option<String> {
-    let as_reported = |discs: i32| match report.reach {
-        Reach::Exact => Some(Score::from_discs(discs)),
-        Reach::Outcome => Some(Score::from_discs(discs.signum())),
-        _ => None,
-    };
-    let best = listed.iter().map(|&(_, score)| score).max()?;
-    if as_reported(best)? != report.best().score {
-        return Some(format!(
-            "the score is {}, but the file lists {best:+}",
-            spell_score(report.best().score, true)
-        ));
-    }
-    report.lines.iter().find_map(|line| {
-        let &(played, score) = listed.iter().find(|&&(played, _)| played == line.first_move())?;
-        (as_reported(score)? != line.score).then(|| {
-            format!(
-                "{played} scores {}, but the file lists {score:+}",
-                spell_score(line.score, true)
-            )
-        })
-    })
-}
-
-impl Totals {
-    fn bad_line(&mut self, message: std::fmt::Arguments) {
-        tell(format_args!("error: {message}"));
-        self.bad_lines += 1;
-    }
-
-    fn add(&mut self, answer: &Answer, listed: &[(Move, i32)]) {
-        self.positions += 1;
-        self.nodes += answer.report.nodes;
-        self.seconds += answer.time.as_secs_f64();
-        let scores = || listed.iter().map(|&(_, score)| score);
-        let (Some(best), Some(worst)) = (scores().max(), scores().min()) else { return };
-        let line = answer.report.best();
-        // A move that the file leaves out counts as its worst.
-        let chosen = listed
-            .iter()
-            .find(|&&(played, _)| played == line.first_move())
-            .map_or(worst, |&(_, score)| score);
-        self.listed += 1;
-        self.error += (line.score.discs() - f64::from(best)).abs();
-        self.best_found += u32::from(chosen == best);
-        self.loss += best - chosen;
-    }
-
-    fn summary(&self, estimated: bool) -> String {
-        let speed = self.nodes as f64 / self.seconds.max(1e-9) / 1e6;
-        let cost = format!(
-            "{} positions, {} nodes, {:.3} s, {speed:.1} million nodes a second",
-            self.positions, self.nodes, self.seconds
-        );
-        let count = f64::from(self.listed);
-        match self.listed {
-            0 => cost,
-            listed if estimated => format!(
-                "{cost}\nmean error {:.2} discs, best move found in {} of {listed} ({:.0}%), \
-                 mean loss {:.2} discs",
-                self.error / count,
-                self.best_found,
-                100.0 * f64::from(self.best_found) / count,
-                f64::from(self.loss) / count
-            ),
-            listed => {
-                format!("{cost}\n{} of {listed} agree with the file", listed - self.disagreements)
-            }
-        }
-    }
 }
