@@ -140,7 +140,7 @@ fn earlier_searches_change_no_exact_result() {
 #[test]
 fn play_agrees_with_hints() {
     for level in ["master", "reve", "hard"] {
-        let lines = format!("set game {}\nset depth 7\nhint 1\ngo", ggf("0", &END[..40], ""));
+        let lines = format!("set game {}\nset depth 7\nhint 1\ngo", ggf("5:00", &END[..40], ""));
         let output = script(&format!("--no-book --level {level}"), &lines);
         let (square, score, _) = &last_hints(&output)[0];
         assert!(

@@ -84,9 +84,7 @@ impl Limits {
             (Method::Classic(_), Reach::Selective(_), Some(depth)) => Reach::Plies(depth),
             _ => goal,
         };
-        let on_clock = self.clock.is_some() || self.game_time.is_some();
-        let plan = if on_clock { Plan::best_move(goal) } else { Plan::as_asked(goal) };
-        Approach { method, plan: Plan { budget, ..plan } }
+        Approach { method, plan: Plan { budget, ..Plan::as_asked(goal) } }
     }
 
     fn add_those_of(&mut self, level: Level, empties: u32) {

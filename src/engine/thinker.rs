@@ -139,8 +139,7 @@ impl Thinker {
         }
         // A hint is given on the user's time, not on the engine's.
         let limits = Limits { clock: None, ..request.limits };
-        let mut approach = limits.approach(level, position.board, Duration::ZERO).with_lines(lines);
-        approach.plan.every_depth = true;
+        let approach = limits.approach(level, position.board, Duration::ZERO).with_lines(lines);
         self.search(position.board, approach, control, &mut |round| {
             emit(Event::Round(round.clone()))
         })

@@ -63,7 +63,7 @@ pub struct Plan {
     /// The first moves to choose among. At least one must be legal, if any move is.
     pub among: SquareSet,
     pub budget: Option<Budget>,
-    /// Whether somebody watches the rounds. If not, every other depth may be left out.
+    /// Whether each depth gets a round. Leaving out every other one saves a quarter of the time.
     pub every_depth: bool,
     /// Of the rounds that end in an evaluation.
     pub midgame: Selectivity,
@@ -82,14 +82,13 @@ impl Plan {
         }
     }
 
-    /// The same for a goal that a user has set: a depth is searched with care.
+    /// The same for a goal that a user has set. Moves, hints and reviews share it, so they agree.
     pub fn as_asked(goal: Reach) -> Self {
-        let midgame = if matches!(goal, Reach::Plies(_)) {
-            Selectivity::CAREFUL
-        } else {
-            Selectivity::BOLDEST
+        let midgame = match goal {
+            Reach::Plies(plies) => Selectivity::for_depth(plies),
+            _ => Selectivity::BOLDEST,
         };
-        Self { midgame, ..Self::best_move(goal) }
+        Self { midgame, every_depth: goal < Reach::Outcome, ..Self::best_move(goal) }
     }
 }
 

@@ -20,9 +20,18 @@ const WITHOUT_PROBE: i32 = 80;
 impl Selectivity {
     /// The strongest for the time spent: for probes, the midgame and an ending's first pass.
     pub const BOLDEST: Self = Self(0);
-    /// For a midgame search that is held to a depth, and cannot spend saved time on another ply.
-    pub const CAREFUL: Self = Self(2);
+
     pub const EXACT: Self = Self(STEPS.len() as u8);
+
+    /// For a search that is held to this depth, and so cannot spend saved time on another ply.
+    /// The deeper it is, the likelier a clock ends it first.
+    pub fn for_depth(plies: u32) -> Self {
+        match plies {
+            ..=12 => Self(2),
+            13..=16 => Self(1),
+            _ => Self::BOLDEST,
+        }
+    }
 
     /// From the boldest to the exact.
     pub fn ladder() -> impl Iterator<Item = Self> {
