@@ -27,26 +27,26 @@ const fn temperament(depth: u32, ending: u32, noise: f64, greed: f64) -> Tempera
 
 /// Spaced by matches; scripts/rate-levels.sh measures them again.
 const TEMPERAMENTS: [Temperament; 20] = [
-    temperament(1, 1, 120.0, 120.0),
+    temperament(1, 1, 500.0, 400.0),
     temperament(1, 1, 30.0, 16.0),
-    temperament(1, 1, 20.0, 8.0),
+    temperament(1, 1, 19.0, 7.4),
     temperament(1, 2, 15.0, 4.5),
-    temperament(1, 2, 12.0, 2.8),
-    temperament(1, 3, 9.5, 1.8),
-    temperament(1, 4, 7.5, 1.1),
-    temperament(1, 4, 6.0, 0.6),
-    temperament(2, 5, 5.2, 0.3),
+    temperament(1, 2, 11.6, 2.6),
+    temperament(1, 3, 8.9, 1.6),
+    temperament(1, 4, 6.6, 0.8),
+    temperament(1, 4, 4.8, 0.3),
+    temperament(2, 5, 5.5, 0.3),
     temperament(2, 6, 4.2, 0.0),
-    temperament(2, 6, 3.3, 0.0),
+    temperament(2, 6, 2.9, 0.0),
     temperament(3, 8, 2.8, 0.0),
-    temperament(3, 8, 2.1, 0.0),
-    temperament(4, 10, 1.7, 0.0),
-    temperament(4, 10, 1.2, 0.0),
-    temperament(5, 12, 0.9, 0.0),
-    temperament(6, 14, 0.7, 0.0),
-    temperament(7, 14, 0.5, 0.0),
+    temperament(3, 8, 2.0, 0.0),
+    temperament(4, 10, 2.0, 0.0),
+    temperament(4, 10, 1.15, 0.0),
+    temperament(5, 12, 1.15, 0.0),
+    temperament(6, 12, 0.9, 0.0),
+    temperament(7, 14, 0.6, 0.0),
     temperament(9, 16, 0.35, 0.0),
-    temperament(12, 18, 0.2, 0.0),
+    temperament(12, 18, 0.15, 0.0),
 ];
 
 impl Skill {
@@ -64,6 +64,9 @@ impl Skill {
 
     pub(super) fn description(self) -> String {
         let Temperament { depth, noise, greed, .. } = *self.temperament();
+        if noise > 64.0 {
+            return "Cares for little but flipping many discs".to_owned();
+        }
         let plies = if depth == 1 { "1 ply".to_owned() } else { format!("{depth} plies") };
         let vice = if greed > 0.0 { ", likes to flip" } else { "" };
         format!("Looks {plies} ahead, misjudges by {noise} discs{vice}")
