@@ -36,13 +36,16 @@ pub fn parse(text: &str) -> Result<Record, Problem> {
     let (_, body) =
         text.split_once("(;").ok_or_else(|| malformed("a GGF game starts with \"(;\""))?;
     let tags = split_tags(body)?;
-    let value =
-        |wanted: &str| tags.iter().find(|(name, _)| *name == wanted).map(|(_, value)| value.trim());
-    check_kind(value("GM"), value("TY"))?;
+    let values = |wanted: &'static str| {
+        tags.iter().filter(move |(name, _)| *name == wanted).map(|(_, value)| value.trim())
+    };
+    values("GM").try_for_each(check_game)?;
+    values("TY").try_for_each(check_kind)?;
 
-    let mut record = match value("BO") {
-        Some(board) => start_of(board)?,
-        None => Record::default(),
+    let mut record = match values("BO").collect::<Vec<_>>()[..] {
+        [] => Record::default(),
+        [board] => start_of(board)?,
+        _ => return Err(malformed("the GGF game has more than one board")),
     };
     for &(name, value) in &tags {
         match name {
@@ -98,14 +101,16 @@ fn split_tags(mut body: &str) -> Result<Vec<(&str, &str)>, Problem> {
     }
 }
 
-/// Komi, synchronous and random-start games follow the ordinary rules, so they pass.
-fn check_kind(game: Option<&str>, kind: Option<&str>) -> Result<(), Problem> {
-    if let Some(game) =
-        game.filter(|game| !["othello", "reversi"].contains(&game.to_lowercase().as_str()))
-    {
-        return Err(Problem::Unsupported(format!("the game {}", excerpt(game))));
+fn check_game(game: &str) -> Result<(), Problem> {
+    match game.to_lowercase().as_str() {
+        "othello" | "reversi" => Ok(()),
+        _ => Err(Problem::Unsupported(format!("the game {}", excerpt(game)))),
     }
-    let kind = kind.unwrap_or_default().to_lowercase();
+}
+
+/// Komi, synchronous and random-start games follow the ordinary rules, so they pass.
+fn check_kind(kind: &str) -> Result<(), Problem> {
+    let kind = kind.to_lowercase();
     if kind.contains('a') {
         return Err(Problem::Unsupported("the anti variant".to_owned()));
     }

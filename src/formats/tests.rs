@@ -140,6 +140,18 @@ fn written_ggf_is_read_back_whatever_the_names() {
 }
 
 #[test]
+fn a_repeated_tag_cannot_hide_another_game() {
+    let board = format!("BO[8 {START} X]");
+    for (tags, cause) in [
+        ("TY[8]TY[8a]", "anti"),
+        ("GM[Othello]GM[Go]", "Go"),
+        (&board.repeat(2), "more than one board"),
+    ] {
+        assert!(ggf::parse(&format!("(;{tags};)")).unwrap_err().to_string().contains(cause));
+    }
+}
+
+#[test]
 fn mangled_files_give_only_games_that_can_be_written_and_read_again() {
     let mut seeds: Vec<Vec<u8>> = spellings().into_iter().map(String::into_bytes).collect();
     seeds.extend([
