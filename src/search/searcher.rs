@@ -86,7 +86,8 @@ impl Searcher {
         on_round: &mut dyn FnMut(&Report),
     ) -> Report {
         self.table.forget();
-        let table = self.table.begin_search();
+        // Nothing is pruned, so each ply costs more.
+        let table = self.table.begin_search(table_bytes(board, plan).saturating_mul(32));
         let report = handling_passes(board, plan, on_round, |board, plan, on_round| {
             with_kernel!(self.backend, |kernel| ClassicSearch {
                 kernel,
@@ -115,7 +116,7 @@ impl Searcher {
             || plan.goal <= Reach::Plies(SOLO_PLIES)
             || board.empties().len() <= SOLO_EMPTIES;
         let team = Team {
-            table: self.table.begin_search(),
+            table: self.table.begin_search(table_bytes(board, plan)),
             network: self.weights.network(),
             margins: &self.margins,
             control,
@@ -142,4 +143,13 @@ impl Searcher {
             report
         })
     }
+}
+
+/// Several times what a search is likely to store: 4 MB for 12 plies, or for 20 empty squares.
+fn table_bytes(board: Board, plan: &Plan) -> usize {
+    let doublings = match plan.goal {
+        Reach::Plies(plies) => plies + 10,
+        _ => (board.empties().len() * 4 / 3).saturating_sub(4),
+    };
+    2_usize.saturating_pow(doublings.max(16)).saturating_mul(plan.lines.clamp(1, 8))
 }

@@ -113,27 +113,31 @@ pub struct Table {
     epoch: u32,
     /// Entries of earlier epochs count as empty.
     first_epoch: u32,
+    /// The buckets in use, from the first. A small search runs faster in few, which stay cached.
+    span: usize,
 }
 
 impl Table {
     pub fn new(megabytes: usize) -> io::Result<Self> {
         let memory = HugeSlice::zeroed((megabytes << 20) / size_of::<Bucket>())?;
-        Ok(Self { memory, epoch: 0, first_epoch: 1 })
+        Ok(Self { memory, epoch: 0, first_epoch: 1, span: 0 })
     }
 
     /// Makes the table behave as a new one, without touching its memory.
     pub fn forget(&mut self) {
-        self.first_epoch = self.epoch + 1;
+        (self.first_epoch, self.span) = (self.epoch + 1, 0);
     }
 
-    /// Begins a search. What earlier ones stored stays readable, but is replaced first.
-    pub fn begin_search(&mut self) -> TableView<'_> {
+    /// Begins a search that has use for this many `bytes`. What earlier ones stored stays
+    /// readable unless they used fewer, but is replaced first.
+    pub fn begin_search(&mut self, bytes: usize) -> TableView<'_> {
         if self.epoch == u32::MAX - 1 {
             self.memory.fill([0; 8]);
             (self.epoch, self.first_epoch) = (0, 1);
         }
         self.epoch += 1;
-        let words: &mut [[u64; 8]] = &mut self.memory;
+        self.span = (bytes / size_of::<Bucket>()).clamp(self.span.max(1), self.memory.len());
+        let words: &mut [[u64; 8]] = &mut self.memory[..self.span];
         // SAFETY: a bucket is 64 bytes of atomics, for which any bits are valid; the memory
         // starts on a page boundary; and the view holds the only borrow of it.
         let buckets = unsafe { std::slice::from_raw_parts(words.as_mut_ptr().cast(), words.len()) };
@@ -225,21 +229,21 @@ mod tests {
     #[test]
     fn bounds_of_equal_effort_combine_and_shallower_ones_are_dropped() {
         let mut table = Table::new(1).unwrap();
-        let view = table.begin_search();
+        let view = table.begin_search(usize::MAX);
         for next in [finding(9, -300, INFINITY), finding(9, -INFINITY, 200), finding(4, 900, 900)] {
             view.store(Board::START, next);
         }
         assert_eq!(view.find(Board::START), Some(finding(9, -300, 200)));
         assert_eq!(view.find(Board::START.passed()), None);
-        assert!(table.begin_search().find(Board::START).is_some());
+        assert!(table.begin_search(usize::MAX).find(Board::START).is_some());
         table.forget();
-        assert_eq!(table.begin_search().find(Board::START), None);
+        assert_eq!(table.begin_search(usize::MAX).find(Board::START), None);
     }
 
     #[test]
     fn racing_threads_never_read_another_boards_finding() {
         let mut table = Table::new(1).unwrap();
-        let whole = table.begin_search();
+        let whole = table.begin_search(usize::MAX);
         let view = TableView { buckets: &whole.buckets[..1], ..whole };
         std::thread::scope(|scope| {
             for seed in 0..4 {
