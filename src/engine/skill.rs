@@ -27,7 +27,7 @@ const fn temperament(depth: u32, ending: u32, noise: f64, greed: f64) -> Tempera
 
 /// Spaced by matches; scripts/rate-levels.sh measures them again.
 const TEMPERAMENTS: [Temperament; 20] = [
-    temperament(1, 1, 500.0, 400.0),
+    temperament(1, 1, 600.0, 300.0),
     temperament(1, 1, 30.0, 16.0),
     temperament(1, 1, 19.0, 7.4),
     temperament(1, 2, 15.0, 4.5),
@@ -35,14 +35,14 @@ const TEMPERAMENTS: [Temperament; 20] = [
     temperament(1, 3, 8.9, 1.6),
     temperament(1, 4, 6.6, 0.8),
     temperament(1, 4, 4.8, 0.3),
-    temperament(2, 5, 5.5, 0.3),
+    temperament(2, 5, 5.1, 0.3),
     temperament(2, 6, 4.2, 0.0),
     temperament(2, 6, 2.9, 0.0),
     temperament(3, 8, 2.8, 0.0),
     temperament(3, 8, 2.0, 0.0),
-    temperament(4, 10, 2.0, 0.0),
-    temperament(4, 10, 1.15, 0.0),
-    temperament(5, 12, 1.15, 0.0),
+    temperament(4, 10, 2.15, 0.0),
+    temperament(4, 10, 1.1, 0.0),
+    temperament(5, 12, 1.25, 0.0),
     temperament(6, 12, 0.9, 0.0),
     temperament(7, 14, 0.6, 0.0),
     temperament(9, 16, 0.35, 0.0),

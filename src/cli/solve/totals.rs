@@ -91,8 +91,9 @@ impl Totals {
 
     pub fn summary(&self, estimated: bool) -> String {
         let speed = self.nodes as f64 / self.seconds.max(1e-9) / 1e6;
+        let plural = if self.positions == 1 { "" } else { "s" };
         let cost = format!(
-            "{} positions, {} nodes, {:.3} s, {speed:.1} million nodes a second",
+            "{} position{plural}, {} nodes, {:.3} s, {speed:.1} million nodes a second",
             self.positions, self.nodes, self.seconds
         );
         let count = f64::from(self.listed);
