@@ -17,7 +17,7 @@ const HEAD: &str = r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 820 
 font-family="sans-serif" font-size="13">
 <rect width="820" height="400" fill="#fff"/>"##;
 const LEGEND: &str =
-    "Score in discs after each move; red: worst mistakes, ringed: the deciding move";
+    "Score in discs after each move; red: worst mistakes, ringed: the deciding move, shaded: exact";
 
 pub fn draw(review: &Review) -> String {
     let (scores, range) = series(review);
@@ -69,7 +69,6 @@ impl Plot {
             let start = self.x(verdicts.len() - exact + 1);
             let outline = format!("M{start:.1} {TOP}H{RIGHT}V{BOTTOM}H{start:.1}");
             self.elements.push(format!(r##"<path d="{outline}" fill="#e8f3ea"/>"##));
-            self.label(RIGHT, TOP - 6.0, RIGHT_ALIGNED, "shaded: exact");
         }
     }
 
