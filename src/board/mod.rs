@@ -18,5 +18,4 @@ pub use perft::perft;
 pub use position::{Color, IllegalMove, Position};
 pub use square::{Move, Square};
 pub use square_set::SquareSet;
-pub use stability::stable_discs;
 pub use symmetry::Symmetry;

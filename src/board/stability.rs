@@ -5,7 +5,26 @@ use std::sync::LazyLock;
 use super::kernel::column_byte;
 use super::{Board, SquareSet};
 
-const INNER: u64 = 0x007e_7e7e_7e7e_7e00;
+pub const INNER: u64 = 0x007e_7e7e_7e7e_7e00;
+/// How many squares stability spreads inward. Going on until it stops costs more than it finds.
+pub const ROUNDS: usize = 3;
+
+/// All but the first 1, 2 and 4 columns, and the same from the right.
+pub const LEFT_OUT: [u64; 3] =
+    [0xfefe_fefe_fefe_fefe, 0xfcfc_fcfc_fcfc_fcfc, 0xf0f0_f0f0_f0f0_f0f0];
+pub const RIGHT_OUT: [u64; 3] =
+    [0x7f7f_7f7f_7f7f_7f7f, 0x3f3f_3f3f_3f3f_3f3f, 0x0f0f_0f0f_0f0f_0f0f];
+
+/// The first column, with bit `i` of the index in row `i`.
+static AS_COLUMN: [u64; 256] = {
+    let mut columns = [0; 256];
+    let mut byte = 1;
+    while byte < 256 {
+        columns[byte] = columns[byte >> 1] << 8 | byte as u64 & 1;
+        byte += 1;
+    }
+    columns
+};
 
 /// For an edge with `own << 8 | other`, the own discs that no sequence of moves can flip.
 static STABLE_ON_EDGE: LazyLock<Box<[u8; 1 << 16]>> = LazyLock::new(|| {
@@ -33,45 +52,40 @@ pub fn stable_discs(board: Board) -> SquareSet {
     let occupied = !board.empties().0;
     let [across, down, falling, rising] = full_lines(occupied);
     let inner = board.mover.0 & INNER;
-    let mut stable = stable_on_edges(board) | (inner & across & down & falling & rising);
+    let mut stable = stable_on_edges(edges(board));
     // A disc is safe along a line that is full or that has a stable friend beside it.
-    loop {
-        let grown = stable
-            | inner
-                & (across | stable << 1 | stable >> 1)
-                & (down | stable << 8 | stable >> 8)
-                & (falling | stable << 9 | stable >> 9)
-                & (rising | stable << 7 | stable >> 7);
-        if grown == stable {
-            return SquareSet(stable);
-        }
-        stable = grown;
+    for _ in 0..ROUNDS {
+        stable |= inner
+            & (across | stable << 1 | stable >> 1)
+            & (down | stable << 8 | stable >> 8)
+            & (falling | stable << 9 | stable >> 9)
+            & (rising | stable << 7 | stable >> 7);
     }
+    SquareSet(stable)
 }
 
+/// The first and the last row, then the first and the last column, each as `own << 8 | other`.
 #[inline(always)]
-fn stable_on_edges(board: Board) -> u64 {
-    let table = &**STABLE_ON_EDGE;
+fn edges(board: Board) -> [u16; 4] {
     let (own, other) = (board.mover.0, board.opponent.0);
-    let edge = |own: u8, other: u8| u64::from(table[usize::from(own) << 8 | usize::from(other)]);
-    let mut stable = 0;
-    for line in [0, 7] {
-        let in_row = edge((own >> (8 * line)) as u8, (other >> (8 * line)) as u8);
-        let in_column = edge(column_byte(own, line), column_byte(other, line));
-        // The product has bit i in row 7 - i, so swapping the bytes puts it in row i.
-        let spread = in_column.wrapping_mul(0x8040_2010_0804_0201) & 0x8080_8080_8080_8080;
-        stable |= in_row << (8 * line) | spread.swap_bytes() >> (7 - line);
-    }
-    stable
+    let row = |row: usize| u16::from_be_bytes([own.to_le_bytes()[row], other.to_le_bytes()[row]]);
+    let column =
+        |column| u16::from_be_bytes([column_byte(own, column), column_byte(other, column)]);
+    [row(0), row(7), column(0), column(7)]
+}
+
+/// The own discs that are stable on these [`edges`].
+#[inline(always)]
+pub fn stable_on_edges([top, bottom, left, right]: [u16; 4]) -> u64 {
+    let table = &**STABLE_ON_EDGE;
+    let row = |edge: u16| u64::from(table[usize::from(edge)]);
+    let column = |edge: u16| AS_COLUMN[usize::from(table[usize::from(edge)])];
+    row(top) | row(bottom) << 56 | column(left) | column(right) << 7
 }
 
 /// The squares whose row, column, falling diagonal and rising diagonal are full.
 #[inline(always)]
 fn full_lines(occupied: u64) -> [u64; 4] {
-    const LEFT_OUT: [u64; 3] =
-        [0xfefe_fefe_fefe_fefe, 0xfcfc_fcfc_fcfc_fcfc, 0xf0f0_f0f0_f0f0_f0f0];
-    const RIGHT_OUT: [u64; 3] =
-        [0x7f7f_7f7f_7f7f_7f7f, 0x3f3f_3f3f_3f3f_3f3f, 0x0f0f_0f0f_0f0f_0f0f];
     let (mut across, mut down) = (occupied, occupied);
     let (mut falling_gaps, mut rising_gaps) = (!occupied, !occupied);
     for round in 0..3 {

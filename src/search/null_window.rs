@@ -4,7 +4,7 @@
 //! Results are fail-soft: a lower bound if above `alpha`, otherwise an upper bound.
 
 use super::Selectivity;
-use super::ending::{self, stability_cutoff};
+use super::ending::{self, Target, is_lost};
 use super::ordering::{Candidate, Candidates, lookahead};
 use super::table::{Finding, INFINITY};
 
@@ -65,14 +65,10 @@ impl<K: Kernel> Worker<'_, K> {
             move || {
                 let board = node.board;
                 if depth == board.empties().len() && ending::EMPTIES.contains(&depth) {
-                    let (discs, nodes) = ending::solve(
-                        self.kernel,
-                        self.cache,
-                        board,
-                        alpha.div_euclid(Score::DISC),
-                    );
+                    let target = Target::above(alpha.div_euclid(Score::DISC));
+                    let (reached, nodes) = ending::solve(self.kernel, self.cache, board, target);
                     self.nodes += nodes;
-                    return Ok(discs * Score::DISC);
+                    return Ok(target.bound(reached) * Score::DISC);
                 }
                 match depth {
                     0 => {
@@ -138,8 +134,9 @@ impl<K: Kernel> Worker<'_, K> {
                 false => Ok(-self.null_window(&node.passed(), None, -alpha - 1, depth)?),
             };
         }
-        if solving && let Some(ceiling) = stability_cutoff(board, alpha.div_euclid(Score::DISC)) {
-            return Ok(ceiling * Score::DISC);
+        let target = Target::above(alpha.div_euclid(Score::DISC));
+        if solving && is_lost(self.kernel.hold(board), empties, target) {
+            return Ok(target.bound(false) * Score::DISC);
         }
         let known = self.team.table.find(board);
         if let Some(bound) = known.and_then(|known| known.cutoff(self.effort(depth), window)) {

@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::table::INFINITY;
 
 use super::worker::Worker;
-use crate::board::kernel::Kernel;
+use crate::board::kernel::{Kernel, NEIGHBOURS};
 use crate::board::{Board, Square, SquareSet};
 use crate::eval::Score;
 use crate::eval::learned::Node;
@@ -18,6 +18,8 @@ const GLANCE_WINDOW: (i32, i32) = (10 * Score::DISC, 16 * Score::DISC);
 const GLANCE_BREADTH: usize = 4;
 /// A move that passes `alpha` by this much surely refutes, and more is of little use.
 const SAFE_LEAD: i32 = 4 * Score::DISC;
+/// When solving, what each empty square beside a move adds to its cost.
+const OPENING_COST: i32 = 15;
 
 /// Roughly 100 ln(2 + replies): the logarithm of a proof's size.
 const MOBILITY_COST: [i32; 24] = [
@@ -99,7 +101,11 @@ impl<K: Kernel> Worker<'_, K> {
                 score = (score - 3 * self.glance(&child, -highest, -lowest, lookahead)) / 4;
             }
             candidate.cost = match solving {
-                true => cost_of_proof(score - alpha, replies, depth),
+                true => {
+                    let opened = NEIGHBOURS[candidate.square.index()] & child.board.empties();
+                    cost_of_proof(score - alpha, replies, depth)
+                        + OPENING_COST * opened.len() as i32
+                }
                 false => mobility_cost(replies) - score,
             };
         }
@@ -151,7 +157,7 @@ fn mobility_cost(replies: SquareSet) -> i32 {
 /// how far above `alpha` the move seems to be, and it counts for more as the empty squares grow.
 #[inline(always)]
 fn cost_of_proof(lead: i32, replies: SquareSet, empties: u32) -> i32 {
-    let mobility_tenths = (222 - 6 * empties as i32).max(60);
+    let mobility_tenths = (197 - 6 * empties as i32).max(60);
     mobility_tenths * mobility_cost(replies) / 10 - lead + (lead - SAFE_LEAD).max(0) * 3 / 4
 }
 

@@ -5,7 +5,7 @@ use crate::board::{Square, SquareSet};
 
 /// The flips in one line, by the place of the move and the line's own discs. Every other square
 /// counts as an enemy; on a short diagonal that is harmless, as no own disc lies beyond.
-static FLIPS_IN_LINE: [[u8; 256]; 8] = {
+pub static FLIPS_IN_LINE: [[u8; 256]; 8] = {
     let mut table = [[0; 256]; 8];
     let mut entry = 0;
     while entry < 8 * 256 {

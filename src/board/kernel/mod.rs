@@ -6,7 +6,12 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
+mod avx2_board;
+#[cfg(target_arch = "x86_64")]
 mod avx2_lanes;
+#[cfg(target_arch = "x86_64")]
+mod avx2_quad;
+mod held;
 mod lanes;
 mod last_move;
 #[cfg(target_arch = "aarch64")]
@@ -16,15 +21,19 @@ mod rays;
 #[cfg(test)]
 mod tests;
 
+pub use held::{HeldBoard, NEIGHBOURS};
 pub use lanes::Lanes;
-pub use last_move::{column_byte, last_flip_count};
+pub use last_move::column_byte;
 pub use portable::Portable;
 
 use super::{Board, Square, SquareSet};
 
 /// A zero-sized proof that an instruction set is present, with the routines written for it.
 pub trait Kernel: Copy + Send + Sync + 'static {
+    type Held: HeldBoard;
     type Lanes: Lanes;
+
+    fn hold(self, board: Board) -> Self::Held;
 
     fn lanes(self, values: &[i16; 16]) -> Self::Lanes;
 

@@ -4,6 +4,7 @@
 use std::arch::aarch64::*;
 
 use super::Kernel;
+use super::held::PlainBoard;
 use super::lanes::PlainLanes;
 use super::rays::{FLIPPABLE, RAYS, STRIDES};
 use crate::board::{Board, Square, SquareSet};
@@ -32,7 +33,13 @@ impl Neon {
 }
 
 impl Kernel for Neon {
+    type Held = PlainBoard<Self>;
     type Lanes = PlainLanes;
+
+    #[inline(always)]
+    fn hold(self, board: Board) -> PlainBoard<Self> {
+        PlainBoard { kernel: self, board }
+    }
 
     #[inline(always)]
     fn lanes(self, values: &[i16; 16]) -> PlainLanes {

@@ -1,6 +1,7 @@
 //! The kernel for any processor, in plain 64-bit arithmetic.
 
 use super::Kernel;
+use super::held::PlainBoard;
 use super::lanes::PlainLanes;
 use super::rays::{FLIPPABLE, RAYS, STRIDES};
 use crate::board::{Board, Square, SquareSet};
@@ -9,7 +10,13 @@ use crate::board::{Board, Square, SquareSet};
 pub struct Portable;
 
 impl Kernel for Portable {
+    type Held = PlainBoard<Self>;
     type Lanes = PlainLanes;
+
+    #[inline(always)]
+    fn hold(self, board: Board) -> PlainBoard<Self> {
+        PlainBoard { kernel: self, board }
+    }
 
     #[inline(always)]
     fn lanes(self, values: &[i16; 16]) -> PlainLanes {

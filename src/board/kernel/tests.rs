@@ -4,6 +4,7 @@ use fastrand::Rng;
 
 use super::*;
 use crate::board::sample;
+use crate::board::stability::stable_discs;
 
 fn plain_flips(board: Board, square: Square) -> SquareSet {
     let mut flips = SquareSet::EMPTY;
@@ -41,11 +42,41 @@ fn moves_and_flips_match_the_reference() {
 }
 
 #[test]
+fn held_boards_play_and_find_stable_discs_as_plain_ones_do() {
+    fn check<B: HeldBoard>(held: B, board: Board) {
+        assert_eq!((held.board(), held.passed().board()), (board, board.passed()));
+        assert_eq!((held.moves(), held.stable_discs()), (board.moves(), stable_discs(board)));
+        for square in board.empties() {
+            let flips = plain_flips(board, square);
+            let expected = (!flips.is_empty()).then(|| board.with_flips(square, flips));
+            assert_eq!(held.played_if_legal(B::spot(square)).map(B::board), expected);
+            assert!(expected.is_none_or(|child| held.played(B::spot(square)).board() == child));
+        }
+    }
+    let mut rng = Rng::with_seed(3);
+    for round in 0..1000 {
+        let empties = 1 + round % 20;
+        let boards = [sample::scattered_board, sample::played_board];
+        for board in boards.map(|sample| sample(&mut rng, empties)) {
+            for backend in Backend::available() {
+                with_kernel!(backend, |kernel| check(kernel.hold(board), board));
+            }
+        }
+    }
+}
+
+#[test]
 fn the_last_flip_count_matches_the_reference() {
+    fn count<B: HeldBoard>(held: B, square: Square) -> i32 {
+        held.last_flip_count(B::spot(square))
+    }
     let mut rng = Rng::with_seed(2);
     for _ in 0..10_000 {
         let board = sample::scattered_board(&mut rng, 1);
         let square = board.empties().take_first();
-        assert_eq!(last_flip_count(board.mover, square), plain_flips(board, square).len() as i32);
+        for backend in Backend::available() {
+            let counted = with_kernel!(backend, |kernel| count(kernel.hold(board), square));
+            assert_eq!(counted, plain_flips(board, square).len() as i32, "{backend:?} {board:?}");
+        }
     }
 }

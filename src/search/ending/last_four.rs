@@ -1,108 +1,104 @@
 //! The last four empty squares, tried directly, without generating moves.
 
-use super::{Solver, stability_cutoff};
-use crate::board::kernel::{Kernel, last_flip_count};
-use crate::board::{Board, Square, SquareSet};
-
-/// Below every score: no move has been found.
-const NO_MOVE: i32 = -65;
-
-/// Defines a search of the listed empty squares, in order, from the search of one fewer.
-macro_rules! search_of_few {
-    ($name:ident, $child:ident, $count:literal, [$($square:ident => $rest:tt),+]) => {
-        #[inline(always)]
-        fn $name(&mut self, mut board: Board, mut alpha: i32, squares: [Square; $count]) -> i32 {
-            let [$($square),+] = squares;
-            let mut sign = 1;
-            loop {
-                self.nodes += 1;
-                let mut best = NO_MOVE;
-                $(
-                    if touches(board.opponent, $square) {
-                        let flips = self.kernel.flips(board, $square);
-                        if !flips.is_empty() {
-                            let child = board.with_flips($square, flips);
-                            best = best.max(-self.$child(child, -alpha - 1, $rest));
-                            if best > alpha {
-                                return sign * best;
-                            }
-                        }
-                    }
-                )+
-                if best != NO_MOVE {
-                    return sign * best;
-                }
-                if sign < 0 {
-                    return -board.final_score();
-                }
-                (board, alpha, sign) = (board.passed(), -alpha - 1, -1);
-            }
-        }
-    };
-}
-
-static NEIGHBOURS: [SquareSet; 64] = {
-    let mut all = [SquareSet::EMPTY; 64];
-    let mut index = 0;
-    while index < 64 {
-        all[index] = SquareSet(1 << index).neighbours();
-        index += 1;
-    }
-    all
-};
-
-#[inline(always)]
-fn touches(discs: SquareSet, square: Square) -> bool {
-    !(discs & NEIGHBOURS[square.index()]).is_empty()
-}
+use super::{Solver, Spot, Target, is_lost, likeliest, preferred};
+use crate::board::SquareSet;
+use crate::board::kernel::{HeldBoard, Kernel};
 
 impl<K: Kernel> Solver<'_, K> {
-    /// Exactly four empty squares. Those in `odd` quadrants go first.
     #[inline(always)]
-    pub(super) fn four(&mut self, board: Board, alpha: i32, odd: SquareSet) -> i32 {
-        self.kernel.enter(
-            #[inline(always)]
-            move || {
-                if let Some(ceiling) = stability_cutoff(board, alpha) {
-                    self.nodes += 1;
-                    return ceiling;
+    pub(super) fn four(&mut self, board: K::Held, empties: SquareSet, target: Target) -> bool {
+        self.nodes += 1;
+        if is_lost(board, 4, target) {
+            return false;
+        }
+        let (mut untried, mut moved) = (empties, false);
+        while !untried.is_empty() {
+            let square = likeliest(untried, empties);
+            untried = untried ^ SquareSet::of(square);
+            if let Some(child) = board.played_if_legal(K::Held::spot(square)) {
+                if !self.three(child, empties ^ SquareSet::of(square), target.reply()) {
+                    return true;
                 }
-                let (mut first, mut second) = (board.empties() & odd, board.empties() & !odd);
-                let mut squares = [Square::A1; 4];
-                for square in &mut squares {
-                    let source = if first.is_empty() { second } else { first };
-                    *square = { source }.take_first();
-                    (first, second) =
-                        (first & !SquareSet::of(*square), second & !SquareSet::of(*square));
-                }
-                self.four_in_order(board, alpha, squares)
-            },
-        )
+                moved = true;
+            }
+        }
+        !moved && self.after_pass(board.board(), target)
     }
 
-    // A move on `c` or `d` leaves the other alone in its quadrant, if the two shared one.
-    search_of_few!(four_in_order, three, 4, [
-        a => [b, c, d], b => [a, c, d], c => [d, a, b], d => [c, a, b]
-    ]);
-    search_of_few!(three, two, 3, [a => [b, c], b => [a, c], c => [a, b]]);
-    search_of_few!(two, one, 2, [a => [b], b => [a]]);
+    #[inline(always)]
+    pub(super) fn three(&mut self, board: K::Held, empties: SquareSet, target: Target) -> bool {
+        self.nodes += 1;
+        if is_lost(board, 3, target) {
+            return false;
+        }
+        let first = preferred(empties, !empties.neighbours()).take_first();
+        let mut others = empties ^ SquareSet::of(first);
+        let first = K::Held::spot(first);
+        let (mut spot, mut rest) =
+            (first, [K::Held::spot(others.take_first()), K::Held::spot(others.take_first())]);
+        let mut moved = false;
+        loop {
+            if let Some(child) = board.played_if_legal(spot) {
+                if !self.two(child, rest, target.reply()) {
+                    return true;
+                }
+                moved = true;
+            }
+            (spot, rest) = (rest[0], [rest[1], spot]);
+            if spot == first {
+                return !moved && self.after_pass(board.board(), target);
+            }
+        }
+    }
 
     #[inline(always)]
-    fn one(&mut self, board: Board, alpha: i32, [square]: [Square; 1]) -> i32 {
+    fn two(&mut self, board: K::Held, spots: [Spot<K>; 2], target: Target) -> bool {
+        if let Some(verdict) = self.either_move(board, spots, target) {
+            return verdict;
+        }
+        match self.either_move(board.passed(), spots, target.reply()) {
+            Some(verdict) => !verdict,
+            None => target.is_met_by(board.board()),
+        }
+    }
+
+    /// `None` if the mover can play neither of the last two squares.
+    #[inline(always)]
+    fn either_move(
+        &mut self,
+        board: K::Held,
+        [first, second]: [Spot<K>; 2],
+        target: Target,
+    ) -> Option<bool> {
         self.nodes += 1;
-        // The score if the mover got the square and nothing were flipped.
-        let unflipped = 2 * board.mover.len() as i32 - 62;
-        let gained = last_flip_count(board.mover, square);
+        let mut verdict = None;
+        if let Some(child) = board.played_if_legal(first) {
+            if !self.one(child, second, target.reply()) {
+                return Some(true);
+            }
+            verdict = Some(false);
+        }
+        match board.played_if_legal(second) {
+            Some(child) => Some(!self.one(child, first, target.reply())),
+            None => verdict,
+        }
+    }
+
+    #[inline(always)]
+    fn one(&mut self, board: K::Held, spot: Spot<K>, Target(needed): Target) -> bool {
+        self.nodes += 1;
+        let discs = board.board().mover.len() as i32;
+        let gained = board.last_flip_count(spot);
+        if discs + 1 + gained < needed {
+            return false;
+        }
         if gained > 0 {
-            return unflipped + 2 * gained;
+            return true;
         }
-        let if_over = if unflipped > 0 { unflipped } else { unflipped - 2 };
-        if if_over <= alpha {
-            return if_over;
-        }
-        match last_flip_count(board.opponent, square) {
-            0 => if_over,
-            lost => unflipped - 2 - 2 * lost,
+        match board.passed().last_flip_count(spot) {
+            // The empty square goes to the winner.
+            0 => discs + i32::from(discs >= 32) >= needed,
+            lost => discs - lost >= needed,
         }
     }
 }

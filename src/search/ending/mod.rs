@@ -1,43 +1,28 @@
 //! The exact search of the last dozen empty squares, where ordering must cost almost nothing.
 //!
-//! Scores here are whole discs. Every search has a null window: its result is a lower bound if
-//! it is above `alpha`, and an upper bound otherwise.
+//! It answers one question: whether the mover can reach a [`Target`]. Finding out by how much
+//! would spare the search above it no work.
 
 mod cache;
 mod last_four;
 
-use std::hint::black_box;
 use std::ops::RangeInclusive;
 
 use arrayvec::ArrayVec;
 
 pub use cache::Cache;
 
-use crate::board::kernel::Kernel;
-use crate::board::{Board, Square, SquareSet, stable_discs};
-use cache::{Slot, Slots, slot_index};
+use crate::board::kernel::{HeldBoard, Kernel, NEIGHBOURS};
+use crate::board::{Board, Square, SquareSet};
+use cache::{Question, Verdicts};
 
 /// The counts of empty squares that this solver takes. Above them, ordering by evaluation pays.
-pub const EMPTIES: RangeInclusive<u32> = 5..=12;
+pub const EMPTIES: RangeInclusive<u32> = 3..=12;
 /// With fewer empty squares, neither sorting nor the cache pays.
 const SORTED_EMPTIES: u32 = 7;
 
-const QUADRANTS: [SquareSet; 4] = [
-    SquareSet(0x0000_0000_0f0f_0f0f),
-    SquareSet(0x0000_0000_f0f0_f0f0),
-    SquareSet(0x0f0f_0f0f_0000_0000),
-    SquareSet(0xf0f0_f0f0_0000_0000),
-];
-
-static QUADRANT_OF: [SquareSet; 64] = {
-    let mut all = [SquareSet::EMPTY; 64];
-    let mut index = 0;
-    while index < 64 {
-        all[index] = QUADRANTS[index / 32 * 2 + index % 8 / 4];
-        index += 1;
-    }
-    all
-};
+/// The ring inside the edges, and the middle of each edge. Moves there make for long proofs.
+const AWKWARD: SquareSet = SquareSet(0x187e_42c3_c342_7e18);
 
 /// In eighths of a reply: least for a corner and most for an X-square.
 static SQUARE_COSTS: [u8; 64] = {
@@ -52,153 +37,180 @@ static SQUARE_COSTS: [u8; 64] = {
     costs
 };
 
-/// Returns the bound and the number of positions visited.
-#[inline(always)]
-pub fn solve<K: Kernel>(kernel: K, cache: &mut Cache, board: Board, alpha: i32) -> (i32, u64) {
-    let mut odd = SquareSet::EMPTY;
-    for quadrant in QUADRANTS {
-        odd = odd | SquareSet(quadrant.0 * u64::from((board.empties() & quadrant).len() % 2));
+/// The discs with which the mover must end the game, from 0 to 65. Empty squares go to the winner.
+#[derive(Clone, Copy)]
+pub struct Target(i32);
+
+impl Target {
+    /// The least that scores more than `alpha` discs.
+    #[inline(always)]
+    pub fn above(alpha: i32) -> Self {
+        Self(((alpha + 66) >> 1).clamp(0, 65))
     }
-    let mut solver = Solver { kernel, slots: cache.slots(), nodes: 0 };
-    let score = solver.search(board, kernel.moves(board), alpha, odd);
-    (score, solver.nodes)
+
+    /// What a verdict proves of the score: a lower bound if `reached`, otherwise an upper one.
+    #[inline(always)]
+    pub fn bound(self, reached: bool) -> i32 {
+        2 * (self.0 - i32::from(!reached)) - 64
+    }
+
+    /// What the other side needs in order to thwart it.
+    #[inline(always)]
+    fn reply(self) -> Self {
+        Self(65 - self.0)
+    }
+
+    #[inline(always)]
+    fn is_met_by(self, finished: Board) -> bool {
+        finished.final_score() >= self.bound(true)
+    }
 }
 
-/// An upper bound of at most `alpha` discs, if the opponent's stable discs give one.
+/// Returns whether the mover can reach `target`, and the number of positions visited.
 #[inline(always)]
-pub fn stability_cutoff(board: Board, alpha: i32) -> Option<i32> {
+pub fn solve<K: Kernel>(kernel: K, cache: &mut Cache, board: Board, target: Target) -> (bool, u64) {
+    let mut solver = Solver { kernel, verdicts: cache.verdicts(), nodes: 0 };
+    (solver.search(board, kernel.moves(board), target), solver.nodes)
+}
+
+/// Whether the opponent's stable discs put `target` out of reach.
+#[inline(always)]
+pub fn is_lost(board: impl HeldBoard, empties: u32, target: Target) -> bool {
+    let Target(needed) = target.reply();
     // Counting pays only if the opponent has discs to spare, as some are never stable.
-    let spare = board.opponent.len() as i32 - ((65 - alpha) >> 1);
-    if 4 * spare < 3 * board.empties().len() as i32 + 16 {
-        return None;
-    }
-    let ceiling = 64 - 2 * stable_discs(board.passed()).len() as i32;
-    (ceiling <= alpha).then_some(ceiling)
+    let spare = board.board().opponent.len() as i32 - needed;
+    spare >= empties as i32 + 4 && board.passed().stable_discs().len() as i32 >= needed
 }
 
-/// In every method, `odd` holds the quadrants with an odd number of empty squares. Moving there
-/// tends to win the region's last move.
 struct Solver<'a, K> {
     kernel: K,
-    slots: &'a mut Slots,
+    verdicts: Verdicts<'a>,
     nodes: u64,
 }
 
-#[derive(Clone, Copy)]
-struct Child {
-    board: Board,
-    moves: SquareSet,
-    odd: SquareSet,
-    /// Its cost, then its place in the list: the least key names the move to try next.
-    key: u32,
-}
+type Spot<K> = <<K as Kernel>::Held as HeldBoard>::Spot;
 
 impl<K: Kernel> Solver<'_, K> {
     #[inline(always)]
-    fn search(&mut self, board: Board, moves: SquareSet, alpha: i32, odd: SquareSet) -> i32 {
-        if board.empties().len() >= SORTED_EMPTIES {
-            self.cached(board, moves, alpha, odd)
-        } else {
-            self.by_parity(board, moves, alpha, odd)
+    fn search(&mut self, board: Board, moves: SquareSet, target: Target) -> bool {
+        let empties = board.empties();
+        match empties.len() {
+            SORTED_EMPTIES.. => self.sorted(board, moves, target),
+            5.. => self.unsorted(self.kernel.hold(board), moves, target),
+            4 => self.four(self.kernel.hold(board), empties, target),
+            _ => self.three(self.kernel.hold(board), empties, target),
         }
     }
 
     #[inline(always)]
-    fn after_pass(&mut self, board: Board, alpha: i32, odd: SquareSet) -> i32 {
-        let replies = self.kernel.moves(board.passed());
-        if replies.is_empty() {
-            board.final_score()
-        } else {
-            -self.search(board.passed(), replies, -alpha - 1, odd)
-        }
+    fn after_pass(&mut self, board: Board, target: Target) -> bool {
+        self.kernel.enter(
+            #[inline(always)]
+            move || match self.kernel.moves(board.passed()) {
+                SquareSet::EMPTY => target.is_met_by(board),
+                replies => !self.search(board.passed(), replies, target.reply()),
+            },
+        )
     }
 
-    /// No sorting: odd quadrants before even ones, and corners first in each.
+    /// Five or six empty squares.
     #[inline(always)]
-    fn by_parity(&mut self, board: Board, moves: SquareSet, alpha: i32, odd: SquareSet) -> i32 {
+    fn unsorted(&mut self, board: K::Held, moves: SquareSet, target: Target) -> bool {
         self.kernel.enter(
             #[inline(always)]
             move || {
                 self.nodes += 1;
-                if let Some(ceiling) = stability_cutoff(board, alpha) {
-                    return ceiling;
+                let empties = board.board().empties();
+                if is_lost(board, empties.len(), target) {
+                    return false;
                 }
                 if moves.is_empty() {
-                    return self.after_pass(board, alpha, odd);
+                    return self.after_pass(board.board(), target);
                 }
-                let (mut untried, mut best) = (moves, i32::MIN);
-                let last_five = board.empties().len() == 5;
-                while !untried.is_empty() && best <= alpha {
-                    let square =
-                        preferred(preferred(untried, odd), SquareSet::CORNERS).take_first();
+                let mut untried = moves;
+                while !untried.is_empty() {
+                    let square = likeliest(untried, empties);
                     untried = untried ^ SquareSet::of(square);
-                    let (child, odd) =
-                        (self.kernel.play(board, square), odd ^ QUADRANT_OF[square.index()]);
-                    best = best.max(match last_five {
-                        true => -self.four(child, -alpha - 1, odd),
-                        false => -self.by_parity(child, self.kernel.moves(child), -alpha - 1, odd),
-                    });
+                    let child = board.played(K::Held::spot(square));
+                    let thwarted = match empties.len() {
+                        5 => self.four(child, empties ^ SquareSet::of(square), target.reply()),
+                        _ => self.unsorted(child, child.moves(), target.reply()),
+                    };
+                    if !thwarted {
+                        return true;
+                    }
                 }
-                best
+                false
             },
         )
     }
 
     #[inline(always)]
-    fn cached(&mut self, board: Board, moves: SquareSet, alpha: i32, odd: SquareSet) -> i32 {
+    fn sorted(&mut self, board: Board, moves: SquareSet, target: Target) -> bool {
         self.kernel.enter(
             #[inline(always)]
             move || {
                 self.nodes += 1;
-                let index = slot_index(board);
-                self.kernel.prefetch(&self.slots[index]);
-                if let Some(ceiling) = stability_cutoff(board, alpha) {
-                    return ceiling;
+                if is_lost(self.kernel.hold(board), board.empties().len(), target) {
+                    return false;
                 }
                 if moves.is_empty() {
-                    return self.after_pass(board, alpha, odd);
+                    return self.after_pass(board, target);
                 }
-                let mut slot = self.slots[index];
-                if slot.board != board {
-                    slot = Slot::unknown(board);
-                } else if i32::from(slot.lower) > alpha {
-                    return slot.lower.into();
-                } else if i32::from(slot.upper) <= alpha {
-                    return slot.upper.into();
+                let question = Question::new(board, target);
+                if let Some(verdict) = self.verdicts.find(question) {
+                    return verdict;
                 }
-                let score = self.fastest_first(board, moves, alpha, odd);
-                *if score > alpha { &mut slot.lower } else { &mut slot.upper } = score as i8;
-                self.slots[index] = slot;
-                score
+                let verdict = self.fastest_first(board, moves, target);
+                self.verdicts.store(question, verdict);
+                verdict
             },
         )
     }
 
     /// Tries first the moves that leave the fewest replies.
     #[inline(always)]
-    fn fastest_first(&mut self, board: Board, moves: SquareSet, alpha: i32, odd: SquareSet) -> i32 {
-        let mut children = ArrayVec::<Child, 16>::new();
-        let mut least = u32::MAX;
+    fn fastest_first(&mut self, board: Board, moves: SquareSet, target: Target) -> bool {
+        let (held, empties) = (self.kernel.hold(board), board.empties());
+        // Making the moves in a loop of their own lets the processor overlap more of them.
+        let mut children = ArrayVec::<K::Held, 16>::new();
         for square in moves {
-            let board = self.kernel.play(board, square);
-            let moves = self.kernel.moves(board);
-            let key = cost_of_move(square, moves, odd) << 4 | children.len() as u32;
-            children.push(Child { board, moves, odd: odd ^ QUADRANT_OF[square.index()], key });
-            least = least.min(key);
+            children.push(held.played(K::Held::spot(square)));
         }
-        let mut best = -64;
-        while least != u32::MAX {
-            let child = &mut children[least as usize % 16];
-            best = best.max(-self.search(child.board, child.moves, -alpha - 1, child.odd));
-            if best > alpha {
-                break;
+        // A key is a move's cost, then its place in the list.
+        let (mut replies, mut keys) = ([SquareSet::EMPTY; 16], [u16::MAX; 16]);
+        let (mut unjudged, mut key) = (moves, u16::MAX);
+        let children_are_sorted = empties.len() > SORTED_EMPTIES;
+        for (place, child) in children.iter().enumerate() {
+            let place = place % 16;
+            if children_are_sorted {
+                self.kernel.prefetch(self.verdicts.slot(Question::new(child.board(), target)));
             }
-            child.key = u32::MAX;
-            // The list is too short for the vector loop that the compiler would make of this.
-            least = children.iter().fold(u32::MAX, |least, child| least.min(black_box(child.key)));
+            replies[place] = child.moves();
+            keys[place] =
+                cost_of_move(unjudged.take_first(), replies[place], empties) << 4 | place as u16;
+            key = key.min(keys[place]);
         }
-        best
+        for _ in 0..children.len() {
+            let place = usize::from(key % 16);
+            let thwarted = match children_are_sorted {
+                true => self.sorted(children[place].board(), replies[place], target.reply()),
+                false => self.unsorted(children[place], replies[place], target.reply()),
+            };
+            if !thwarted {
+                return true;
+            }
+            key = next_above(key, &keys);
+        }
+        false
     }
+}
+
+/// The least of the `keys` above `last`. Those up to it wrap around to be the greatest.
+#[inline(always)]
+fn next_above(last: u16, keys: &[u16; 16]) -> u16 {
+    let floor = last + 1;
+    floor.wrapping_add(keys.iter().fold(u16::MAX, |least, key| least.min(key.wrapping_sub(floor))))
 }
 
 /// Those of `squares` that are `wanted`, or all of them if none is.
@@ -207,10 +219,18 @@ fn preferred(squares: SquareSet, wanted: SquareSet) -> SquareSet {
     if (squares & wanted).is_empty() { squares } else { squares & wanted }
 }
 
+/// The one of `squares` to try next, judged without making a move. A lone empty square goes
+/// first, as it opens nothing to the opponent.
+#[inline(always)]
+fn likeliest(squares: SquareSet, empties: SquareSet) -> Square {
+    let lone = preferred(squares, !empties.neighbours());
+    preferred(preferred(lone, SquareSet::CORNERS), !AWKWARD).take_first()
+}
+
 /// Lower for a move that is likelier to refute quickly. A reply in a corner counts twice.
 #[inline(always)]
-fn cost_of_move(square: Square, replies: SquareSet, odd: SquareSet) -> u32 {
-    8 * (replies.len() + (replies & SquareSet::CORNERS).len())
-        + 3 * u32::from(!odd.contains(square))
-        + u32::from(SQUARE_COSTS[square.index()])
+fn cost_of_move(square: Square, replies: SquareSet, empties: SquareSet) -> u16 {
+    let opened = (NEIGHBOURS[square.index()] & empties).len().min(3);
+    (8 * (replies.len() + (replies & SquareSet::CORNERS).len()) + 2 * opened) as u16
+        + u16::from(SQUARE_COSTS[square.index()])
 }
