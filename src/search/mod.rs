@@ -3,6 +3,7 @@
 mod classic;
 mod control;
 mod ending;
+mod frontier;
 mod null_window;
 mod ordering;
 mod plan;

@@ -35,14 +35,6 @@ impl Trial {
     }
 }
 
-/// From the corners to the squares that give them away.
-const SQUARE_CLASSES: [SquareSet; 4] = [
-    SquareSet::CORNERS,
-    SquareSet(0x3c00_bdbd_bdbd_003c),
-    SquareSet(0x423c_4242_4242_3c42 | 0x0081_0000_0000_8100),
-    SquareSet::X_SQUARES,
-];
-
 /// With fewer empty squares, solving costs no more than guessing.
 const SELECTIVE_EMPTIES: u32 = 13;
 /// The least depth at which the moves' table entries are worth a look, and the same when solving.
@@ -75,39 +67,11 @@ impl<K: Kernel> Worker<'_, K> {
                         self.nodes += 1;
                         Ok(self.evaluate(node, self.kernel.moves(board)))
                     }
-                    1 => Ok(self.frontier(node, alpha + 1)),
+                    1 if board.empties().len() > 1 => {
+                        Ok(self.frontier(node, evaluation, alpha + 1).score)
+                    }
                     _ => self.interior(node, evaluation, alpha, depth),
                 }
-            },
-        )
-    }
-
-    /// One ply from the horizon: the best evaluation, or the first that reaches `beta`.
-    #[inline(always)]
-    pub(super) fn frontier(&mut self, node: &Node, beta: i32) -> i32 {
-        self.kernel.enter(
-            #[inline(always)]
-            move || {
-                self.nodes += 1;
-                let moves = self.kernel.moves(node.board);
-                if moves.is_empty() {
-                    return match self.kernel.moves(node.board.passed()).is_empty() {
-                        true => node.board.final_score() * Score::DISC,
-                        false => -self.frontier(&node.passed(), INFINITY),
-                    };
-                }
-                let mut best = -INFINITY;
-                for class in SQUARE_CLASSES {
-                    for square in moves & class {
-                        let child = node.with_flips(square, self.kernel.flips(node.board, square));
-                        self.nodes += 1;
-                        best = best.max(-self.evaluate(&child, self.kernel.moves(child.board)));
-                        if best >= beta {
-                            return best;
-                        }
-                    }
-                }
-                best
             },
         )
     }

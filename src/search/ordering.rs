@@ -118,11 +118,11 @@ impl<K: Kernel> Worker<'_, K> {
         self.kernel.enter(
             #[inline(always)]
             move || {
+                let moves = self.kernel.moves(node.board);
                 if depth <= 1 {
-                    return self.frontier(node, beta);
+                    return self.best_evaluation(node, moves, beta).score;
                 }
                 self.nodes += 1;
-                let moves = self.kernel.moves(node.board);
                 if moves.is_empty() {
                     return self.evaluate(node, moves);
                 }

@@ -38,6 +38,11 @@ impl<K: Kernel> Worker<'_, K> {
                     line.push(Move::Pass);
                     return Ok(score);
                 }
+                if depth == 1 && board.empties().len() > 1 {
+                    let trial = self.frontier(node, None, beta);
+                    line.push(Move::Place(trial.best));
+                    return Ok(trial.score);
+                }
                 self.poll()?;
                 let known = self.team.table.find(board);
                 if let Some(bound) =

@@ -3,9 +3,9 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::board::kernel::Backend;
+use crate::board::kernel::{Backend, Portable};
 use crate::board::{Board, Move, sample};
-use crate::eval::learned::Weights;
+use crate::eval::learned::{Node, Weights};
 use crate::eval::{Classic, Score};
 
 fn searcher(backend: Backend, threads: usize) -> Searcher {
@@ -131,4 +131,31 @@ fn a_search_that_is_stopped_at_once_has_a_legal_move_and_no_proof() {
             assert!(!report.is_exact());
         }
     }
+}
+
+#[test]
+fn two_plies_give_the_blend_of_the_last_two_evaluations() {
+    let (weights, mut searcher) = (Weights::embedded(), searcher(Backend::best(), 1));
+    let evaluate = |board: Board| {
+        let (indices, mobility) =
+            (Node::new(board).for_mover, [board.moves(), board.passed().moves()]);
+        weights.network().evaluate(Portable, &indices, board.empties().len(), mobility)
+    };
+    let mut compared = 0;
+    for board in boards(6, 25..50) {
+        let plan = Plan { lines: 64, ..Plan::best_move(Reach::Plies(2)) };
+        for line in searcher.run(board, &plan).lines.iter().filter(|line| line.moves.len() == 2) {
+            let child = after(board, line.first_move());
+            let leaves: Vec<Board> = child.moves().into_iter().map(|at| child.played(at)).collect();
+            if line.moves.contains(&Move::Pass) || leaves.iter().any(|leaf| leaf.moves().is_empty())
+            {
+                continue;
+            }
+            let best = leaves.iter().map(|&leaf| -evaluate(leaf)).max().unwrap();
+            assert_eq!(-line.score.0, (5 * best + 3 * evaluate(child)).div_euclid(8), "{board:?}");
+            assert_eq!(-evaluate(after(child, line.moves[1])), best, "{board:?}");
+            compared += 1;
+        }
+    }
+    assert!(compared > 200, "{compared}");
 }
