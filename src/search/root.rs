@@ -120,7 +120,9 @@ impl<K: Kernel> Worker<'_, K> {
             moves[wanted - 1..=place].rotate_right(1);
             moves[wanted - 1].line = self.line_of(node, &moves[wanted - 1], bar, reach)?;
             // A selective search can contradict itself; then the displaced move comes back.
-            moves[wanted - 1..=wanted].sort_by_key(|root| -root.line.score);
+            if moves[wanted - 1].line.score.0 <= bar {
+                moves.swap(wanted - 1, wanted);
+            }
         }
     }
 

@@ -159,3 +159,17 @@ fn two_plies_give_the_blend_of_the_last_two_evaluations() {
     }
     assert!(compared > 200, "{compared}");
 }
+
+#[test]
+fn every_reported_line_reaches_the_horizon() {
+    let mut searcher = searcher(Backend::best(), 1);
+    for (board, lines) in
+        boards(7, (30..55).cycle().take(150)).into_iter().zip([1, 3, 2].into_iter().cycle())
+    {
+        searcher.forget();
+        for line in searcher.run(board, &Plan { lines, ..Plan::best_move(Reach::Plies(6)) }).lines {
+            let end = line.moves.iter().copied().fold(board, after);
+            assert!(end.is_over() || end.empties().len() + 6 == board.empties().len(), "{board:?}");
+        }
+    }
+}
