@@ -57,10 +57,12 @@ fn the_log_replays_to_the_totals_and_each_opening_has_both_colours() {
 #[test]
 fn results_depend_on_the_seed_and_not_on_concurrency() {
     let play = |options| {
-        totals(run(&format!("match skill-9 master --depth 2 --games 20 --json {options}")))
+        let (folder, command) = (Folder::new(), "match skill-9 master --depth 2 --games 20");
+        let totals = totals(folder.run(&format!("{command} --json --out log {options}")));
+        (totals, folder.read("log").lines().map(moves_of).collect::<HashSet<_>>())
     };
     assert_eq!(play("--concurrency 4"), play(""));
-    assert_ne!(play("--seed 2"), play(""));
+    assert!(play("--seed 2").1.is_disjoint(&play("").1));
 }
 
 #[test]
