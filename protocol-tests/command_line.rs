@@ -37,6 +37,10 @@ fn bench_counts_alike_on_every_kernel() {
     let count = nodes("");
     assert!(count > Some(1_000_000));
     assert_eq!(nodes("--kernel portable"), count);
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        assert_eq!(nodes("--kernel avx2"), count);
+    }
 }
 
 #[test]

@@ -26,7 +26,9 @@ tar -xzf "${crates[-1]}" -C "$scratch"
 cargo install --locked --path "$scratch"/montano-* --root "$scratch/packaged"
 expected=$(bench_count "$scratch/packaged/bin/montano")
 check "$scratch/packaged/bin/montano"
-check qemu-x86_64 -cpu qemu64 "$scratch/packaged/bin/montano"
+for processor in qemu64 Haswell; do
+    check qemu-x86_64 -cpu $processor "$scratch/packaged/bin/montano"
+done
 
 cargo install --locked --git "file://$project" --root "$scratch/cloned"
 check "$scratch/cloned/bin/montano"

@@ -20,7 +20,7 @@ const ENDING_EMPTIES: u32 = 20;
 
 #[derive(Args, Debug)]
 struct Measurement {
-    /// The kernel to run on: avx2, neon or portable [default: the fastest here]
+    /// The kernel to run on: avx512, avx2, neon or portable [default: the fastest here]
     #[arg(long, value_name = "NAME", value_parser = backend_named)]
     kernel: Option<Backend>,
     /// Print the result as a JSON object
@@ -29,11 +29,10 @@ struct Measurement {
 }
 
 fn backend_named(name: &str) -> Result<Backend, String> {
-    let here = Backend::available();
-    let names: Vec<_> = here.iter().map(|backend| backend.name()).collect();
-    here.into_iter()
+    let names: Vec<_> = Backend::available().map(Backend::name).collect();
+    Backend::available()
         .find(|backend| backend.name() == name)
-        .ok_or_else(|| format!("this processor runs {}", names.join(" and ")))
+        .ok_or_else(|| format!("this processor runs {}", names.join(", ")))
 }
 
 impl Measurement {

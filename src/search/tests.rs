@@ -74,9 +74,8 @@ fn every_move_gets_its_minimax_score_on_every_kernel() {
 fn larger_endings_are_exact_on_several_threads_and_their_lines_reach_the_score() {
     let boards = boards(2, (10..=15).chain([17, 17]));
     let truths: Vec<i32> = boards.iter().map(|&board| alpha_beta(board, -65, 65)).collect();
-    for (backend, threads) in Backend::available()
-        .into_iter()
-        .flat_map(|backend| [1, 2, 8].map(|threads| (backend, threads)))
+    for (backend, threads) in
+        Backend::available().flat_map(|backend| [1, 2, 8].map(|threads| (backend, threads)))
     {
         let mut searcher = searcher(backend, threads);
         for (&board, &truth) in boards.iter().zip(&truths) {

@@ -211,3 +211,33 @@ impl Checkpoint {
         read().with_context(|| format!("cannot resume from {}", self.path.display()))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::sample;
+
+    #[test]
+    fn every_kernel_learns_the_same_weights() {
+        let mut rng = Rng::with_seed(1);
+        let samples: Vec<Sample> = (0..300)
+            .map(|round| Sample {
+                board: sample::played_board(&mut rng, 1 + round % 60),
+                label: Score(rng.i32(-3000..3000)),
+            })
+            .collect();
+        let rates = row_rates(&samples);
+        let learned = |backend| {
+            let mut parameters = Parameters::of(&Weights::embedded()).unwrap();
+            let mut rng = Rng::with_seed(2);
+            let error = with_kernel!(backend, |kernel| {
+                descend(kernel, &mut parameters[0], &samples, LEARNING_RATE, &rates, &mut rng)
+            });
+            (error, crc32fast::hash(bytemuck::cast_slice(&parameters)))
+        };
+        let plain = learned(Backend::Portable(Portable));
+        for backend in Backend::available() {
+            assert_eq!(learned(backend), plain, "{backend:?}");
+        }
+    }
+}

@@ -3,9 +3,10 @@
 
 use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
 
-use super::avx2_board::Avx2Board;
+use super::avx2_board::{Avx2Board, QuadKernel};
 use super::avx2_lanes::Avx2Lanes;
-use super::rays::RAYS;
+use super::avx2_quad::Quad;
+use super::rays::STRIDES;
 use super::{HeldBoard, Kernel};
 use crate::board::{Board, Square, SquareSet};
 
@@ -31,11 +32,11 @@ fn with_features<R>(body: impl FnOnce() -> R) -> R {
 }
 
 impl Kernel for Avx2 {
-    type Held = Avx2Board;
+    type Held = Avx2Board<Self>;
     type Lanes = Avx2Lanes;
 
     #[inline(always)]
-    fn hold(self, board: Board) -> Avx2Board {
+    fn hold(self, board: Board) -> Self::Held {
         Avx2Board::new(self, board)
     }
 
@@ -57,12 +58,32 @@ impl Kernel for Avx2 {
 
     #[inline(always)]
     fn flips(self, board: Board, square: Square) -> SquareSet {
-        SquareSet(self.hold(board).flips(&RAYS[square.index()]).merged().first())
+        self.hold(board).all_flips(square)
     }
 
     #[inline(always)]
     fn prefetch<T>(self, value: &T) {
         // SAFETY: SSE is part of x86-64, and a prefetch reads nothing.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast()) }
+    }
+}
+
+impl QuadKernel for Avx2 {
+    #[inline(always)]
+    fn avx2(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn downward_flips(self, own: Quad, enemies: Quad, down: Quad) -> Quad {
+        // Own discs cast a shadow over all that lies behind them. A gap in the run before them is
+        // a higher bit than any of them, so comparing tells whether there is one.
+        let anchors = own & down;
+        let mut shadow = anchors;
+        for count in [1, 2, 4] {
+            shadow = shadow | shadow >> own.with(STRIDES.map(|stride| count * stride));
+        }
+        let run = down.without(shadow);
+        run & anchors.exceeds(run.without(enemies))
     }
 }

@@ -9,8 +9,17 @@ use super::rays::{FLIPPABLE, RAYS, Rays, STRIDES};
 use crate::board::stability::{INNER, LEFT_OUT, RIGHT_OUT, ROUNDS, stable_on_edges};
 use crate::board::{Board, Square, SquareSet};
 
+/// What differs between the kernels that hold a board this way.
+pub trait QuadKernel: Copy {
+    fn avx2(self) -> Avx2;
+
+    /// The discs that a move turns on the rays that lead `down` from it.
+    fn downward_flips(self, own: Quad, enemies: Quad, down: Quad) -> Quad;
+}
+
 #[derive(Clone, Copy)]
-pub struct Avx2Board {
+pub struct Avx2Board<K> {
+    kernel: K,
     own: Quad,
     enemies: Quad,
 }
@@ -64,12 +73,13 @@ static TABLES: [SquareTables; 64] = {
     all
 };
 
-impl Avx2Board {
+impl<K: QuadKernel> Avx2Board<K> {
     #[inline(always)]
-    pub fn new(proof: Avx2, board: Board) -> Self {
+    pub fn new(kernel: K, board: Board) -> Self {
         Self {
-            own: Quad::splat(proof, board.mover.0),
-            enemies: Quad::splat(proof, board.opponent.0),
+            kernel,
+            own: Quad::splat(kernel.avx2(), board.mover.0),
+            enemies: Quad::splat(kernel.avx2(), board.opponent.0),
         }
     }
 
@@ -80,32 +90,32 @@ impl Avx2Board {
         self.own.with([count * across, count * down, count * falling, count * rising])
     }
 
+    #[inline(always)]
+    pub fn all_flips(self, square: Square) -> SquareSet {
+        SquareSet(self.flips(&RAYS[square.index()]).merged().first())
+    }
+
     /// The discs that a move turns, line by line.
     #[inline(always)]
-    pub fn flips(self, rays: &Rays) -> Quad {
-        let Self { own, enemies } = self;
-        let (up, down, zero) = (own.with(rays.up), own.with(rays.down), own.with([0; 4]));
+    fn flips(self, rays: &Rays) -> Quad {
+        let Self { kernel, own, enemies } = self;
+        let (up, zero) = (own.with(rays.up), own.with([0; 4]));
 
         // Upward, a borrow runs to the nearest square without an enemy.
         let stops = up.without(enemies);
         let anchor = (zero - stops) & stops & own;
         let upward = up.without(anchor.equals(zero) - anchor);
-
-        // Downward, own discs cast a shadow over all that lies behind them. A gap in the run before
-        // them is a higher bit than any of them, so comparing tells whether there is one.
-        let anchors = own & down;
-        let mut shadow = anchors;
-        for count in [1, 2, 4] {
-            shadow = shadow | shadow >> self.steps(count);
-        }
-        let run = down.without(shadow);
-        upward | run & anchors.exceeds(run.without(enemies))
+        upward | kernel.downward_flips(own, enemies, own.with(rays.down))
     }
 
     #[inline(always)]
     fn with_flips(self, spot: &SquareTables, flips: Quad) -> Self {
         let flips = flips.merged();
-        Self { own: self.enemies ^ flips, enemies: self.own ^ self.own.with(spot.itself) ^ flips }
+        Self {
+            own: self.enemies ^ flips,
+            enemies: self.own ^ self.own.with(spot.itself) ^ flips,
+            ..self
+        }
     }
 
     /// The squares whose line has an empty square.
@@ -131,7 +141,7 @@ impl Avx2Board {
     }
 }
 
-impl HeldBoard for Avx2Board {
+impl<K: QuadKernel> HeldBoard for Avx2Board<K> {
     type Spot = &'static SquareTables;
 
     #[inline(always)]
@@ -146,7 +156,7 @@ impl HeldBoard for Avx2Board {
 
     #[inline(always)]
     fn passed(self) -> Self {
-        Self { own: self.enemies, enemies: self.own }
+        Self { own: self.enemies, enemies: self.own, ..self }
     }
 
     #[inline(always)]

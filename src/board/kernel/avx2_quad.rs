@@ -7,6 +7,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Shl, Shr, Sub};
 use bytemuck::cast;
 
 use super::avx2::Avx2;
+use super::avx512::Avx512;
 
 /// Making one takes an [`Avx2`] or another of its kind, so holding one proves AVX2.
 #[derive(Clone, Copy)]
@@ -83,6 +84,12 @@ impl Quad {
     pub fn meets(self, other: Self) -> bool {
         // SAFETY: `self` proves AVX2.
         unsafe { _mm256_testz_si256(self.0, other.0) == 0 }
+    }
+
+    #[inline(always)]
+    pub fn leading_zeros(self, _proof: Avx512) -> Self {
+        // SAFETY: the proof covers AVX-512 CD and VL.
+        Self(unsafe { _mm256_lzcnt_epi64(self.0) })
     }
 
     /// The highest bit of each byte.

@@ -11,6 +11,8 @@ mod avx2_board;
 mod avx2_lanes;
 #[cfg(target_arch = "x86_64")]
 mod avx2_quad;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod held;
 mod lanes;
 mod last_move;
@@ -66,6 +68,8 @@ pub enum Backend {
     Portable(Portable),
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Avx512),
     #[cfg(target_arch = "aarch64")]
     Neon(neon::Neon),
 }
@@ -73,20 +77,21 @@ pub enum Backend {
 impl Backend {
     /// The fastest kernel here.
     pub fn best() -> Self {
-        #[cfg(target_arch = "x86_64")]
-        let vector = avx2::Avx2::detect().map(Self::Avx2);
-        #[cfg(target_arch = "aarch64")]
-        let vector = neon::Neon::detect().map(Self::Neon);
-        #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
-        let vector = None;
-        vector.unwrap_or(Self::Portable(Portable))
+        Self::available().next().unwrap_or(Self::Portable(Portable))
     }
 
     /// Every kernel here, the fastest first.
-    pub fn available() -> Vec<Self> {
-        let mut all = vec![Self::best(), Self::Portable(Portable)];
-        all.dedup_by_key(|backend| backend.name());
-        all
+    pub fn available() -> impl Iterator<Item = Self> {
+        let detected = [
+            #[cfg(target_arch = "x86_64")]
+            avx512::Avx512::detect().map(Self::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            avx2::Avx2::detect().map(Self::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            neon::Neon::detect().map(Self::Neon),
+            Some(Self::Portable(Portable)),
+        ];
+        detected.into_iter().flatten()
     }
 
     pub fn name(self) -> &'static str {
@@ -94,6 +99,8 @@ impl Backend {
             Self::Portable(_) => "portable",
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => "avx512",
             #[cfg(target_arch = "aarch64")]
             Self::Neon(_) => "neon",
         }
@@ -107,6 +114,8 @@ macro_rules! with_kernel {
             $crate::board::kernel::Backend::Portable($kernel) => $body,
             #[cfg(target_arch = "x86_64")]
             $crate::board::kernel::Backend::Avx2($kernel) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::board::kernel::Backend::Avx512($kernel) => $body,
             #[cfg(target_arch = "aarch64")]
             $crate::board::kernel::Backend::Neon($kernel) => $body,
         }

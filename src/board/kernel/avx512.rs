@@ -1,0 +1,85 @@
+//! The AVX2 kernel with AVX-512's additions to 256-bit registers: twice as many of them, logic of
+//! three operands, and a count of leading zeros. The compiler finds the first two by itself.
+#![allow(unsafe_code)]
+
+use super::avx2::Avx2;
+use super::avx2_board::{Avx2Board, QuadKernel};
+use super::avx2_lanes::Avx2Lanes;
+use super::avx2_quad::Quad;
+use super::{HeldBoard, Kernel};
+use crate::board::{Board, Square, SquareSet};
+
+/// Only [`Avx512::detect`] makes one, so holding it proves that its instructions exist.
+#[derive(Clone, Copy, Debug)]
+pub struct Avx512(Avx2);
+
+impl Avx512 {
+    /// Asking for VPOPCNTDQ leaves out Intel's first processors with AVX-512, which slow their
+    /// clocks for it.
+    pub fn detect() -> Option<Self> {
+        let present = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512cd")
+            && is_x86_feature_detected!("avx512dq")
+            && is_x86_feature_detected!("avx512vpopcntdq");
+        Avx2::detect().filter(|_| present).map(Self)
+    }
+}
+
+#[inline(never)]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+#[target_feature(enable = "avx512f,avx512vl,avx512bw,avx512cd,avx512dq,avx512vpopcntdq")]
+fn with_features<R>(body: impl FnOnce() -> R) -> R {
+    body()
+}
+
+impl Kernel for Avx512 {
+    type Held = Avx2Board<Self>;
+    type Lanes = Avx2Lanes;
+
+    #[inline(always)]
+    fn hold(self, board: Board) -> Self::Held {
+        Avx2Board::new(self, board)
+    }
+
+    #[inline(always)]
+    fn lanes(self, values: &[i16; 16]) -> Avx2Lanes {
+        self.0.lanes(values)
+    }
+
+    #[inline(always)]
+    fn enter<R>(self, body: impl FnOnce() -> R) -> R {
+        // SAFETY: `self` proves every feature that the function enables.
+        unsafe { with_features(body) }
+    }
+
+    #[inline(always)]
+    fn moves(self, board: Board) -> SquareSet {
+        self.hold(board).moves()
+    }
+
+    #[inline(always)]
+    fn flips(self, board: Board, square: Square) -> SquareSet {
+        self.hold(board).all_flips(square)
+    }
+
+    #[inline(always)]
+    fn prefetch<T>(self, value: &T) {
+        self.0.prefetch(value);
+    }
+}
+
+impl QuadKernel for Avx512 {
+    #[inline(always)]
+    fn avx2(self) -> Avx2 {
+        self.0
+    }
+
+    #[inline(always)]
+    fn downward_flips(self, own: Quad, enemies: Quad, down: Quad) -> Quad {
+        // The nearest square without an enemy is the highest. Negating it sets all bits above.
+        let anchor = own.with([1 << 63; 4]) >> down.without(enemies).leading_zeros(self) & own;
+        (own.with([0; 4]) - anchor) & down & enemies
+    }
+}
