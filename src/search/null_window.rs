@@ -7,7 +7,6 @@ use super::Selectivity;
 use super::ending::{self, Target, is_lost};
 use super::ordering::{Candidate, Candidates, lookahead};
 use super::table::{Finding, INFINITY};
-
 use super::worker::{Searched, Worker};
 use crate::board::kernel::Kernel;
 use crate::board::{Board, Square, SquareSet};
@@ -37,9 +36,12 @@ impl Trial {
 
 /// With fewer empty squares, solving costs no more than guessing.
 const SELECTIVE_EMPTIES: u32 = 13;
+/// The least depth at which a node uses the table, and the same when solving.
+pub const TABLE_DEPTH: u32 = 2;
+pub const TABLE_EMPTIES: u32 = *ending::EMPTIES.end() + 1;
 /// The least depth at which the moves' table entries are worth a look, and the same when solving.
 const LOOKUP_DEPTH: u32 = 5;
-const LOOKUP_EMPTIES: u32 = 13;
+const LOOKUP_EMPTIES: u32 = TABLE_EMPTIES + 1;
 /// A node that evaluates this far below `alpha` will try all its moves, in whatever order.
 const HOPELESS: i32 = 7 * Score::DISC;
 
@@ -149,7 +151,7 @@ impl<K: Kernel> Worker<'_, K> {
                 return Ok(trial);
             }
         }
-        self.list(node.board, moves & !trial.tried, &mut candidates);
+        self.list(node.board, moves & !trial.tried, depth, &mut candidates);
         let solving = depth == node.board.empties().len();
         if depth >= if solving { LOOKUP_EMPTIES } else { LOOKUP_DEPTH }
             && let Some((square, score)) =

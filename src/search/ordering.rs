@@ -2,8 +2,8 @@
 
 use arrayvec::ArrayVec;
 
+use super::null_window::{TABLE_DEPTH, TABLE_EMPTIES};
 use super::table::INFINITY;
-
 use super::worker::Worker;
 use crate::board::kernel::{Kernel, NEIGHBOURS};
 use crate::board::{Board, Square, SquareSet};
@@ -66,12 +66,24 @@ pub fn sort(candidates: &mut [Candidate]) {
 }
 
 impl<K: Kernel> Worker<'_, K> {
-    /// Adds the moves to `candidates`, and starts fetching their table entries.
+    /// Adds the moves to `candidates`, and starts fetching the table entries that a search of
+    /// `depth` plies will want.
     #[inline(always)]
-    pub(super) fn list(&self, board: Board, moves: SquareSet, candidates: &mut Candidates) {
+    pub(super) fn list(
+        &self,
+        board: Board,
+        moves: SquareSet,
+        depth: u32,
+        candidates: &mut Candidates,
+    ) {
+        let wanted =
+            depth > if depth == board.empties().len() { TABLE_EMPTIES } else { TABLE_DEPTH };
         for square in moves {
             let candidate = Candidate::new(self.kernel, board, square);
-            self.kernel.prefetch(self.team.table.bucket(board.with_flips(square, candidate.flips)));
+            if wanted {
+                self.kernel
+                    .prefetch(self.team.table.bucket(board.with_flips(square, candidate.flips)));
+            }
             candidates.push(candidate);
         }
     }

@@ -57,7 +57,7 @@ impl<K: Kernel> Worker<'_, K> {
                     others = moves ^ SquareSet::of(square);
                 }
                 let settled = candidates.len();
-                self.list(board, others, &mut candidates);
+                self.list(board, others, depth, &mut candidates);
                 let lookahead = lookahead(board.empties().len(), depth);
                 self.order(node, &mut candidates[settled..], alpha, depth, lookahead);
 

@@ -2,10 +2,8 @@
 
 use super::null_window::Trial;
 use super::ordering::{Candidate, Candidates};
-
 use super::rounds::{Unrest, rounds};
 use super::table::INFINITY;
-
 use super::worker::{Searched, Worker};
 use super::{Line, Plan, Reach, Report};
 use crate::board::kernel::{Kernel, Portable};
