@@ -48,3 +48,19 @@ fn faults_are_named() {
     run("hint missing.ggf").fails(1, "missing.ggf");
     run("hint f5 --game 2").fails(1, "no game 2");
 }
+
+/// Each trap is refuted by an edge move that the evaluation takes for a blunder.
+#[test]
+fn a_deep_search_sees_through_a_badly_misjudged_reply() {
+    let traps = [
+        ("f5d6c6b6c7f6f7g5e6c5f4d7c8e8h5d8f8f3e3d3b8e7b4b5a4g3a5g4c4g7g6h6c3h7d2c1e1c2g2", "f2"),
+        ("f5d6c6f4e6d7e8f7f6g5f8c8g3e7g6c5h6h4h5h7e3d3b5f3g4h2c4c3", "d8"),
+        ("f5f4e3d6e6f7c3f6g5g4g6h6h4h3h2f3g3c4f8g7h8d3c6", "f2"),
+    ];
+    let folder = Folder::new();
+    for (moves, trap) in traps {
+        let hint = folder.run(&format!("hint {moves} -n 1 --depth 16 --threads 1")).text();
+        let best = hint.lines().nth(2).unwrap();
+        assert!(!best.starts_with(trap), "{hint}");
+    }
+}

@@ -34,6 +34,14 @@ impl Trial {
     }
 }
 
+/// Why a node is searched.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Ordinary,
+    /// To check its evaluation, which therefore may not cut the search short.
+    Probe,
+}
+
 /// With fewer empty squares, solving costs no more than guessing.
 const SELECTIVE_EMPTIES: u32 = 13;
 /// The least depth at which a node uses the table, and the same when solving.
@@ -54,6 +62,18 @@ impl<K: Kernel> Worker<'_, K> {
         alpha: i32,
         depth: u32,
     ) -> Searched<i32> {
+        self.search(node, evaluation, alpha, depth, Role::Ordinary)
+    }
+
+    #[inline(always)]
+    pub(super) fn search(
+        &mut self,
+        node: &Node,
+        evaluation: Option<i32>,
+        alpha: i32,
+        depth: u32,
+        role: Role,
+    ) -> Searched<i32> {
         self.kernel.enter(
             #[inline(always)]
             move || {
@@ -72,7 +92,7 @@ impl<K: Kernel> Worker<'_, K> {
                     1 if board.empties().len() > 1 => {
                         Ok(self.frontier(node, evaluation, alpha + 1).score)
                     }
-                    _ => self.interior(node, evaluation, alpha, depth),
+                    _ => self.interior(node, evaluation, alpha, depth, role),
                 }
             },
         )
@@ -85,6 +105,7 @@ impl<K: Kernel> Worker<'_, K> {
         evaluation: Option<i32>,
         alpha: i32,
         depth: u32,
+        role: Role,
     ) -> Searched<i32> {
         self.poll()?;
         self.nodes += 1;
@@ -108,8 +129,9 @@ impl<K: Kernel> Worker<'_, K> {
         if let Some(bound) = known.and_then(|known| known.cutoff(self.effort(depth), window)) {
             return Ok(bound);
         }
-        let selective =
-            self.selectivity != Selectivity::EXACT && (!solving || depth >= SELECTIVE_EMPTIES);
+        let selective = role == Role::Ordinary
+            && self.selectivity != Selectivity::EXACT
+            && (!solving || depth >= SELECTIVE_EMPTIES);
         let mut lookahead = lookahead(empties, depth);
         if selective || lookahead > 0 {
             let evaluation = match evaluation {

@@ -1,6 +1,7 @@
 //! Multi-ProbCut: a shallow search stands in for a deep one when it clears the window by enough
 //! standard deviations.
 
+use super::null_window::Role;
 use super::worker::{Searched, Worker};
 use crate::board::kernel::Kernel;
 use crate::eval::Score;
@@ -16,6 +17,9 @@ const STEPS: [(i32, u32); 4] = [(110, 73), (150, 87), (200, 95), (260, 99)];
 
 /// Added to those where a probe could be asked, for a cut by the evaluation alone.
 const WITHOUT_PROBE: i32 = 80;
+/// A deeper cut always needs a probe. In a fight for an edge the evaluation can be 30 discs out,
+/// and no depth would ever find that.
+const DEEPEST_WITHOUT_PROBE: u32 = 7;
 
 impl Selectivity {
     /// The strongest for the time spent: for probes, the midgame and an ending's first pass.
@@ -137,6 +141,9 @@ impl<K: Kernel> Worker<'_, K> {
         alpha: i32,
         depth: u32,
     ) -> Option<i32> {
+        if depth > DEEPEST_WITHOUT_PROBE {
+            return None;
+        }
         let threshold = Threshold::new(alpha, depth == empties);
         let lead = evaluation - threshold.middle();
         let bound = if lead > 0 { threshold.above } else { threshold.below };
@@ -172,7 +179,7 @@ impl<K: Kernel> Worker<'_, K> {
             return Ok(None);
         }
         let selectivity = std::mem::replace(&mut self.selectivity, Selectivity::BOLDEST);
-        let score = self.null_window(node, Some(evaluation), target, probe.into());
+        let score = self.search(node, Some(evaluation), target, probe.into(), Role::Probe);
         self.selectivity = selectivity;
         Ok(((score? > target) == (lead > 0)).then_some(bound))
     }
