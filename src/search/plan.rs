@@ -63,6 +63,8 @@ pub struct Plan {
     /// The first moves to choose among. At least one must be legal, if any move is.
     pub among: SquareSet,
     pub budget: Option<Budget>,
+    /// The search ends soon after this many nodes; on one thread, always at the same point.
+    pub node_limit: Option<u64>,
     /// Whether each depth gets a round. Leaving out every other one saves a quarter of the time.
     pub every_depth: bool,
     /// Of the rounds that end in an evaluation.
@@ -77,6 +79,7 @@ impl Plan {
             lines: 1,
             among: !SquareSet::EMPTY,
             budget: None,
+            node_limit: None,
             every_depth: false,
             midgame: Selectivity::BOLDEST,
         }

@@ -11,7 +11,8 @@ const TIMED_PASSES_FROM: u32 = 18;
 /// From 2 plies up to `plan.goal`. Each round orders the moves of the next.
 pub fn rounds(plan: &Plan, empties: u32) -> Vec<Reach> {
     // Under a budget any round may be the last, so the steps are small.
-    let timed = plan.budget.is_some() && plan.goal > Reach::Plies(SOLO_PLIES);
+    let timed = (plan.budget.is_some() || plan.node_limit.is_some())
+        && plan.goal > Reach::Plies(SOLO_PLIES);
     let step = if timed || plan.every_depth { 1 } else { 2 };
     let deepest = match plan.goal {
         Reach::Plies(plies) => plies.saturating_sub(step),

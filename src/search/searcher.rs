@@ -121,6 +121,7 @@ impl Searcher {
             margins: &self.margins,
             control,
             budget: plan.budget,
+            node_limit: plan.node_limit,
             out_of_time: AtomicBool::new(false),
             market: (!solo).then(Market::default),
         };

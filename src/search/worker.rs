@@ -29,6 +29,7 @@ pub struct Team<'a> {
     pub margins: &'a Margins,
     pub control: &'a Control,
     pub budget: Option<Budget>,
+    pub node_limit: Option<u64>,
     pub out_of_time: AtomicBool,
     /// `None` on one thread.
     pub market: Option<Market>,
@@ -61,7 +62,10 @@ impl<'a, K: Kernel> Worker<'a, K> {
     pub fn poll(&mut self) -> Searched<()> {
         if self.nodes >= POLL_INTERVAL {
             self.flush_nodes();
-            if self.team.budget.as_ref().is_some_and(Budget::is_spent) {
+            let Team { budget, node_limit, control, .. } = self.team;
+            if budget.as_ref().is_some_and(Budget::is_spent)
+                || node_limit.is_some_and(|limit| control.nodes() >= limit)
+            {
                 self.team.out_of_time.store(true, Relaxed);
             }
         }
