@@ -128,3 +128,14 @@ fn listed_openings_are_played_and_notes_list_every_move() {
         .sum();
     assert_eq!(notes.matches("nodes").count(), played);
 }
+
+#[test]
+fn a_version_1_log_resumes_and_its_half_finished_pair_keeps_its_opening() {
+    let (folder, old) = (Folder::new(), include_str!("samples/match-log-1.ggf"));
+    folder.write("log", old);
+    let totals = folder.run("match hard easy --games 6 --out log --resume --json").last_json();
+    let log = folder.read("log");
+    assert!(log.starts_with(old) && totals["games"] == 6, "{totals}");
+    let openings: Vec<String> = log.lines().map(|game| moves_of(game)[..16].to_owned()).collect();
+    assert!(openings.len() == 6 && openings.chunks(2).all(|pair| pair[0] == pair[1]));
+}

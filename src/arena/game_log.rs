@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::player::Fault;
 use super::{PlayedGame, Standings};
-use crate::board::Color;
+use crate::board::{Color, Game};
 use crate::formats::{BoundedLines, Record, decode, ggf};
 
 const VERSION: u32 = 1;
@@ -33,6 +33,8 @@ pub struct GameResult {
     /// The loser's fault.
     pub forfeit: Option<String>,
     pub times: [Duration; 2],
+    /// The moves that were given, which are those before the first one that took time.
+    pub opening: Game,
 }
 
 impl GameResult {
@@ -88,7 +90,10 @@ impl GameResult {
         );
         let players = [number("black")? as usize, number("white")? as usize];
         ensure!(players[0] != players[1], "it has one player on both sides");
+        let mut opening = record.game().clone();
+        opening.truncate(record.notes().iter().take_while(|note| note.time.is_none()).count());
         Ok(Self {
+            opening,
             match_id: number("id")?,
             number: number("game")?.into(),
             players,

@@ -18,7 +18,7 @@ pub use openings::Openings;
 pub use player::{Kind, Launch, Player, Terms};
 pub use ratings::ratings;
 pub use referee::{PlayedGame, Rules};
-pub use runner::{Ending, Match};
+pub use runner::{Ending, Logged, Match};
 pub use schedule::Schedule;
 pub use standings::{Standings, Tally};
 pub use statistics::{Decision, Elo, Sprt};

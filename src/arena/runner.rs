@@ -40,6 +40,26 @@ pub enum Ending {
     Interrupted,
 }
 
+/// The games that a log holds already.
+#[derive(Default)]
+pub struct Logged {
+    numbers: HashSet<u64>,
+    /// By pair, the opening of each that lacks a game. An older release may have drawn another
+    /// one than this would.
+    half_pairs: HashMap<u64, Game>,
+}
+
+impl Logged {
+    /// Returns false if the game is there already.
+    pub fn insert(&mut self, game: &GameResult) -> bool {
+        let is_new = self.numbers.insert(game.number);
+        if is_new && self.half_pairs.remove(&(game.number / 2)).is_none() {
+            self.half_pairs.insert(game.number / 2, game.opening.clone());
+        }
+        is_new
+    }
+}
+
 /// Each thread's running players, by place in the list.
 type Seats = HashMap<usize, Box<dyn Seat>>;
 
@@ -63,11 +83,11 @@ impl Match {
         (0..self.games).filter(move |game| shard.owns(game / 2))
     }
 
-    /// Plays the games that are not `finished`, until `on_game` breaks or `interrupt` fires.
+    /// Plays the games that are not `logged`, until `on_game` breaks or `interrupt` fires.
     pub fn run(
         self,
-        mut openings: Openings,
-        finished: &HashSet<u64>,
+        openings: Openings,
+        logged: &Logged,
         interrupt: &Receiver<()>,
         mut on_game: impl FnMut(&PlayedGame, &GameResult) -> Result<ControlFlow<()>>,
     ) -> Result<Ending> {
@@ -76,12 +96,14 @@ impl Match {
         let (cancel, cancelled) = bounded::<()>(0);
         let results = contest.start_referees(&jobs, &cancelled)?;
 
-        let mut unplayed = contest.own_games().filter(|number| !finished.contains(number));
+        let mut unplayed = contest.own_games().filter(|number| !logged.numbers.contains(number));
         let mut open: BTreeMap<u64, Option<Result<PlayedGame>>> = BTreeMap::new();
         let mut collect = || loop {
             for number in unplayed.by_ref().take(GAMES_AHEAD * contest.concurrency - open.len()) {
                 open.insert(number, None);
-                job_sink.send((number, openings.of_round(contest.schedule.round_of(number))))?;
+                let begun = logged.half_pairs.get(&(number / 2)).cloned();
+                let round = contest.schedule.round_of(number);
+                job_sink.send((number, begun.unwrap_or_else(|| openings.of_round(round))))?;
             }
             let Some(oldest) = open.first_entry() else { return Ok(Ending::Finished) };
             if oldest.get().is_some()

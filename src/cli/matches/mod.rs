@@ -3,7 +3,6 @@
 mod players;
 mod report;
 
-use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -111,9 +110,9 @@ impl Match {
         let openings = self.openings(&contest.players)?;
         let mut standings =
             Standings::between(contest.players.iter().map(|player| player.name.clone()));
-        let mut finished = HashSet::new();
+        let mut logged = arena::Logged::default();
         let resume = |game: &arena::GameResult| {
-            if finished.insert(game.number) {
+            if logged.insert(game) {
                 standings.add(game);
             }
         };
@@ -133,7 +132,7 @@ impl Match {
             let open_ended = self.sprt.is_some() && self.games.is_none();
             let bar = progress_bar((!open_ended).then(|| contest.own_games().count() as u64))
                 .with_position(standings.games());
-            ending = contest.run(openings, &finished, &interrupt, |game, result| {
+            ending = contest.run(openings, &logged, &interrupt, |game, result| {
                 log.as_mut().map(|log| log.append(&game.record)).transpose()?;
                 standings.add(result);
                 if self.notes || self.json || result.forfeit.is_some() {
@@ -192,7 +191,7 @@ impl Match {
 
     fn openings(&self, players: &[Player]) -> Result<Openings> {
         let Some(path) = &self.openings else {
-            return Openings::made(self.opening_moves.into(), self.seed);
+            return Ok(Openings::made(self.opening_moves.into(), self.seed));
         };
         let games: Vec<_> =
             games_of(path)?.map(|record| Ok(record?.game().clone())).collect::<Result<_>>()?;
