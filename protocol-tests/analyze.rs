@@ -73,3 +73,9 @@ fn nothing_is_lost_to_a_bad_output_path() {
     folder.run("analyze game --svg missing/graph.svg").fails(1, "missing/graph.svg");
     assert_eq!(folder.read("game"), "f5d6");
 }
+
+#[test]
+fn a_game_that_stops_early_shows_its_result() {
+    let report = feed("analyze - --depth 1", "[Result \"0-1\"]\n1. f5 d6 0-1").text();
+    assert!(report.contains("Black against White, Black resigned or lost on time"), "{report}");
+}

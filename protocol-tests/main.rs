@@ -4,6 +4,7 @@ mod analyze;
 mod bad_input;
 mod book;
 mod command_line;
+mod convert;
 mod gtp;
 mod hint;
 mod levels;
@@ -13,7 +14,10 @@ mod matches;
 mod nboard;
 #[cfg(unix)]
 mod outside_engines;
+#[cfg(unix)]
+mod overwriting;
 mod play;
+mod reading;
 mod solve;
 mod stress;
 mod support;

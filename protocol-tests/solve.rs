@@ -1,6 +1,7 @@
 //! `montano solve`.
 
 use fastrand::Rng;
+use serde_json::json;
 
 use crate::support::*;
 
@@ -59,4 +60,31 @@ fn a_bad_line_is_named_and_the_rest_are_solved() {
     run.fails(1, "line 2");
     assert_eq!(run.out.lines().count(), 2);
     self::run("solve nowhere.obf").fails(1, "nowhere.obf");
+}
+
+#[test]
+fn results_can_be_matched_to_their_input() {
+    let (first, last) = (ending(), Grid::after(&format!("{END}b3")).board_string());
+    for bad in ["junk", "zz9", "42", &first[1..]] {
+        let run = feed("solve - --json", format!("# Endings\n{first}\n{bad}\n{last}\n"));
+        run.fails(1, "line 3");
+        let results: Vec<serde_json::Value> =
+            run.out.lines().map(|line| line.parse().unwrap()).collect();
+        let places: Vec<_> = results
+            .iter()
+            .map(|result| json!([result["position"], result["input_line"], result["board"]]))
+            .collect();
+        assert_eq!(places, [json!([1, 2, first]), json!([3, 4, last])], "{bad}");
+    }
+}
+
+#[test]
+fn a_script_gets_each_answer_before_it_sends_the_next_board() {
+    let mut solver = start("solve - --json --hash 1");
+    for (number, line_end) in [(1, ""), (2, "\r")] {
+        solver.send(&format!("{}{line_end}", ending()));
+        assert!(solver.expect("{").contains(&format!("\"position\":{number}")));
+    }
+    solver.send("b3\n*");
+    assert!(solver.close().1.contains(&Grid::after(&format!("{END}b3")).board_string()));
 }

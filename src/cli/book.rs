@@ -7,6 +7,7 @@ use clap::{Args, value_parser};
 
 use super::options::SearchOptions;
 use super::output::{progress_bar, say};
+use super::overwrite::spare_inputs;
 use crate::engine::book;
 use crate::train::book::grow;
 
@@ -30,6 +31,7 @@ pub struct Book {
 
 impl Book {
     pub fn run(self) -> Result<()> {
+        spare_inputs(&self.file, &self.search.weights)?;
         let mut searcher = self.search.setup()?.searcher()?;
         let mut book = book::Book::load(&self.file)?;
         let bar = progress_bar(Some(self.positions as u64));

@@ -1,18 +1,18 @@
 //! `montano hint`: position in, best moves out.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 
 use super::input::{Source, no_game};
 use super::options::{EngineOptions, count_up_to};
-use super::output::{json_discs, say, say_json, spell_moves, spell_score, tell};
+use super::output::{json_discs, say, say_json, spell_moves, spell_score};
 use crate::board::Game;
 use crate::engine::{Request, Task};
 
 #[derive(Args, Debug)]
 pub struct Hint {
-    /// A move list, a board string, a GGF game, or a file with one [default: the start]
+    /// A game or position in any format, or a file with one; - is stdin [default: the start]
     #[arg(allow_hyphen_values = true)]
     position: Option<String>,
     /// How many moves to show
@@ -83,13 +83,7 @@ impl Hint {
         let Some(argument) = self.position.as_deref().filter(|text| !text.trim().is_empty()) else {
             return Ok(Game::default());
         };
-        let mut games = Source::open(argument)?.games(self.game);
-        let Some((_, record)) = games.next().transpose()? else {
-            bail!(no_game(argument, self.game))
-        };
-        if games.next().is_some() {
-            tell("warning: this is the first of several games; --game N picks another");
-        }
-        Ok(record.game().clone())
+        let record = Source::open(argument)?.one_game(self.game, "; --game N picks another")?;
+        Ok(record.ok_or_else(|| no_game(argument, self.game))?.game().clone())
     }
 }

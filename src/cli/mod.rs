@@ -3,6 +3,7 @@
 mod analyze;
 mod bench;
 mod book;
+mod convert;
 mod hint;
 mod input;
 mod levels;
@@ -10,6 +11,7 @@ mod logging;
 mod matches;
 mod options;
 mod output;
+mod overwrite;
 mod play;
 mod serve;
 mod solve;
@@ -43,6 +45,8 @@ enum Command {
     Analyze(analyze::Analyze),
     /// Find the exact scores of the positions in a file
     Solve(solve::Solve),
+    /// Write games in another format
+    Convert(convert::Convert),
     /// Play engine against engine
     Match(Box<matches::Match>),
     /// List the levels, with their measured ratings
@@ -88,6 +92,7 @@ fn run(cli: Cli) -> Result<()> {
         Some(Command::Levels(command)) => command.run(),
         Some(Command::Hint(command)) => command.run(),
         Some(Command::Solve(command)) => command.run(),
+        Some(Command::Convert(command)) => command.run(),
         Some(Command::Bench(command)) => command.run(),
         Some(Command::Perft(command)) => command.run(),
         Some(Command::Train(step)) => step.run(),

@@ -1,5 +1,6 @@
 //! Results on stdout and progress on stderr.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use anyhow::Result;
@@ -7,6 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::board::Move;
 use crate::eval::Score;
+use crate::formats::{Format, Loss};
 
 /// Like `println!`, but a closed pipe is an error and not a panic.
 macro_rules! say {
@@ -37,6 +39,12 @@ pub fn progress_bar(length: Option<u64>) -> ProgressBar {
     };
     bar.with_style(ProgressStyle::with_template(template).expect("the template is sound"))
         .with_finish(indicatif::ProgressFinish::AndClear)
+}
+
+/// One sentence on all that a format left out, if it left out anything.
+pub fn describe_losses(format: Format, losses: &BTreeSet<Loss>) -> Option<String> {
+    let losses: Vec<String> = losses.iter().map(Loss::to_string).collect();
+    (!losses.is_empty()).then(|| format!("{format} does not keep {}", losses.join(", ")))
 }
 
 pub fn spell_moves(moves: &[Move]) -> Vec<String> {

@@ -2,11 +2,12 @@
 
 use std::fmt::Write;
 
-use super::board_string::parse_board;
+use super::board_string::{parse_board, spell_board};
 use super::clock::parse_seconds;
+use super::problem::{check_size, malformed};
 use super::record::excerpt;
 use super::{MoveNote, Problem, Record, plain_text};
-use crate::board::{Color, Move, Square};
+use crate::board::{Color, Move};
 
 /// The tags that NBoard knows, in the order it writes them, with a value where one is needed.
 const HEADER: [(&str, Option<&str>); 15] = [
@@ -26,10 +27,6 @@ const HEADER: [(&str, Option<&str>); 15] = [
     ("KM", None),
     ("CO", None),
 ];
-
-fn malformed(message: impl Into<String>) -> Problem {
-    Problem::Malformed(message.into())
-}
 
 /// Reads one game, `(;` to `;)`.
 pub fn parse(text: &str) -> Result<Record, Problem> {
@@ -56,16 +53,6 @@ pub fn parse(text: &str) -> Result<Record, Problem> {
         }
     }
     Ok(record)
-}
-
-/// Where the game that `text` starts with ends, if it does.
-pub(super) fn end_of_game(text: &str) -> Option<usize> {
-    let mut in_value = false;
-    let closes = |pair: &[u8]| {
-        in_value = pair[0] == b'[' || in_value && pair[0] != b']';
-        !in_value && pair == b";)"
-    };
-    text.as_bytes().windows(2).position(closes).map(|place| place + 2)
 }
 
 /// The name of the tag that `text` starts with, and what follows its `[`.
@@ -118,14 +105,6 @@ fn check_kind(kind: &str) -> Result<(), Problem> {
     first_number.filter(|&size| size != "0").map_or(Ok(()), check_size)
 }
 
-pub(super) fn check_size(size: &str) -> Result<(), Problem> {
-    match size.trim().parse::<u32>() {
-        Ok(8) => Ok(()),
-        Ok(other) => Err(Problem::Unsupported(format!("board size {other}"))),
-        Err(_) => Err(malformed(format!("{} is not a board size", excerpt(size)))),
-    }
-}
-
 fn start_of(board: &str) -> Result<Record, Problem> {
     let (size, cells) = board.split_once(char::is_whitespace).unwrap_or((board, ""));
     check_size(size)?;
@@ -139,15 +118,7 @@ fn play_as(record: &mut Record, color: Color, text: &str) -> Result<(), Problem>
     let number = record.game().move_number();
     let (played, note) =
         parse_move(text).map_err(|problem| malformed(format!("move {number}: {problem}")))?;
-    let position = record.game().position();
-    let passes_first = position.must_pass() && played != Move::Pass;
-    let mover = if passes_first { position.turn.other() } else { position.turn };
-    if mover != color && !position.board.is_over() {
-        return Err(malformed(format!(
-            "move {number}: {played} is illegal for {color}: it is {mover}'s turn"
-        )));
-    }
-    record.play(played, note)
+    record.play_as(Some(color), played, note)
 }
 
 /// Reads `F5`, `F5/1.50` or `F5/1,50/0.25`. A score or time that makes no sense is left out.
@@ -194,24 +165,19 @@ pub fn write(record: &Record) -> String {
     let mut text = String::from("(;GM[Othello]");
     let has_clock = record.tag("TB").is_some() && record.tag("TW").is_some();
     let game = record.game();
-    let result = if game.is_over() {
-        format!("{:+}", game.position().black_score())
-    } else {
-        "?".to_owned()
-    };
+    let result = record.ggf_result();
     for (name, default) in HEADER {
-        let default = match name {
-            "TI" if !has_clock => Some("0"),
+        let value = match name {
+            "PC" => record.event().or(record.tag(name)),
             "RE" => Some(result.as_str()),
-            _ => default,
+            "TI" if !has_clock => record.tag(name).or(Some("0")),
+            _ => record.tag(name),
         };
-        if let Some(value) = record.tag(name).or(default) {
+        if let Some(value) = value.or(default) {
             _ = write!(text, "{name}[{}]", safe_value(value));
         }
     }
-    let symbol = |color: Option<Color>| color.map_or('-', |color| ['*', 'O'][color.index()]);
-    let cells: String = Square::all().map(|square| symbol(game.start().cell(square))).collect();
-    _ = write!(text, "BO[8 {cells} {}]", symbol(Some(game.start().turn)));
+    _ = write!(text, "BO[8 {}]", spell_board(game.start()).replace('X', "*"));
     for ((before, &played), &note) in game.positions().iter().zip(game.moves()).zip(record.notes())
     {
         _ = write!(text, "{}[{}]", ['B', 'W'][before.turn.index()], spell_with_note(played, note));

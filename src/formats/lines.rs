@@ -39,13 +39,6 @@ impl<R: BufRead> Iterator for BoundedLines<R> {
     }
 }
 
-/// UTF-8 if the bytes are that, otherwise Latin-1 as Windows extends it.
-pub fn decode(bytes: Vec<u8>) -> String {
-    String::from_utf8(bytes).unwrap_or_else(|other| {
-        encoding_rs::WINDOWS_1252.decode_without_bom_handling(other.as_bytes()).0.into_owned()
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,67 +1,245 @@
-//! What Portable Game Notation adds to a move list: headers, comments and variations.
+//! Portable Game Notation, as Othello programs use it: Black moves first, and a result gives
+//! Black's figure first.
 
-use super::board_string::parse_board;
-use super::ggf::check_size;
+use std::fmt::Write;
+
+use super::board_string::{parse_board, parse_fen, spell_fen};
+use super::date::Date;
+use super::lines::MAX_LINE_BYTES;
+use super::loose::{Content, Reading, Syntax, read_line};
+use super::outcome::WrittenResult;
+use super::problem::{Fault, check_size, malformed};
+use super::reader::Start;
 use super::record::excerpt;
-use super::{Problem, Record};
+use super::text::{Line, Lines};
+use super::{Outcome, Problem, Record, plain_text};
+use crate::board::Position;
 
-/// The name and value of a line such as `[Black "Ada"]`.
-pub fn header(line: &str) -> Option<(&str, String)> {
-    let (name, value) = line.strip_prefix('[')?.strip_suffix(']')?.split_once('"')?;
-    Some((
-        name.trim(),
-        value.trim_end().strip_suffix('"')?.replace("\\\"", "\"").replace("\\\\", "\\"),
-    ))
+/// Tags of text, each with its name in a record. The first six are always written.
+const TEXTS: [(&str, &str); 8] = [
+    ("Event", "EV"),
+    ("Site", "PC"),
+    ("Date", "DT"),
+    ("Round", "RO"),
+    ("Black", "PB"),
+    ("White", "PW"),
+    ("BlackElo", "RB"),
+    ("WhiteElo", "RW"),
+];
+const QUOTES: [char; 3] = ['"', '“', '”'];
+
+/// The name in `[Name "`, and what follows the quote.
+fn tag_start(text: &str) -> Option<(&str, &str)> {
+    let text = text.strip_prefix('[')?;
+    let length = text.find(|c: char| !c.is_alphanumeric() && !"_- \t".contains(c))?;
+    let name = text[..length].trim();
+    Some((name, text[length..].strip_prefix(QUOTES)?)).filter(|_| !name.is_empty())
 }
 
-/// Notes a header in a game that has no moves yet.
-pub fn apply_header(record: &mut Record, name: &str, value: &str) -> Result<(), Problem> {
-    match name.to_lowercase().as_str() {
-        "black" => record.set_tag("PB", value),
-        "white" => record.set_tag("PW", value),
-        "site" => record.set_tag("PC", value),
-        "date" => record.set_tag("DT", value),
-        "size" | "boardsize" => check_size(value.split(['x', 'X']).next().unwrap_or(value))?,
-        "variant"
-            if !["", "standard", "othello", "reversi", "xot"]
-                .contains(&value.to_lowercase().as_str()) =>
+pub fn starts_with_tag(text: &str) -> bool {
+    tag_start(text).is_some()
+}
+
+/// The name and value of the tag that `text` starts with, and its length. Some programs do not
+/// escape quotes, so only a quote before the bracket ends the value.
+fn tag(text: &str) -> Option<(&str, String, usize)> {
+    let (name, rest) = tag_start(text)?;
+    let closing =
+        if text[..text.len() - rest.len()].ends_with('"') { &QUOTES[..1] } else { &QUOTES };
+    let (mut value, mut symbols) = (String::new(), rest.chars());
+    while let Some(symbol) = symbols.next() {
+        let after = symbols.as_str();
+        if closing.contains(&symbol)
+            && let Some(after) = after.trim_start().strip_prefix(']')
         {
-            return Err(Problem::Unsupported(format!("the variant {}", excerpt(value))));
+            return Some((name, value, text.len() - after.len()));
         }
-        "fen" => {
-            let (start, _) = parse_board(value)
-                .map_err(|_| Problem::Unsupported("a start given as FEN".to_owned()))?;
-            let tags = std::mem::replace(record, Record::starting_at(start)).tags;
-            record.tags = tags;
-        }
-        _ => {}
+        let is_escape = symbol == '\\' && after.starts_with(['"', '\\']) && after != "\"]";
+        value.extend(if is_escape { symbols.next() } else { Some(symbol) });
     }
-    Ok(())
+    None
 }
 
-/// Removes `{comments}`, `(variations)` and `$1` marks, which may run over several lines.
 #[derive(Default)]
-pub struct Asides {
-    in_comment: bool,
-    open_variations: usize,
+struct Header {
+    record: Record,
+    result: Option<WrittenResult>,
+    termination: String,
 }
 
-impl Asides {
-    pub fn strip(&mut self, line: &str) -> String {
-        let mut kept = String::new();
-        for symbol in line.chars() {
-            match symbol {
-                '}' => self.in_comment = false,
-                _ if self.in_comment => {}
-                ';' => break,
-                '{' => self.in_comment = true,
-                '(' => self.open_variations += 1,
-                ')' if self.open_variations > 0 => self.open_variations -= 1,
-                _ if self.open_variations > 0 => {}
-                '$' => kept.push(' '),
-                _ => kept.push(symbol),
+impl Header {
+    fn apply(&mut self, name: &str, value: &str) -> Result<(), Problem> {
+        match &*name.to_lowercase() {
+            "size" | "boardsize" => check_size(value)?,
+            "variant"
+                if !["", "standard", "othello", "reversi", "xot"]
+                    .contains(&&*value.to_lowercase()) =>
+            {
+                return Err(Problem::Unsupported(format!("the variant {}", excerpt(value))));
+            }
+            "fen" => self.record.set_start(match parse_fen(value) {
+                Some(start) => start?,
+                None => {
+                    parse_board(value)
+                        .map_err(|_| Problem::Unsupported(format!("the FEN {}", excerpt(value))))?
+                        .0
+                }
+            }),
+            "result" => self.result = WrittenResult::parse(&value.replace(' ', "")),
+            "termination" => self.termination = value.to_lowercase(),
+            // Edax writes an unknown date as 0.0.0, in a second tag.
+            "date" if !value.contains(|c: char| c.is_alphanumeric() && c != '0') => {}
+            _ if matches!(value.trim(), "" | "?" | "-") => {}
+            _ => {
+                if let Some((_, tag)) =
+                    TEXTS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))
+                {
+                    self.record.set_tag(tag, value);
+                }
             }
         }
-        kept
+        Ok(())
     }
+}
+
+/// Reads the game whose first tag starts `first`. It ends at its result, or where another starts.
+pub fn read(first: Line, lines: &mut Lines) -> Result<Record, Fault> {
+    let mut header = Header::default();
+    let mut fault = read_tags(first, lines, &mut header).err();
+    let (mut reading, mut size) = (Reading::new(header.record), 0);
+    while let Some(line) = lines.next() {
+        match Start::of(&line) {
+            Start::Comment => continue,
+            Start::Text if size > MAX_LINE_BYTES => {
+                lines.stop();
+                return Err(Problem::GameTooLong.at(line.number));
+            }
+            Start::Text => {}
+            Start::TooLong => return Err(Problem::LineTooLong.at(line.number)),
+            Start::Pgn | Start::Tree(_) | Start::Json(_) => {
+                lines.put_back(line);
+                break;
+            }
+        }
+        let (content, length) = read_line(&line, lines, Syntax::Pgn);
+        size += length;
+        let ends = matches!(&content, Content::Moves(row) if row.result.is_some());
+        let step = match content {
+            Content::Moves(row) => reading.add(&row),
+            Content::Text { suspect: Some(word), .. } => reading.refuse_unless_over(&word),
+            Content::Text { .. } | Content::Blank => Ok(()),
+        };
+        fault = fault.or(step.err());
+        if ends {
+            break;
+        }
+    }
+    let mut record = fault.map_or_else(|| Ok(reading.finish()), Err)?;
+    // Of the two results, a count of discs says more than `1-0`.
+    if let Some(result) = header.result
+        && (record.tag("RE").is_none() || matches!(result, WrittenResult::Discs(..)))
+    {
+        record.set_result(result);
+    }
+    if let Some(winner) = record.outcome().and_then(Outcome::winner) {
+        if header.termination.contains("resign") {
+            record.set_outcome(Outcome::Resignation(winner));
+        } else if header.termination.contains("time") {
+            record.set_outcome(Outcome::Timeout(winner));
+        }
+    }
+    Ok(record)
+}
+
+/// Reads every tag, even after a bad one, so that the rest are not taken for another game.
+fn read_tags(first: Line, lines: &mut Lines, header: &mut Header) -> Result<(), Fault> {
+    let (mut outcome, mut seen) = (Ok(()), Vec::new());
+    lines.put_back(first);
+    while let Some(line) = lines.next() {
+        let start = Start::of(&line);
+        if start == Start::Comment || start == Start::Text && line.text().is_empty() {
+            continue;
+        }
+        // A game without moves ends where a tag that a game has once comes again.
+        let name = tag_start(line.text()).map(|(name, _)| name);
+        let single =
+            ["Event", "Black", "White", "FEN"].into_iter().find(|&single| name == Some(single));
+        if name.is_none() || single.is_some_and(|name| seen.contains(&name)) {
+            lines.put_back(line);
+            break;
+        }
+        seen.extend(single);
+        let applied = match tag(line.text()) {
+            Some((name, value, length)) => {
+                lines.put_back_rest(&line, length);
+                header.apply(name, &value)
+            }
+            None => Err(malformed(format!("the tag {} is not closed", excerpt(line.text())))),
+        };
+        outcome = outcome.and(applied.map_err(|problem| problem.at(line.number)));
+    }
+    outcome
+}
+
+/// Whether a margin can be written as a count of discs.
+pub fn holds_margin(margin: f64) -> bool {
+    margin.fract() == 0.0 && margin.abs() <= 64.0
+}
+
+fn spell_result(outcome: Option<Outcome>) -> String {
+    match outcome {
+        None => "*".to_owned(),
+        Some(Outcome::Margin(margin)) if holds_margin(margin) => {
+            let black = (64 + margin as i32) / 2;
+            format!("{black}-{}", black - margin as i32)
+        }
+        Some(win) => if win.margin() > 0.0 { "1-0" } else { "0-1" }.to_owned(),
+    }
+}
+
+/// The tags, the moves in lines under 80 columns, and the newline of a blank line after them.
+/// Forced passes are left out, as Edax cannot read them.
+pub fn write(record: &Record) -> String {
+    let (mut text, outcome) = (String::new(), record.outcome());
+    let result = spell_result(outcome);
+    let mut add_tag = |name: &str, value: &str| {
+        let value = plain_text(value).replace('\\', "\\\\").replace('"', "\\\"");
+        _ = writeln!(text, "[{name} \"{value}\"]");
+    };
+    for (name, tag) in &TEXTS[..6] {
+        match (*tag, record.known(tag)) {
+            ("DT", None) => add_tag(name, "????.??.??"),
+            ("DT", Some(date)) => {
+                add_tag(name, &Date::parse(date).map_or(date.to_owned(), Date::pgn))
+            }
+            (_, value) => add_tag(name, value.unwrap_or("?")),
+        }
+    }
+    add_tag("Result", &result);
+    for (name, tag) in &TEXTS[6..] {
+        record.known(tag).inspect(|value| add_tag(name, value));
+    }
+    match outcome {
+        Some(Outcome::Resignation(_)) => add_tag("Termination", "resignation"),
+        Some(Outcome::Timeout(_)) => add_tag("Termination", "time forfeit"),
+        _ => {}
+    }
+    if record.game().start() != Position::START {
+        add_tag("SetUp", "1");
+        add_tag("FEN", &spell_fen(record.game().start()));
+    }
+    let words = record.written_moves().enumerate().map(|(index, (_, played, note))| {
+        let mut word = if index % 2 == 0 { format!("{}. ", index / 2 + 1) } else { String::new() };
+        super::loose::push_move(&mut word, played);
+        note.score.inspect(|score| _ = write!(word, " {{{score:+.2}}}"));
+        word
+    });
+    let mut column = usize::MAX / 2;
+    for word in words.chain([result]) {
+        let fits = column + 1 + word.len() < 80;
+        column = word.len() + if fits { column + 1 } else { 0 };
+        text.push(if fits { ' ' } else { '\n' });
+        text += &word;
+    }
+    text + "\n"
 }

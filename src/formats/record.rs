@@ -3,21 +3,8 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::TimeControl;
-use crate::board::{Color, Game, IllegalMove, Move, Position};
-
-/// Why a game could not be read.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Problem {
-    /// `number` counts discs placed, as players do.
-    #[error("move {number}: {cause}")]
-    Illegal { number: usize, cause: IllegalMove },
-    /// Another game, board size or variant.
-    #[error("{0} is not supported, only standard 8x8 Othello")]
-    Unsupported(String),
-    #[error("{0}")]
-    Malformed(String),
-}
+use super::{Problem, TimeControl};
+use crate::board::{Color, Game, Move, Position};
 
 /// What GGF allows after a move: `F5/1.50/0.25`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -32,10 +19,21 @@ pub struct Record {
     game: Game,
     /// One for each move of the game.
     notes: Vec<MoveNote>,
-    /// Names, clocks, the result and so on, under their GGF names.
+    /// Names, clocks, the result and so on, under their GGF names. `EV` is the event, as in SGF.
     pub tags: BTreeMap<String, String>,
     /// For a test problem, the exact score of each move that it lists.
     pub solutions: Vec<(Move, i32)>,
+    pub theoretical_score: Option<TheoreticalScore>,
+    /// The source had comments or variations, which a record does not hold.
+    pub annotated: bool,
+}
+
+/// WTHOR's score of a game if both sides had played its end perfectly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct TheoreticalScore {
+    /// The number of empty squares from which play is perfect.
+    pub empties: u8,
+    pub black_discs: u8,
 }
 
 impl From<Game> for Record {
@@ -73,6 +71,55 @@ impl Record {
         self.notes.resize(self.game.moves().len() - 1, MoveNote::default());
         self.notes.push(note);
         Ok(())
+    }
+
+    /// Adds a move from a file, which may also say whose move it is.
+    pub(super) fn play_as(
+        &mut self,
+        color: Option<Color>,
+        played: Move,
+        note: MoveNote,
+    ) -> Result<(), Problem> {
+        let position = self.game.position();
+        if let Move::Place(square) = played
+            && position == Position::START
+            && color != Some(Color::White)
+            && position.board.passed().moves().contains(square)
+        {
+            return Err(Problem::Mirrored(square));
+        }
+        if let Some(color) = color {
+            let passes_first = played != Move::Pass && position.must_pass();
+            let mover = if passes_first { position.turn.other() } else { position.turn };
+            if mover != color && !position.board.is_over() {
+                return Err(Problem::OutOfTurn { number: self.game.move_number(), played, color });
+            }
+        }
+        self.play(played, note)
+    }
+
+    /// Sets the start of a game that has no moves yet.
+    pub(super) fn set_start(&mut self, start: Position) {
+        debug_assert!(self.notes.is_empty());
+        self.game = Game::new(start);
+    }
+
+    /// Each move with its colour and note. A pass is left out if the next move implies it.
+    pub(super) fn written_moves(&self) -> impl Iterator<Item = (Color, Move, MoveNote)> {
+        let (moves, positions) = (self.game.moves(), self.game.positions());
+        (0..moves.len())
+            .filter(move |&index| moves[index] != Move::Pass || index + 1 == moves.len())
+            .map(move |index| (positions[index].turn, moves[index], self.notes[index]))
+    }
+
+    /// A tag's value, unless it is blank or the `?` that stands for an unknown one.
+    pub(super) fn known(&self, name: &str) -> Option<&str> {
+        self.tag(name).filter(|value| !matches!(value.trim(), "" | "?"))
+    }
+
+    /// The event, or else the place, which is where GGF names a tournament.
+    pub(super) fn event(&self) -> Option<&str> {
+        self.known("EV").or(self.known("PC"))
     }
 
     pub fn tag(&self, name: &str) -> Option<&str> {

@@ -4,8 +4,6 @@ mod graph;
 mod summary;
 mod svg;
 
-use std::fs::File;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -15,10 +13,11 @@ use serde_json::json;
 use super::Usage;
 use super::input::{Source, no_game};
 use super::options::{EngineOptions, count_up_to};
-use super::output::{json_discs, progress_bar, say_json, tell};
+use super::output::{describe_losses, json_discs, progress_bar, say_json, tell};
+use super::overwrite::{check_output, resolved, spare_inputs_from_stdout};
 use crate::board::{Color, Move};
 use crate::engine::{Engine, Event, Request, Task, Verdict};
-use crate::formats::{Record, ggf, replace_file};
+use crate::formats::{Format, GameFile, Outcome, Record, replace_file};
 use crate::search::Reach;
 
 #[derive(Args, Debug)]
@@ -26,7 +25,7 @@ use crate::search::Reach;
     after_help = "Without --depth, --move-time or --game-time, a game takes about 10 seconds."
 )]
 pub struct Analyze {
-    /// A move list, a GGF game, or a file of games in any format; - is stdin
+    /// A game, or a file of games, in any format; - is stdin
     #[arg(value_name = "GAME|FILE", allow_hyphen_values = true)]
     source: String,
     /// Only this game of the file, from 1
@@ -35,9 +34,9 @@ pub struct Analyze {
     /// Write the score graph of one game as an SVG picture
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
-    /// Write the games as GGF, with each move's score
-    #[arg(long, value_name = "FILE")]
-    ggf: Option<PathBuf>,
+    /// Write the games with each move's score, as GGF unless the extension names another format
+    #[arg(long, visible_alias = "ggf", value_name = "FILE")]
+    out: Option<PathBuf>,
     /// Print one JSON object for each move
     #[arg(long)]
     json: bool,
@@ -59,12 +58,22 @@ impl Review {
         if name.is_empty() { color.to_string() } else { format!("{name} ({color})") }
     }
 
+    fn into_scored_record(mut self) -> Record {
+        for verdict in &self.verdicts {
+            self.record.notes_mut()[verdict.index].score = Some(verdict.score.discs());
+        }
+        self.record
+    }
+
     fn title(&self) -> String {
         let position = self.record.game().position();
-        let result = if position.board.is_over() {
-            format!("{:+} for Black", position.black_score())
-        } else {
-            "unfinished".to_owned()
+        let result = match self.record.outcome() {
+            _ if position.board.is_over() => format!("{:+} for Black", position.black_score()),
+            Some(Outcome::Margin(margin)) => format!("recorded as {margin:+} for Black"),
+            Some(Outcome::Resignation(winner)) => format!("{} resigned", winner.other()),
+            Some(Outcome::Timeout(winner)) => format!("{} lost on time", winner.other()),
+            Some(Outcome::Win(winner)) => format!("{} resigned or lost on time", winner.other()),
+            None => "unfinished".to_owned(),
         };
         format!("{} against {}, {result}", self.player(Color::Black), self.player(Color::White))
     }
@@ -72,10 +81,22 @@ impl Review {
 
 impl Analyze {
     pub fn run(self) -> Result<()> {
-        self.svg.iter().chain(&self.ggf).try_for_each(|path| self.check_output(path))?;
-        let mut games = Source::open(&self.source)?.games(self.game).peekable();
+        let source = Source::open(&self.source)?;
+        self.check_outputs(&source)?;
+        let cannot_write = |path: &Path| format!("cannot write {}", path.display());
+        let mut out = match &self.out {
+            Some(path) => {
+                // A plain list of moves would hold no scores.
+                let named = Format::of_path(path).filter(|&format| format != Format::Moves);
+                let format = named.unwrap_or(Format::Ggf);
+                let file = GameFile::create(path, format).with_context(|| cannot_write(path))?;
+                Some((path, format, file))
+            }
+            None => None,
+        };
+        let mut games = source.games(self.game).peekable();
         let mut engine = self.engine.start(false)?;
-        let (mut written, mut reviewed, mut unreadable) = (None, 0, 0);
+        let (mut reviewed, mut unreadable) = (0, 0);
         while let Some(game) = games.next() {
             let (number, record) = match game {
                 Ok(game) => game,
@@ -100,13 +121,16 @@ impl Analyze {
             }
             if let Some(path) = &self.svg {
                 replace_file(path, svg::draw(&review).as_bytes())
-                    .with_context(|| format!("cannot write {}", path.display()))?;
+                    .with_context(|| cannot_write(path))?;
             }
-            if let Some(path) = &self.ggf {
-                append_ggf(path, &mut written, review)
-                    .with_context(|| format!("cannot write {}", path.display()))?;
+            if let Some((path, _, file)) = &mut out {
+                file.write(&review.into_scored_record()).with_context(|| cannot_write(path))?;
             }
             reviewed += 1;
+        }
+        if let Some((path, format, file)) = out.filter(|_| reviewed > 0) {
+            let losses = file.commit().with_context(|| cannot_write(path))?;
+            describe_losses(format, &losses).inspect(|text| tell(format_args!("warning: {text}")));
         }
         ensure!(unreadable == 0, "{unreadable} of the games could not be read");
         if reviewed == 0 {
@@ -115,17 +139,17 @@ impl Analyze {
         Ok(())
     }
 
-    /// Fails now what would otherwise fail after the analysis, or destroy the input.
-    fn check_output(&self, path: &Path) -> Result<()> {
-        let folder_exists = std::path::absolute(path)?.parent().is_some_and(Path::is_dir);
-        ensure!(folder_exists, "cannot write {}: its folder does not exist", path.display());
-        let is_input = path.canonicalize().is_ok_and(|path| {
-            Path::new(&self.source).canonicalize().is_ok_and(|source| source == path)
-        });
-        ensure!(
-            !is_input,
-            Usage(format!("{} is the input; write to another file", path.display()))
-        );
+    fn check_outputs(&self, source: &Source) -> Result<()> {
+        let (book, weights) = (&self.engine.book.book, &self.engine.search.weights);
+        let inputs = || source.files().chain(book).chain(weights);
+        spare_inputs_from_stdout(inputs())?;
+        self.svg.iter().chain(&self.out).try_for_each(|path| check_output(path, inputs()))?;
+        if let (Some(svg), Some(out)) = (&self.svg, &self.out) {
+            ensure!(
+                resolved(svg) != resolved(out),
+                Usage(format!("{} cannot hold both the graph and the games", out.display()))
+            );
+        }
         Ok(())
     }
 
@@ -170,16 +194,4 @@ fn print_json(review: &Review) -> Result<()> {
         }))?;
     }
     Ok(())
-}
-
-/// The file is replaced when the first game is ready, and grows with each one after it.
-fn append_ggf(path: &Path, file: &mut Option<File>, mut review: Review) -> std::io::Result<()> {
-    for verdict in &review.verdicts {
-        review.record.notes_mut()[verdict.index].score = Some(verdict.score.discs());
-    }
-    let file = match file {
-        Some(file) => file,
-        None => file.insert(File::create(path)?),
-    };
-    writeln!(file, "{}", ggf::write(&review.record))
 }

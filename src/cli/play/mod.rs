@@ -8,11 +8,11 @@ mod sitting;
 use std::io;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::Args;
 use crossbeam_channel::{Receiver, bounded};
 
-use super::input::{games_of, no_game};
+use super::input::first_game_of;
 use super::options::EngineOptions;
 use crate::board::{Color, Game};
 use crate::formats::{BoundedLines, decode};
@@ -66,10 +66,7 @@ impl Play {
 
     fn loaded_game(&self) -> Result<Game> {
         let Some(path) = &self.load else { return Ok(Game::default()) };
-        let Some(record) = games_of(path)?.next() else {
-            bail!(no_game(&path.display().to_string(), None))
-        };
-        Ok(record?.game().clone())
+        Ok(first_game_of(path)?.game().clone())
     }
 }
 

@@ -8,9 +8,10 @@ pub fn color_name(color: Color) -> &'static str {
     ["Blue", "Red"][color.index()]
 }
 
-/// Without colour, the shapes tell the sides apart.
+/// The shapes alone tell the sides apart, so that a copy of the board can be read.
 pub fn disc(color: Color) -> StyledObject<&'static str> {
-    let symbol = style(if colors_enabled() { "●" } else { ["X", "O"][color.index()] }).bright();
+    let shapes = if colors_enabled() { ["●", "○"] } else { ["X", "O"] };
+    let symbol = style(shapes[color.index()]).bright();
     if color == Color::Black { symbol.blue() } else { symbol.red() }
 }
 

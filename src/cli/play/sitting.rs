@@ -9,7 +9,7 @@ use crossbeam_channel::{Receiver, never, select};
 use super::remote::{Link, Message};
 use super::saves::Saves;
 use super::screen::{self, color_name, disc};
-use crate::board::{Color, Game, Move};
+use crate::board::{Color, Game, IllegalMove, Move};
 use crate::cli::options::EngineOptions;
 use crate::cli::output::{note_line, say, spell_score};
 use crate::engine::{Answer, Engine, Level, Limits, Request, Task};
@@ -107,7 +107,7 @@ impl Sitting {
     fn part(mut self, trouble: Option<anyhow::Error>) -> Result<()> {
         say!("")?;
         if matches!(self.opponent, Opponent::Remote(_)) && !self.game.moves().is_empty() {
-            let path = self.saves.write("", &self.record()).with_context(|| {
+            let (path, _) = self.saves.write("", &self.record()).with_context(|| {
                 format!("the game could not be saved: {}", ggf::write(&self.record()))
             })?;
             say!(
@@ -232,9 +232,13 @@ impl Sitting {
             .split_once(' ')
             .map_or((line.trim(), ""), |(word, rest)| (word, rest.trim()));
         if let Err(error) = self.obey(&word.to_lowercase(), argument) {
-            let message = format!("{error:#}")
-                .replace("Black", color_name(Color::Black))
-                .replace("White", color_name(Color::White));
+            let mut message = format!("{error:#}");
+            // The rules name the sides Black and White. Other messages quote what was typed.
+            if error.is::<IllegalMove>() {
+                for color in Color::BOTH {
+                    message = message.replace(&color.to_string(), color_name(color));
+                }
+            }
             self.news.push(message);
         }
     }
@@ -275,8 +279,9 @@ impl Sitting {
             }
             "level" => self.level = argument.parse()?,
             "save" => {
-                let path = self.saves.write(argument, &self.record())?;
+                let (path, losses) = self.saves.write(argument, &self.record())?;
                 self.news.push(format!("Saved as {}.", path.display()));
+                self.news.extend(losses.map(|losses| format!("Note: {losses}.")));
             }
             _ => {
                 let played = word.parse().map_err(|_| {

@@ -3,6 +3,7 @@
 
 mod totals;
 
+use std::fmt;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -12,10 +13,11 @@ use serde_json::json;
 use super::input;
 use super::options::SearchOptions;
 use super::output::{json_discs, progress_bar, say, say_json, spell_moves, spell_score, tell};
+use super::overwrite::spare_inputs_from_stdout;
 use crate::board::Move;
 use crate::engine::{Answer, Engine, Event, Request, Setup, Task};
 use crate::eval::Score;
-use crate::formats::{Item, Record};
+use crate::formats::{Entry, Item, Record, spell_board};
 use crate::search::{Line, Plan, Reach};
 use totals::Totals;
 
@@ -41,27 +43,44 @@ pub struct Solve {
     search: SearchOptions,
 }
 
+/// Where a position stands in the input. A binary file has no lines.
+#[derive(Clone, Copy)]
+struct Place {
+    number: usize,
+    line: Option<usize>,
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "line {line}"),
+            None => write!(f, "game {}", self.number),
+        }
+    }
+}
+
 impl Solve {
     pub fn run(self) -> Result<()> {
-        let (reader, name) = (input::open(&self.file)?, self.file.display());
+        spare_inputs_from_stdout([&self.file])?;
+        let (reader, name) = (input::open_dialogue(&self.file)?, self.file.display());
         let hash_megabytes = self.search.hash.unwrap_or(DEFAULT_HASH_MEGABYTES);
         let mut engine = Engine::start(&Setup { hash_megabytes, ..self.search.setup()? })?;
         let mut totals = Totals::default();
+        // A line that is no position takes a number too, so that the numbers follow the input.
+        let mut strays = 0;
         for item in reader {
             match item.with_context(|| format!("cannot read {name}"))? {
                 Item::Stray { line } if totals.is_untouched() => tell(format_args!(
                     "warning: {name}: line {line} is not a position; taking it for a title"
                 )),
                 Item::Stray { line } => {
+                    strays += 1;
                     totals.bad_line(format_args!("{name}: line {line}: this is not a position"))
                 }
-                Item::Entry(entry) => {
-                    let place =
-                        entry.line.map_or_else(|| entry.place(), |line| format!("line {line}"));
-                    match &entry.record {
-                        Ok(record) => {
-                            self.solve(&mut engine, (entry.number, &place), record, &mut totals)?
-                        }
+                Item::Entry(Entry { number, line, record }) => {
+                    let place = Place { number: number + strays, line };
+                    match &record {
+                        Ok(record) => self.solve(&mut engine, place, record, &mut totals)?,
                         Err(problem) => totals.bad_line(format_args!("{name}: {place}: {problem}")),
                     }
                 }
@@ -80,11 +99,11 @@ impl Solve {
     fn solve(
         &self,
         engine: &mut Engine,
-        (number, place): (usize, &str),
+        place: Place,
         record: &Record,
         totals: &mut Totals,
     ) -> Result<()> {
-        let board = record.game().position().board;
+        let (number, board) = (place.number, record.game().position().board);
         let goal = if self.wld {
             Reach::Outcome
         } else {
@@ -113,7 +132,7 @@ impl Solve {
                 .for_each(|line| line.score = Score::from_discs(line.score.0.signum()));
         }
         if self.json {
-            self.print_json(number, record, &answer)?
+            self.print_json(place, record, &answer)?
         } else {
             print_rows(number, &answer, totals.positions == 0)?
         }
@@ -121,7 +140,7 @@ impl Solve {
         Ok(())
     }
 
-    fn print_json(&self, number: usize, record: &Record, answer: &Answer) -> Result<()> {
+    fn print_json(&self, place: Place, record: &Record, answer: &Answer) -> Result<()> {
         let describe = |line: &Line| {
             json!({
                 "move": line.moves.first().map(Move::to_string),
@@ -131,7 +150,9 @@ impl Solve {
         };
         let report = &answer.report;
         let mut object = describe(report.best());
-        object["position"] = number.into();
+        object["position"] = place.number.into();
+        object["input_line"] = place.line.into();
+        object["board"] = spell_board(record.game().position()).into();
         object["exact"] = report.is_exact().into();
         object["depth"] = report.reach.depth(record.game().position().board.empties().len()).into();
         object["nodes"] = report.nodes.into();

@@ -1,0 +1,67 @@
+//! No command destroys a file that it reads, and none leaves a half-written one.
+
+use crate::support::*;
+
+fn files(folder: &Folder) -> Vec<String> {
+    let entries = folder.path("").read_dir().unwrap();
+    let mut names: Vec<_> =
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn an_input_is_known_by_any_path_and_as_stdin() {
+    let folder = Folder::new();
+    let games = format!("{}\n", ggf("0", "f5d6", "")).repeat(600);
+    folder.write("k.ggf", &games);
+    folder.shell("mkdir sub && ln k.ggf hard.ggf && ln -s k.ggf soft.ggf").text();
+    for line in [
+        "analyze k.ggf --ggf ./k.ggf",
+        "analyze k.ggf --svg sub/../k.ggf",
+        "analyze - --ggf k.ggf < k.ggf",
+        "analyze /dev/stdin --ggf k.ggf < k.ggf",
+        "analyze k.ggf >> k.ggf",
+        "convert soft.ggf --out k.ggf",
+        "convert k.ggf --out hard.ggf",
+        "convert f5 - --out soft.ggf < k.ggf",
+        "convert k.ggf >> k.ggf",
+        "solve k.ggf >> k.ggf",
+    ] {
+        folder.shell(&format!("montano {line}")).fails(2, "the input");
+        assert_eq!(folder.read("k.ggf"), games, "{line}");
+    }
+    folder.shell("cat k.ggf | montano convert - --out k.ggf").text();
+    assert_eq!(folder.read("k.ggf").lines().count(), 600);
+    folder.run("analyze f5 --svg both --ggf sub/../both").fails(2, "both the graph and the games");
+}
+
+#[test]
+fn a_book_is_an_input_too() {
+    let folder = Folder::new();
+    folder.run("book b --positions 2 --depth 1").text();
+    let book = folder.bytes("b");
+    for output in ["--svg", "--ggf"] {
+        folder.run(&format!("analyze f5 --book b {output} b")).fails(2, "is the input");
+    }
+    assert_eq!(folder.bytes("b"), book);
+}
+
+#[test]
+fn a_killed_command_leaves_the_old_file_and_nothing_else() {
+    for command in ["analyze - --depth 1 --out old.ggf", "convert - --skip-bad --out old.ggf"] {
+        let folder = Folder::new();
+        folder.write("old.ggf", "old");
+        let mut running = folder.start(command);
+        // The report on the bad game shows that the good ones have been dealt with.
+        let games = [ggf("0", "f5d6", ""), ggf("0", "f5", ""), ggf("0", "f5", "W[A1]")];
+        running.send(&games.join("\n"));
+        while !running.line().contains("a1 is illegal") {}
+        running.child.kill().unwrap();
+        running.child.wait().unwrap();
+        assert_eq!(
+            (files(&folder), folder.read("old.ggf")),
+            (vec!["old.ggf".to_owned()], "old".to_owned())
+        );
+    }
+}

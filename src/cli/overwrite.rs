@@ -1,0 +1,69 @@
+//! Keeps a command from writing over a file that it reads.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use same_file::Handle;
+
+use super::Usage;
+
+/// Only a regular file can be destroyed, and opening a pipe could block.
+fn identity(path: &Path) -> Option<Handle> {
+    path.metadata().ok().filter(|metadata| metadata.is_file())?;
+    Handle::from_path(path).ok()
+}
+
+fn regular(handle: std::io::Result<Handle>) -> Option<Handle> {
+    handle.ok().filter(|handle| handle.as_file().metadata().is_ok_and(|found| found.is_file()))
+}
+
+fn is_among<P: AsRef<Path>>(output: Option<Handle>, inputs: impl IntoIterator<Item = P>) -> bool {
+    let input = |path: &Path| {
+        if path == Path::new("-") { regular(Handle::stdin()) } else { identity(path) }
+    };
+    output.is_some() && inputs.into_iter().any(|path| input(path.as_ref()) == output)
+}
+
+/// Refuses an output that is one of the inputs, by whatever path or link. An input of `-` is stdin.
+pub fn spare_inputs<P: AsRef<Path>>(
+    output: &Path,
+    inputs: impl IntoIterator<Item = P>,
+) -> Result<()> {
+    ensure!(
+        !is_among(identity(output), inputs),
+        Usage(format!("{} is the input; write to another file", output.display()))
+    );
+    Ok(())
+}
+
+/// Refuses a stdout that was redirected into one of the inputs.
+pub fn spare_inputs_from_stdout<P: AsRef<Path>>(inputs: impl IntoIterator<Item = P>) -> Result<()> {
+    ensure!(
+        !is_among(regular(Handle::stdout()), inputs),
+        Usage("the output is redirected into the input; write to another file".to_owned())
+    );
+    Ok(())
+}
+
+/// Fails now what would otherwise fail after the work is done, or destroy an input.
+pub fn check_output<P: AsRef<Path>>(
+    output: &Path,
+    inputs: impl IntoIterator<Item = P>,
+) -> Result<()> {
+    spare_inputs(output, inputs)?;
+    let name = output.display();
+    ensure!(!output.is_dir(), "cannot write {name}: it is a folder");
+    ensure!(resolved(output).is_some(), "cannot write {name}: its folder does not exist");
+    let is_read_only =
+        output.metadata().is_ok_and(|found| found.is_file() && found.permissions().readonly());
+    ensure!(!is_read_only, "cannot write {name}: it is read-only");
+    Ok(())
+}
+
+/// The one spelling of a path whose folder exists, even if the file does not.
+pub fn resolved(path: &Path) -> Option<PathBuf> {
+    let path = std::path::absolute(path).ok()?;
+    path.canonicalize()
+        .ok()
+        .or_else(|| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))
+}

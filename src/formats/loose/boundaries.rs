@@ -1,0 +1,204 @@
+//! Where one game of loose text ends and the next begins. docs/games.md states the rule.
+//!
+//! Lines are collected into a block until one clearly starts a game.
+
+use super::division::{Context, divide};
+use super::reading::Reading;
+use super::row::{Label, Row, is_opening};
+use crate::board::Move;
+use crate::formats::Record;
+use crate::formats::problem::Fault;
+use crate::formats::reader::Found;
+
+/// A line of this many moves that is legal from the start is not so by chance.
+pub const TELLING_MOVES: usize = 5;
+/// Lines and moves in a block. Two whole games of one move a line stay within it.
+const MAX_BLOCK_SIZE: usize = 300;
+
+/// What stands between a line and the one above.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Gap {
+    #[default]
+    None,
+    Blank,
+    Title,
+}
+
+/// A line of a block.
+pub struct Member {
+    pub row: Row,
+    /// The board that the line starts with, which only the first line can have.
+    pub board: Option<Record>,
+    pub gap: Gap,
+    /// The lines of other text in that gap.
+    strays: Vec<usize>,
+    /// It is a legal game by itself.
+    pub complete: bool,
+}
+
+impl Member {
+    pub fn new(row: Row, board: Option<Record>, gap: Gap, strays: Vec<usize>) -> Self {
+        Self { row, board, gap, strays, complete: false }
+    }
+
+    pub fn opens(&self) -> bool {
+        self.row.first_move().is_some_and(is_opening)
+    }
+
+    /// Whether its move numbers say that it is not the first line of a game.
+    pub fn is_numbered_sequel(&self) -> bool {
+        let is_row = self.row.has_inner_numbers || self.row.move_count() <= 2;
+        is_row && self.row.number.is_some_and(|(number, _)| number != 1)
+    }
+
+    pub fn alone(&self) -> Result<Reading, Fault> {
+        let mut reading = Reading::new(self.board.clone().unwrap_or_default());
+        reading.add(&self.row).map(|()| reading)
+    }
+}
+
+pub struct Block {
+    members: Vec<Member>,
+    /// The members read as one game.
+    whole: Result<Reading, Fault>,
+    context: Context,
+    /// Its board was handed out before the next line came.
+    released: bool,
+}
+
+impl Block {
+    pub fn new(mut first: Member) -> Self {
+        let whole = first.alone();
+        first.complete = whole.is_ok();
+        Self::starting(first, whole)
+    }
+
+    fn starting(first: Member, whole: Result<Reading, Fault>) -> Self {
+        Self { members: vec![first], whole, context: Context::default(), released: false }
+    }
+
+    /// Whether it is a board that no move follows so far.
+    pub fn is_bare_board(&self) -> bool {
+        matches!(&self.members[..], [only] if only.board.is_some() && only.row.move_count() == 0)
+    }
+
+    pub fn is_released(&self) -> bool {
+        self.released
+    }
+
+    pub fn release(&mut self, found: &mut Found) {
+        self.members[0].strays.drain(..).for_each(|line| found.stray(line));
+        found.game(self.members[0].row.line, self.whole.clone().map(Reading::finish));
+        self.released = true;
+    }
+
+    /// Notes scores for a bare board.
+    pub fn set_solutions(&mut self, solutions: Result<Vec<(Move, i32)>, Fault>) {
+        let first = &mut self.members[0];
+        match (solutions, &mut first.board) {
+            (Ok(solutions), Some(board)) => {
+                board.solutions.extend(solutions);
+                self.whole = first.alone();
+            }
+            (Ok(_), None) => {}
+            (Err(fault), _) => self.whole = Err(fault),
+        }
+    }
+
+    /// Whether a small word alone on the next line stands where a move could. Between games of
+    /// one line each, it is rather a title.
+    pub fn expects_move(&self, word: &str) -> bool {
+        let is_fragment = word.chars().count() < 3;
+        match &self.members[..] {
+            _ if self.is_bare_board() => false,
+            [only] if only.row.is_compact => {
+                is_fragment
+                    && word.starts_with(|c: char| ('a'..='h').contains(&c.to_ascii_lowercase()))
+            }
+            [only] => is_fragment || only.row.number.is_some() || only.row.move_count() == 1,
+            [first, .., last] => is_fragment || first.row.first_move() != last.row.first_move(),
+            [] => false,
+        }
+    }
+
+    /// Adds a line, or returns the block that it starts.
+    pub fn extend(&mut self, mut next: Member) -> Option<Self> {
+        let alone = next.opens().then(|| next.alone());
+        next.complete = matches!(alone, Some(Ok(_)));
+        if self.ends_before(&next) {
+            let whole = alone.unwrap_or_else(|| next.alone());
+            return Some(Self::starting(next, whole));
+        }
+        if let Ok(reading) = &mut self.whole
+            && let Err(fault) = reading.add(&next.row)
+        {
+            self.whole = Err(fault);
+        }
+        self.members.push(next);
+        None
+    }
+
+    fn ends_before(&self, next: &Member) -> bool {
+        let (first, last, row) =
+            (&self.members[0], &self.members[self.members.len() - 1], &next.row);
+        let moves: usize = self.members.iter().map(|member| member.row.move_count()).sum();
+        let is_over = self.whole.as_ref().is_ok_and(Reading::is_over);
+        let continues = || self.whole.clone().is_ok_and(|mut whole| whole.add(row).is_ok());
+        // A bare 1 could be what is left of a move, unless it is a numbered game's only number.
+        let is_numbered = first.row.number.is_some() && !matches!(row.label, Label::Bare(_));
+        let is_move_1 = matches!(row.number, Some((1, marked)) if marked || is_numbered);
+
+        // The first test that applies decides.
+        if moves + self.members.len() > MAX_BLOCK_SIZE {
+            true
+        } else if row.is_appendix() {
+            false
+        } else if self.is_bare_board() && !is_over {
+            row.move_count() == 0
+                || next.complete && row.move_count() >= TELLING_MOVES && !continues()
+        } else if !next.opens() {
+            is_over && self.members.len() == 1 || is_move_1 && moves > 1
+        } else if is_over || is_move_1 || matches!(row.label, Label::Marked) && row.move_count() > 1
+        {
+            true
+        } else if next.is_numbered_sequel() {
+            false
+        } else if last.row.result.is_some() {
+            true
+        } else if continues() {
+            next.gap == Gap::Title && first.gap == Gap::Title
+        } else {
+            let follows_paragraph = last.gap == Gap::None && self.members.len() > 1;
+            next.gap == Gap::Title
+                || next.complete && row.move_count() >= TELLING_MOVES
+                || next.complete && next.gap == Gap::Blank && follows_paragraph
+        }
+    }
+
+    /// Hands out this block's games, and goes on with `next`.
+    pub fn give_way_to(&mut self, next: Self, found: &mut Found) {
+        let mut done = std::mem::replace(self, next);
+        done.context.before_list =
+            self.members[0].gap == Gap::None && self.members[0].row.is_compact;
+        self.context.after_list = done.finish(found);
+    }
+
+    /// Hands out the block's games. Returns whether the last one was a line of moves by itself.
+    pub fn finish(self, found: &mut Found) -> bool {
+        let games = divide(&self.members, self.whole, self.context);
+        let mut ends_in_list = false;
+        for (index, (members, game)) in games.into_iter().enumerate() {
+            members[0].strays.iter().for_each(|&line| found.stray(line));
+            ends_in_list = members.len() == 1 && members[0].board.is_none();
+            let is_unchanged = game.as_ref().is_ok_and(|record| record.game().moves().is_empty());
+            if !(self.released && index == 0 && is_unchanged) {
+                found.game(members[0].row.line, game);
+            }
+            members[1..]
+                .iter()
+                .flat_map(|member| &member.strays)
+                .for_each(|&line| found.stray(line));
+        }
+        ends_in_list
+    }
+}

@@ -1,0 +1,158 @@
+//! GGF, SGF, PGN, JSON and WTHOR, each as its writers spell it.
+
+use std::time::Duration;
+
+use super::*;
+use crate::board::Color::{self, Black, White};
+
+fn names(record: &Record) -> [String; 2] {
+    Color::BOTH.map(|color| record.name(color))
+}
+
+#[test]
+fn ggf_problems_name_their_cause() {
+    let board = format!("BO[8 {START} X]");
+    check(&[
+        ("(;GM[Othello]W[F5];)", "line 1: move 1: f5 is illegal for White: it is Black's turn"),
+        ("(;GM[Othello]TY[s10r5];)", "line 1: board size 10 is not supported..."),
+        ("(;TY[8]TY[8a];)", "line 1: the anti variant..."),
+        ("(;GM[Othello]GM[Go];)", "line 1: ...Go"),
+        (&format!("(;{board}{board};)"), "line 1: ...more than one board"),
+        ("set game (;GM[Othello]PB[a\\]B[F5];) 2 (;B[D3];)", "f5 | d3"),
+    ]);
+}
+
+#[test]
+fn sgf_is_read_as_quarry_gogui_and_edax_write_it() {
+    check_all(
+        &[
+            "(;GM[2]FF[4]SZ[8]AB[ed][de]AW[dd][ee]PL[B];B[ef];W[fd])",
+            "(\n;GM[2]\nSZ[8]\n;B[ef]BL[59.1]\n\n;W[fd]C[a (remark\n# on \\] two lines])",
+            "(;GaMe[2]SiZe[8];Black[ef];White[fd])",
+            "(;GM[2];B[ef]\n(;W[fd])\n(;W[ff];B[fe]))",
+            "(;GM[2]AB[dd:ee]AW[dd][ee];B[ef];W[fd])",
+            "(;FF[4]CA[UTF-8]AP[GoGui:1.5.1]SZ[8]\nKM[6.5]DT[2024-01-05]\n;B[ec];W[fe])",
+            "(;FF[4]GM[2]AP[edax:4.6]\nSZ[8]AB[e4][d5]AW[d4][e5]PL[B]\nRE[Void]\nB[e6];W[f4];\n)",
+        ],
+        "e6f4",
+    );
+    check(&[
+        ("(;GM[2];B[d3];W[c3];B[b3];W[b2];B[f5];W[a3];B[a1];W[c1];B[PA];W[e3];)", PASS),
+        ("(;GM[2];B[dc];W[cc];B[bc];W[bb];B[fe];W[ac];B[aa];W[ca];B[];W[ec])", PASS),
+        ("(;GM[2];B[fe])(;GM[2];B[dc])", "f5 | d3"),
+        ("(;GM[2]AB[aa]AW[ba];B[ca])", "board:c1"),
+        ("(;GM[1]SZ[19];B[pd])", "line 1: the SGF game type \"1\" is not supported..."),
+        ("(;FF[4]AP[GoGui:1.5.1];B[ec])", "line 1: board size 19..."),
+        ("(;GM[2];B[fe];W[zz])", "line 1: move 2: \"zz\"..."),
+        ("(;GM[2];B[fe];[df])", "line 1: ...is not an SGF property"),
+        ("(;GM[2];B[fe];Wdf)", "line 1: ...is not an SGF property"),
+        ("(;GM[2];B[fe];W[df];AE[df])", "line 1: ...in mid-game"),
+        ("(;GM[2];B[fd])", "line 1: ...mirrored"),
+    ]);
+    let game = record("(;GM[2]PB[A \\] \\\\ b]PW[C\\\nD]RE[W+R]DT[2024-01-05];B[fe])");
+    assert_eq!(names(&game), ["A ] \\ b", "CD"]);
+    assert_eq!(game.outcome(), Some(Outcome::Resignation(White)));
+}
+
+#[test]
+fn pgn_is_read_by_its_grammar() {
+    let game =
+        record("[Black \"A \\\"B\\\"\"] [White \"\"C\" (;D\"] [Result \"0-1\"] 1. f5 d6 0-1");
+    assert_eq!(names(&game), ["A \"B\"", "\"C\" (;D"]);
+    assert_eq!(game.outcome(), Some(Outcome::Win(White)));
+    let edax = "[Date \"2026.??.??\"]\n[Date \"0.0.0\"]\n[Black \"?\"]\n\
+                [FEN \"8/8/8/3ppp2/3Pp3/8/8/8 w - - 0 1\"]\n\n 1. d6 c3\n{? wins -31-95} *\n";
+    let game = record(edax);
+    assert_eq!(game.game().position(), sample::game("f5d6c3").position());
+    assert_eq!((game.tag("DT"), game.tag("PB")), (Some("2026.??.??"), None));
+    check(&[
+        ("[Black \"a\"] 1. f5 f6 * [Black \"b\"] 1. e6 f4 *", "f5f6 | e6f4"),
+        ("[Black \"a\"]\n1. f5 f6\n[Black \"b\"]\n1. e6 f4", "f5f6 | e6f4"),
+        ("[Black \"a\"]\n\n[Black \"b\"]\n\n1. f5", " | f5"),
+        ("[Black \"a\"]\nf5 f6 ; or d6\n\ne6 f4", "f5f6e6f4"),
+        ("[Black “a”]\n1. f5", "f5"),
+        ("[Black \"a\n[White \"b\"]\n1. f5 *", "line 1: the tag...is not closed"),
+        ("[Black \"a\"]\n1. f5 {d6\n[Black \"b\"]\n1. d3", "line 2: ...never closed | d3"),
+        ("[FEN \"8/8/3pP3/8 b\"]\n*", "line 1: the FEN has not 8 rows..."),
+    ]);
+}
+
+#[test]
+fn json_is_read_as_othello_quest_and_scripts_write_it() {
+    let quest = r#"{"position":{"moves":[{"t":900,"m":"f5"},{"t":700,"m":"D6"}]}}"#;
+    let pretty = serde_json::to_string_pretty(&serde_json::json!([{ "moves": ["f5", "d6"] }]));
+    check_all(
+        &[
+            quest,
+            &format!(r#"{{"args":[{quest}]}}"#),
+            &format!(r#"5:::{{"name":"a","args":[{quest}]}}"#),
+            &pretty.unwrap(),
+            r#"["f5","d6"]"#,
+            "[\n  \"f5\",\n  \"d6\"\n]",
+            r#"{"moves":"f5 d6"}"#,
+        ],
+        "f5d6",
+    );
+    let passing: Vec<_> =
+        "d3 c3 b3 b2 f5 a3 a1 c1 - e3".split(' ').map(|m| serde_json::json!({ "m": m })).collect();
+    check(&[
+        (&serde_json::json!({ "position": { "moves": passing } }).to_string(), PASS),
+        (&format!("[{quest},{quest}]"), "f5d6 | f5d6"),
+        (r#"[["f5","f6"],["e6","f4"]]"#, "f5f6 | e6f4"),
+        (r#"["f5f6","e6f4"]"#, "f5f6 | e6f4"),
+        (r#"["f5","d6","3c"]"#, "line 1: move 3: \"3c\"..."),
+        (r#"{"position":{"moves":[{"m":"f5"},{"t":1},{"m":"c3"}]}}"#, "line 1: move 2: ..."),
+        (r#"{"error":"Game not found"}"#, "line 1: the JSON has no \"moves\"..."),
+        (r#"{"gtype":"go9","position":{"moves":[]}}"#, "line 1: the game \"go9\"..."),
+        ("{\"moves\":\n[\"f5\" \"d6\"]}", "line 2: this is not JSON..."),
+    ]);
+    let game = record(
+        r#"{"players":[{"name":"A"},{"name":"B"}],"created":"2024-01-05T10:00:00.000Z",
+            "position":{"moves":[{"t":900,"m":"f5"},{"t":70,"s":"LOSE:TIMEUP"}]}}"#,
+    );
+    assert_eq!(
+        (names(&game), game.outcome()),
+        (["A", "B"].map(String::from), Some(Outcome::Timeout(Black)))
+    );
+    assert_eq!(game.notes()[0].time, Some(Duration::from_millis(900)));
+}
+
+pub fn wthor_file(padding: u8) -> Vec<u8> {
+    let mut file = vec![20, 24, 1, 2, 1, 0, 0, 0, 0, 0, 0xe8, 7, 8, 0, 22, 0];
+    file.extend([0, 0, 5, 0, 6, 0, 40, 40, 34, 33, 32, 22, 56, 31, 11, 13, 35]);
+    file.resize(84, padding);
+    file
+}
+
+#[test]
+fn wthor_files_may_be_padded_or_joined_but_not_damaged() {
+    let file = wthor_file(0);
+    assert_eq!(
+        summary([wthor_file(92), file.clone(), b"\r\n".to_vec()].concat()),
+        [PASS; 2].join(" | ")
+    );
+    assert_eq!(names(read(&file)[0].as_ref().unwrap()), ["player 5", "player 6"]);
+    assert!(summary(&file[..50]).contains("cut short"));
+    assert!(summary([&file, &file[16..]].concat()).contains("goes on after the games"));
+    let mut with_hole = file.clone();
+    with_hole[28] = 0;
+    assert!(summary(with_hole).contains("move 5: 0 is not a square"));
+}
+
+#[test]
+fn what_a_format_cannot_hold_is_reported() {
+    let mut game = Record::from(sample::game(PASS));
+    game.set_name(Black, "x]B[A1];)\n\u{1b}[2J");
+    game.notes_mut()[0] = MoveNote { score: Some(-1.5), time: Some(Duration::from_millis(250)) };
+    let losses = |format| written(std::slice::from_ref(&game), format).1;
+    assert_eq!(losses(Format::Json), []);
+    assert_eq!(losses(Format::Ggf), [Loss::NameSpellings]);
+    assert_eq!(losses(Format::Sgf), [Loss::NameSpellings, Loss::MoveTimes]);
+    assert_eq!(losses(Format::Moves), [Loss::Names, Loss::MoveScores, Loss::MoveTimes]);
+    assert!(losses(Format::Wthor).contains(&Loss::UnknownResults));
+    assert!(losses(Format::Obf).contains(&Loss::Moves));
+
+    let copy = ggf::parse(&ggf::write(&game)).unwrap();
+    assert_eq!((copy.game(), copy.notes()), (game.game(), game.notes()));
+    assert_eq!(copy.name(Black), "x)B(A1),)  (2J");
+}
