@@ -126,11 +126,17 @@ fn json_offset(text: &str) -> Option<usize> {
         .unwrap_or(value);
     let inside = value.get(1..)?.trim_start();
     let is_json = match value.as_bytes()[0] {
-        b'{' => inside.starts_with('"') || inside.is_empty() && text.starts_with('['),
+        b'{' => starts_with_key(inside) || inside.is_empty() && text.starts_with('['),
         b'[' => inside.trim_start_matches(['[', ' ']).starts_with('"'),
         _ => false,
     };
     is_json.then_some(text.len() - value.len())
+}
+
+/// Tells an object from a comment that starts with a quotation.
+fn starts_with_key(text: &str) -> bool {
+    let key = text.strip_prefix('"').and_then(|rest| rest.split_once('"'));
+    key.is_some_and(|(_, after)| after.trim_start().starts_with(':'))
 }
 
 /// What stands before the game, such as a count or `set game`, cannot open a comment.

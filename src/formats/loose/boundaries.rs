@@ -6,11 +6,11 @@ use super::division::{Context, divide};
 use super::reading::Reading;
 use super::row::{Label, Row, is_opening};
 use crate::board::Move;
-use crate::formats::Record;
 use crate::formats::problem::Fault;
 use crate::formats::reader::Found;
+use crate::formats::{Problem, Record};
 
-/// A line of this many moves that is legal from the start is not so by chance.
+/// This many moves are not legal from the start by chance.
 pub const TELLING_MOVES: usize = 5;
 /// Lines and moves in a block. Two whole games of one move a line stay within it.
 const MAX_BLOCK_SIZE: usize = 300;
@@ -125,7 +125,15 @@ impl Block {
     pub fn extend(&mut self, mut next: Member) -> Option<Self> {
         let alone = next.opens().then(|| next.alone());
         next.complete = matches!(alone, Some(Ok(_)));
-        if self.ends_before(&next) {
+        let legal_moves =
+            match alone.as_ref().map(|alone| alone.as_ref().map_err(|fault| &fault.problem)) {
+                Some(Ok(_)) => next.row.move_count(),
+                Some(Err(Problem::Illegal { number, .. } | Problem::NotAMove { number, .. })) => {
+                    number - 1
+                }
+                _ => 0,
+            };
+        if self.ends_before(&next, legal_moves >= TELLING_MOVES) {
             let whole = alone.unwrap_or_else(|| next.alone());
             return Some(Self::starting(next, whole));
         }
@@ -138,7 +146,8 @@ impl Block {
         None
     }
 
-    fn ends_before(&self, next: &Member) -> bool {
+    /// `is_telling` says that the line starts with many moves that are legal from the start.
+    fn ends_before(&self, next: &Member, is_telling: bool) -> bool {
         let (first, last, row) =
             (&self.members[0], &self.members[self.members.len() - 1], &next.row);
         let moves: usize = self.members.iter().map(|member| member.row.move_count()).sum();
@@ -154,8 +163,7 @@ impl Block {
         } else if row.is_appendix() {
             false
         } else if self.is_bare_board() && !is_over {
-            row.move_count() == 0
-                || next.complete && row.move_count() >= TELLING_MOVES && !continues()
+            row.move_count() == 0 || is_telling && !continues()
         } else if !next.opens() {
             is_over && self.members.len() == 1 || is_move_1 && moves > 1
         } else if is_over || is_move_1 || matches!(row.label, Label::Marked) && row.move_count() > 1
@@ -170,7 +178,7 @@ impl Block {
         } else {
             let follows_paragraph = last.gap == Gap::None && self.members.len() > 1;
             next.gap == Gap::Title
-                || next.complete && row.move_count() >= TELLING_MOVES
+                || is_telling
                 || next.complete && next.gap == Gap::Blank && follows_paragraph
         }
     }
@@ -178,8 +186,7 @@ impl Block {
     /// Hands out this block's games, and goes on with `next`.
     pub fn give_way_to(&mut self, next: Self, found: &mut Found) {
         let mut done = std::mem::replace(self, next);
-        done.context.before_list =
-            self.members[0].gap == Gap::None && self.members[0].row.is_compact;
+        done.context.before_list = self.members[0].gap == Gap::None;
         self.context.after_list = done.finish(found);
     }
 

@@ -41,7 +41,9 @@ pub fn divide(members: &[Member], whole: Result<Reading, Fault>, context: Contex
     let by_paragraph = || {
         paragraphs.iter().flat_map(|&part| divide(part, as_one(part), Context::default())).collect()
     };
-    let may_be_list = !is_scoresheet(&lines) && (context.after_list || !ends_in_lone_move(&lines));
+    // Numbered lines of one word each may as well be numbered games.
+    let is_scoresheet = is_scoresheet(&lines) && (whole.is_ok() || !members[0].row.is_compact);
+    let may_be_list = !is_scoresheet && (context.after_list || !ends_in_lone_move(&lines));
     let may_be_paragraphs = paragraphs.len() > 1
         && (context.after_list || !ends_in_lone_move(&paragraphs))
         && paragraphs[1..].iter().all(|part| part[0].opens() && !part[0].is_numbered_sequel());
@@ -104,7 +106,8 @@ fn is_flawed_list(lines: &[&[Member]], context: Context) -> bool {
     let first = &lines[0][0];
     let is_unwrapped = first.row.is_compact && first.row.move_count() < WRAPPED_MOVES;
     let alike = starting_alike(lines).filter(|head| head.complete || is_unwrapped).count();
-    let is_in_list = context.after_list || context.before_list && first.row.is_compact;
+    let is_in_list = context.after_list
+        || context.before_list && (first.row.is_compact || starting_alike(lines).count() == 2);
     alike > 1 && 2 * alike > lines.len() || is_in_list && lines.len() == 2 && first.board.is_none()
 }
 

@@ -202,10 +202,8 @@ impl Row {
         for (place, word) in words.iter().enumerate() {
             let is_trailing = last_move.is_none_or(|last| place > last);
             let is_dash = word.text == "--" && words.get(place + 1).is_some_and(Word::is_proper);
-            let is_field = place > 0 && words[place - 1].delimiter.is_some();
             // A number after a game in one word is its score or its count.
-            let is_score =
-                self.is_compact && word.number().is_some_and(|(value, _)| value > 8 || is_field);
+            let is_score = self.is_compact && word.number().is_some();
             let taken = match &word.kind {
                 Kind::Figure | Kind::Keyword => Ok(()),
                 Kind::Parts(_) if is_trailing && (is_dash || is_score) => Ok(()),

@@ -148,8 +148,13 @@ fn kind_of(word: &str) -> Kind {
     } else if is_figure(word) {
         return Kind::Figure;
     }
-    let (parts, length) = leading_parts(word);
-    if length == word.len() {
+    // A score may be joined to moves that have no signs between them, as in `f5d6+4`.
+    let is_scored = |&(moves, score): &(&str, &str)| {
+        moves.len() > 2 && moves.chars().all(char::is_alphanumeric) && score.parse::<f64>().is_ok()
+    };
+    let unscored = word.split_once(['+', '-']).filter(is_scored).map_or(word, |(moves, _)| moves);
+    let (parts, length) = leading_parts(unscored);
+    if length == unscored.len() {
         Kind::Parts(parts)
     } else if is_one_of(&["black", "b", "x"]) {
         color(Color::Black)
