@@ -86,3 +86,10 @@ fn play_and_analyze_save_by_extension_too() {
     folder.run("analyze a.pgn --depth 1 --out b.txt").text();
     assert!(folder.read("b.txt").contains("B[F5/"));
 }
+
+#[test]
+fn a_match_log_stays_ggf_and_says_so() {
+    let folder = Folder::new();
+    folder.run("match easy easy --games 2 --out log.pgn").fails(0, "log.pgn will hold GGF");
+    assert!(folder.read("log.pgn").starts_with("(;GM[Othello]"));
+}

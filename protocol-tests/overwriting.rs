@@ -65,3 +65,26 @@ fn a_killed_command_leaves_the_old_file_and_nothing_else() {
         );
     }
 }
+
+#[test]
+fn training_spares_its_data_and_logs_spare_what_is_read() {
+    let folder = Folder::new();
+    folder.run("train selfplay --out r.bin --games 2 --depth 1 --solve 0").text();
+    folder.run("book b --positions 2 --depth 1").text();
+    folder.write("games", "f5d6\n");
+    let contents = || ["r.bin", "b", "games"].map(|name| folder.bytes(name));
+    let before = contents();
+    for (line, cause) in [
+        ("train fit r.bin --out ./r.bin", "is the input"),
+        ("train selfplay --starts games --out games", "is the input"),
+        ("match easy easy --openings games --out games --resume", "is the input"),
+        ("match easy easy --openings games --log-file games", "is the input"),
+        ("match 'easy --book b' easy --log-file b", "is a book"),
+        ("--book b --log-file b", "is a book"),
+        ("--log-file games < games", "is the input"),
+    ] {
+        folder.shell(&format!("montano {line}")).fails(2, cause);
+        assert_eq!(contents(), before, "{line}");
+    }
+    assert_eq!(files(&folder), ["b", "games", "r.bin"]);
+}

@@ -1,5 +1,6 @@
 //! Keeps a command from writing over a file that it reads.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -34,6 +35,27 @@ pub fn spare_inputs<P: AsRef<Path>>(
         Usage(format!("{} is the input; write to another file", output.display()))
     );
     Ok(())
+}
+
+/// Refuses a log that would be appended to an input, or to a book or weights, which any player's
+/// options may name.
+pub fn check_log<P: AsRef<Path>>(
+    log: Option<&Path>,
+    inputs: impl IntoIterator<Item = P>,
+) -> Result<()> {
+    let Some(log) = log else { return Ok(()) };
+    let mut magic = [0; 4];
+    if let Some(handle) = identity(log) {
+        _ = handle.as_file().read_exact(&mut magic);
+    }
+    ensure!(
+        magic != *b"MONT",
+        Usage(format!(
+            "{} is a book, weights or training data; log to another file",
+            log.display()
+        ))
+    );
+    spare_inputs(log, inputs)
 }
 
 /// Refuses a stdout that was redirected into one of the inputs.

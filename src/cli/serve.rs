@@ -28,6 +28,7 @@ pub struct Serve {
 
 impl Serve {
     pub fn run(self) -> Result<()> {
+        super::overwrite::check_log(self.log_file.as_deref(), ["-"])?;
         logging::start(self.log_file.as_deref())?;
         let engine = self.engine.start(self.ponder)?;
         if io::stdin().is_terminal() {

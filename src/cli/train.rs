@@ -10,6 +10,7 @@ use fastrand::Rng;
 use super::input::games_of;
 use super::options::SearchOptions;
 use super::output::{progress_bar, say, say_json, tell};
+use super::overwrite::{check_output, spare_inputs};
 use crate::board::Board;
 use crate::engine::Setup;
 use crate::eval::learned::Weights;
@@ -110,6 +111,7 @@ impl Step {
 
 impl Selfplay {
     fn run(self) -> Result<()> {
+        spare_inputs(&self.out, self.starts.iter().chain(&self.search.weights))?;
         let mut setup =
             Setup { hash_megabytes: self.search.hash.unwrap_or(2), ..self.search.setup()? };
         if self.from_scratch {
@@ -157,6 +159,7 @@ impl Selfplay {
 
 impl Fit {
     fn run(self) -> Result<()> {
+        check_output(&self.out, self.data.iter().chain(&self.weights))?;
         let bar = progress_bar(Some(0));
         let start = self.weights.as_deref().map(Weights::load).transpose()?;
         let mut printed = Ok(());

@@ -13,11 +13,13 @@ use clap::{Args, value_parser};
 use super::input::{games_of, no_game};
 use super::options::{count_up_to, duration, positive_duration};
 use super::output::{progress_bar, tell};
+use super::overwrite::{check_log, spare_inputs};
 use super::{Usage, logging};
 use crate::arena::{
     self, Ending, GameLog, Kind, Openings, Player, Rules, Schedule, Sprt, Standings,
 };
 use crate::board::Game;
+use crate::formats::Format;
 use crate::train::Shard;
 use players::PlayerOptions;
 
@@ -90,6 +92,20 @@ pub struct Match {
     common: PlayerOptions,
 }
 
+impl Match {
+    fn check_outputs(&self) -> Result<()> {
+        check_log(self.log_file.as_deref(), self.openings.iter().chain(&self.out))?;
+        let Some(out) = &self.out else { return Ok(()) };
+        if let Some(format) = Format::of_path(out).filter(|&format| format != Format::Ggf) {
+            tell(format_args!(
+                "warning: {} will hold GGF, as every match log does; `montano convert` makes {format} of it",
+                out.display()
+            ));
+        }
+        spare_inputs(out, &self.openings)
+    }
+}
+
 fn sprt(text: &str) -> Result<Sprt, &'static str> {
     let parsed = text.split_once(',').and_then(|(elo0, elo1)| {
         Some(Sprt { elo0: elo0.trim().parse().ok()?, elo1: elo1.trim().parse().ok()? })
@@ -105,6 +121,7 @@ impl Match {
         if !self.report.is_empty() {
             return report::totals(&arena::merge_logs(&self.report)?, self.sprt, self.json);
         }
+        self.check_outputs()?;
         logging::start(self.log_file.as_deref())?;
         let contest = self.contest()?;
         let openings = self.openings(&contest.players)?;

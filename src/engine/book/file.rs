@@ -103,9 +103,16 @@ impl Book {
     }
 }
 
-/// The book itself is replaced on every save, so the lock is on a file beside it.
+/// The book itself is replaced on every save, so the lock is on its folder. Where a folder cannot
+/// be locked, as on Windows, it is on a file beside the book.
 fn lock(book: &Path) -> io::Result<File> {
-    let mut name = book.canonicalize().unwrap_or_else(|_| book.to_owned()).into_os_string();
+    let book = book.canonicalize().or_else(|_| std::path::absolute(book))?;
+    if let Ok(folder) = File::open(book.parent().unwrap_or(&book))
+        && folder.lock().is_ok()
+    {
+        return Ok(folder);
+    }
+    let mut name = book.into_os_string();
     name.push(".lock");
     let file = File::create(name)?;
     file.lock()?;
