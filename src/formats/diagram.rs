@@ -142,6 +142,16 @@ pub fn read(first: &Line, lines: &mut Lines) -> Option<Result<Shown<'static>, Fa
         let count = row.symbols.len();
         return Some(Err(malformed(format!("the row has {count} cells, not 8")).at(*line)));
     }
+    // Without numbers, a rule of eight dashes above the board would shift every row.
+    if rows.len() == 8
+        && rows.iter().all(|(_, row)| row.number.is_none() && row.side.is_none())
+        && let Some(next) = lines.next()
+    {
+        if row(&fold(next.text())).is_some() {
+            return Some(Err(malformed("the diagram has more than 8 rows").at(next.number)));
+        }
+        lines.put_back(next);
+    }
     let rows = rows.into_iter().map(|(_, row)| row).collect();
     Some(assemble(rows, letters).map_err(|problem| problem.at(first.number)))
 }

@@ -183,8 +183,9 @@ impl Loose {
             let (side, number, rest) = below.unwrap_or((side, line.number, shown.rest.to_owned()));
             // With the last move marked, or with no move left, the side need not be named.
             let for_black = Position::from_cells(&shown.cells, Color::Black);
-            let is_evident =
-                status_lines > 1 && (for_black == Position::START || for_black.board.is_over());
+            let is_evident = status_lines > 1
+                && (for_black == Position::START
+                    || for_black.board.is_over() && shown.cells != [None; 64]);
             let side = side.or(self.side_above).or(shown.last_mover.map(Color::other));
             let side =
                 side.or(is_evident.then_some(Color::Black)).ok_or_else(|| at_line(lacks_side()))?;

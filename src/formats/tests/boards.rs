@@ -154,6 +154,7 @@ fn a_bad_board_is_refused_with_its_cause() {
         (&format!("[10 {cells}{} O]", "-".repeat(36)), "line 1: board size 10..."),
         (&(short_row.join("\n") + "\nO"), "line 4: the row has 7 cells, not 8"),
         (&(rows("")[1..].join("\n") + "\nO"), "line 1: ...7 of 8 rows"),
+        (&format!("O to move\n--------\n{}", rows("").join("\n")), "line 10: ...more than 8 rows"),
         (&rows("").join("\n"), "line 1: the board lacks the side to move, X or O"),
         (&(rows(" ").join("\n").replacen('-', "*", 1) + "\nO"), "line 1: ...both X and *"),
     ]);
