@@ -10,6 +10,7 @@ mod hint;
 mod levels;
 #[cfg(unix)]
 mod manual;
+mod match_logs;
 mod matches;
 mod nboard;
 #[cfg(unix)]

@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::support::*;
 
 /// The totals, without the times, which differ from run to run.
-fn totals(run: Run) -> Value {
+pub fn totals(run: Run) -> Value {
     let mut totals = run.last_json();
     totals["players"]
         .as_array_mut()
@@ -17,12 +17,12 @@ fn totals(run: Run) -> Value {
     totals
 }
 
-fn tag<'a>(game: &'a str, name: &str) -> &'a str {
+pub fn tag<'a>(game: &'a str, name: &str) -> &'a str {
     game.split_once(&format!("]{name}[")).unwrap().1.split(']').next().unwrap()
 }
 
 /// With passes left out.
-fn moves_of(game: &str) -> String {
+pub fn moves_of(game: &str) -> String {
     let tags = game.split(']').filter_map(|tag| tag.strip_prefix("B[").or(tag.strip_prefix("W[")));
     tags.map(move_of).filter(|square| square != "pa").collect()
 }
@@ -66,45 +66,6 @@ fn results_depend_on_the_seed_and_not_on_concurrency() {
 }
 
 #[test]
-fn a_killed_match_with_a_cut_log_resumes_to_the_same_totals() {
-    let (folder, command) =
-        (Folder::new(), "match hard skill-3 --games 300 --json --concurrency 2");
-    let mut killed = folder.start(&format!("{command} --out log"));
-    (0..10).for_each(|_| drop(killed.line()));
-    drop(killed);
-    let log = folder.bytes("log");
-    folder.write("log", &log[..log.len() - 100]);
-    let resumed = totals(folder.run(&format!("{command} --out log --resume")));
-    assert_eq!(resumed, totals(folder.run(command)));
-    let log = folder.read("log");
-    let numbered: HashSet<&str> = log.lines().map(|game| tag(game, "CO")).collect();
-    assert_eq!((log.lines().count(), numbered.len()), (300, 300));
-}
-
-#[test]
-fn no_log_is_overwritten_or_mixed_with_another_match() {
-    let folder = Folder::new();
-    folder.run("match hard easy --games 2 --out log").text();
-    let log = folder.read("log");
-    folder.run("match hard easy --games 2 --out log").fails(1, "exists already");
-    folder.run("match hard easy --seed 9 --out log --resume").fails(1, "different match");
-    folder.run("match hard easy --out missing/log").fails(1, "missing/log");
-    assert_eq!(folder.read("log"), log);
-}
-
-#[test]
-fn shards_merge_to_the_whole() {
-    let (folder, command) = (Folder::new(), "match hard easy skill-2 --games 10 --json");
-    for part in 1..=3 {
-        folder.run(&format!("{command} --shard {part}/3 --out log{part}")).text();
-    }
-    let merged = totals(folder.run("match --report log3 log1 log2 log1 --json"));
-    assert_eq!(merged, totals(folder.run(command)));
-    assert!(merged["games"] == 20 && merged["players"][2]["games"] == 20);
-    assert_eq!(run(&format!("{command} --gauntlet")).last_json()["players"][2]["games"], 10);
-}
-
-#[test]
 fn a_sequential_test_stops_when_it_has_decided() {
     for (players, accepted) in [("hard easy", "H1"), ("easy hard", "H0")] {
         let totals = run(&format!("match {players} --sprt 0,50 --json")).last_json();
@@ -130,12 +91,60 @@ fn listed_openings_are_played_and_notes_list_every_move() {
 }
 
 #[test]
-fn a_version_1_log_resumes_and_its_half_finished_pair_keeps_its_opening() {
-    let (folder, old) = (Folder::new(), include_str!("samples/match-log-1.ggf"));
-    folder.write("log", old);
-    let totals = folder.run("match hard easy --games 6 --out log --resume --json").last_json();
-    let log = folder.read("log");
-    assert!(log.starts_with(old) && totals["games"] == 6, "{totals}");
-    let openings: Vec<String> = log.lines().map(|game| moves_of(game)[..16].to_owned()).collect();
-    assert!(openings.len() == 6 && openings.chunks(2).all(|pair| pair[0] == pair[1]));
+fn a_sequential_test_claims_only_what_it_shows_and_takes_its_error_rates() {
+    let report = run("match hard easy --sprt 0,100").text();
+    assert!(report.contains("H1 accepted (logistic Elo 100 is likelier than 0)"), "{report}");
+    let options = "--sprt 0,50 --alpha 0.01 --beta 0.2 --elo-model normalized";
+    let report = run(&format!("match easy hard {options}")).text();
+    assert!(report.contains("H0 accepted (normalised Elo 0 is likelier than 50)"), "{report}");
+    assert!(report.contains("bounds -1.60 and 4.38"), "{report}");
+    run("match easy hard --sprt 0,5 --alpha 0.5").fails(2, "--alpha");
+    run("match easy hard --beta 0.1").fails(2, "--sprt");
+}
+
+#[test]
+fn a_short_sweep_is_no_surer_in_one_figure_than_in_another() {
+    let command = "match expert easy --depth 5 --games 6";
+    let report = run(command).text();
+    assert!(
+        report.contains("Elo at least -43 (97.5%), likelihood of superiority 95.8%"),
+        "{report}"
+    );
+    let totals = run(&format!("{command} --json")).last_json();
+    let [elo, rating] = [&totals["elo"], &totals["players"][1]["rating"]].map(Value::as_f64);
+    assert!((elo.unwrap() + rating.unwrap()).abs() < 1e-6);
+}
+
+#[test]
+fn a_node_limit_binds_every_level_and_repeats_its_games() {
+    let play = |concurrency: u32| {
+        let players = "master hard expert reve reve-1 skill-20 --neighbours 1 --games 2";
+        let options = format!("--nodes 5000 --hash 4 --notes --json --concurrency {concurrency}");
+        let mut objects = run(&format!("match {players} {options}")).json();
+        objects.pop();
+        objects
+    };
+    let objects = play(1);
+    let mut totals = std::collections::HashMap::new();
+    for note in objects.iter().filter(|object| object["move"].is_string()) {
+        let total = note["total_nodes"].as_u64().unwrap();
+        let before = totals.insert(format!("{} {}", note["game"], note["player"]), total);
+        assert!(total - before.unwrap_or(0) < 25_000, "{note}");
+    }
+    assert!(totals.len() == 20 && totals.values().all(|&total| total > 25_000));
+    assert_eq!(play(3), objects);
+}
+
+#[test]
+fn games_that_repeat_are_pointed_out() {
+    assert!(
+        run("match hard easy --games 20 --opening-moves 0").err.contains("90% of the games repeat")
+    );
+    assert_eq!(run("match hard easy --games 20 --game-time 1h").err, "");
+}
+
+#[test]
+fn the_last_shard_of_a_huge_match_skips_nothing_one_by_one() {
+    let command = "match hard easy --games 1000000000 --shard 250000000/250000000 --json";
+    assert_eq!(run(command).last_json()["games"], 4);
 }

@@ -1,222 +1,147 @@
 //! The log of a match: one GGF game a line, and the only state that a match has.
-//!
-//! Each game's `CO` tag says which match and game it is. docs/formats.md has the layout.
 
-use std::collections::HashSet;
 use std::fs::{File, OpenOptions};
-use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::player::Fault;
-use super::{PlayedGame, Standings};
-use crate::board::{Color, Game};
-use crate::formats::{BoundedLines, Record, decode, ggf};
+use super::game_result::GameResult;
+use super::history::History;
+use crate::formats::{Record, decode, ggf};
 
-const VERSION: u32 = 1;
 const LINE_START: &str = "(;GM[Othello]PC[Montano match]";
+const LONGEST_GAME: usize = 1 << 20;
 
-/// What the standings need of a game.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct GameResult {
-    /// Stands for the match's players, limits, openings and seed.
-    pub match_id: u32,
-    /// From 0, in the order of the schedule.
-    pub number: u64,
-    /// Black and White, as places in the list of players.
-    pub players: [usize; 2],
-    pub names: [String; 2],
-    /// Black's; 64 either way after a forfeit.
-    pub margin: i32,
-    /// The loser's fault.
-    pub forfeit: Option<String>,
-    pub times: [Duration; 2],
-    /// The moves that were given, which are those before the first one that took time.
-    pub opening: Game,
+/// A last game that lacks its end, as a crash or a full disk leaves it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CutOff {
+    pub line: u64,
+    /// Where it starts, in bytes.
+    offset: u64,
 }
 
-impl GameResult {
-    /// Writes the result and the game's place in the match into its record.
-    pub(super) fn enter(
-        game: &mut PlayedGame,
-        match_id: u32,
-        number: u64,
-        [black, white]: [usize; 2],
-    ) -> Result<Self> {
-        let mut comment = format!(
-            "montano-match={VERSION} id={match_id} game={number} black={black} white={white}"
-        );
-        let result = match &game.forfeit {
-            Some((loser, fault)) => {
-                comment += &format!(" forfeit={fault}");
-                format!(
-                    "{:+}:{}",
-                    -64 * loser.sign(),
-                    if *fault == Fault::Overstepped { 't' } else { 'r' }
-                )
-            }
-            None => format!("{:+}", game.record.game().position().black_score()),
-        };
-        for (tag, value) in [("PC", "Montano match"), ("RE", &result), ("CO", &comment)] {
-            game.record.set_tag(tag, value);
-        }
-        Self::of(&game.record)
-    }
+/// Splits a log after each game and each line end, whichever system's.
+struct Pieces<R> {
+    input: R,
+    /// Of the next piece.
+    line: u64,
+    offset: u64,
+    last_byte: u8,
+}
 
-    fn of(record: &Record) -> Result<Self> {
-        let comment = record.tag("CO").unwrap_or_default();
-        let (fields, forfeit) = comment
-            .split_once(" forfeit=")
-            .map_or((comment, None), |(fields, fault)| (fields, Some(fault.to_owned())));
-        let number = |key: &str| {
-            let value = fields
-                .split(' ')
-                .find_map(|field| field.strip_prefix(key)?.strip_prefix('=')?.parse::<u32>().ok());
-            value.context("it is not a game of a Montano match")
-        };
-        let version = number("montano-match")?;
-        ensure!(version == VERSION, "match log format {version} needs a newer Montano");
-        let margin = record
-            .tag("RE")
-            .and_then(|result| result.split(':').next()?.parse::<i32>().ok())
-            .context("it has no result")?;
-        let position = record.game().position();
-        let played_out = position.board.is_over() && position.black_score() == margin;
-        ensure!(
-            if forfeit.is_some() { margin.unsigned_abs() == 64 } else { played_out },
-            "its result is not that of its moves"
-        );
-        let players = [number("black")? as usize, number("white")? as usize];
-        ensure!(players[0] != players[1], "it has one player on both sides");
-        let mut opening = record.game().clone();
-        opening.truncate(record.notes().iter().take_while(|note| note.time.is_none()).count());
-        Ok(Self {
-            opening,
-            match_id: number("id")?,
-            number: number("game")?.into(),
-            players,
-            names: Color::BOTH.map(|color| record.name(color)),
-            margin,
-            forfeit,
-            times: Color::BOTH.map(|color| record.times(color).sum()),
-        })
+impl<R: BufRead> Pieces<R> {
+    /// Empty at the end of the input.
+    fn next(&mut self) -> Result<Vec<u8>> {
+        let mut piece = Vec::new();
+        while !piece.ends_with(b";)") && !piece.ends_with(b"\n") && !piece.ends_with(b"\r") {
+            let buffer = self.input.fill_buf()?;
+            if buffer.is_empty() {
+                break;
+            }
+            let end = buffer.iter().position(|byte| matches!(byte, b')' | b'\n' | b'\r'));
+            let length = end.map_or(buffer.len(), |end| end + 1);
+            piece.extend_from_slice(&buffer[..length]);
+            self.input.consume(length);
+            ensure!(piece.len() <= LONGEST_GAME, "line {}: it is longer than 1 MB", self.line);
+        }
+        let completes_line_end = self.last_byte == b'\r' && piece == b"\n";
+        self.last_byte = piece.last().copied().unwrap_or_default();
+        self.line += u64::from(matches!(self.last_byte, b'\n' | b'\r') && !completes_line_end);
+        self.offset += piece.len() as u64;
+        Ok(piece)
     }
 }
 
-/// Calls `on_game` for every whole line. Returns the length of a last line that was cut off.
-fn read_games(input: impl Read, mut on_game: impl FnMut(GameResult) -> Result<()>) -> Result<u64> {
-    // The added mark ends up on the cut-off line, or on an empty one after the last whole one.
-    let mut lines = BoundedLines(BufReader::new(input.chain(&b"$"[..]))).enumerate().peekable();
-    while let Some((index, line)) = lines.next() {
-        let mut take = |is_last: bool| {
-            let line = line
-                .as_ref()
-                .map_err(|error| anyhow::anyhow!("{error}"))?
-                .as_ref()
-                .map_err(Clone::clone)?;
-            if is_last {
-                let cut = &line[..line.len() - 1];
-                ensure!(
-                    cut.iter().zip(LINE_START.as_bytes()).all(|(found, wanted)| found == wanted),
-                    "it is not a game of a Montano match"
-                );
-                return Ok(cut.len() as u64);
-            }
-            if !line.is_empty() {
-                on_game(GameResult::of(&ggf::parse(&decode(line.clone()))?)?)?;
-            }
-            Ok(0)
-        };
-        let cut_length =
-            take(lines.peek().is_none()).with_context(|| format!("line {}", index + 1))?;
-        if cut_length > 0 {
-            return Ok(cut_length);
+/// Adds every whole game of a log in UTF-8 to `history`.
+pub fn read_games(input: impl Read, history: &mut History) -> Result<Option<CutOff>> {
+    let input = BufReader::with_capacity(1 << 16, input);
+    let mut pieces = Pieces { input, line: 1, offset: 0, last_byte: 0 };
+    let mut cut_off: Option<CutOff> = None;
+    loop {
+        let (line, offset, piece) = (pieces.line, pieces.offset, pieces.next()?);
+        if piece.is_empty() {
+            return Ok(cut_off);
+        }
+        let is_utf_16 = piece.starts_with(b"\xff\xfe") || piece.starts_with(b"\xfe\xff");
+        ensure!(!is_utf_16, "line {line}: it is in UTF-16; save the log as UTF-8");
+        // A crash can leave zeros at the end of a file.
+        let text = decode(piece);
+        let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || c == '\0');
+        if text.is_empty() {
+            continue;
+        }
+        if let Some(CutOff { line, .. }) = cut_off {
+            bail!("line {line}: the game is cut short");
+        }
+        if text.ends_with(";)") {
+            let mut add = || history.add(GameResult::of(&ggf::parse(text)?)?);
+            add().with_context(|| format!("line {line}"))?;
+        } else {
+            let is_game = text.starts_with(LINE_START) || LINE_START.starts_with(text);
+            ensure!(is_game, "line {line}: it is not a game of a Montano match");
+            cut_off = Some(CutOff { line, offset });
         }
     }
-    Ok(0)
 }
 
 pub struct GameLog {
     file: File,
     path: PathBuf,
+    pub cut_off: Option<CutOff>,
+    /// Whether the end of the file is ready for a further game.
+    is_tidy: bool,
 }
 
 impl GameLog {
-    /// Opens a new or empty log. With `resume`, it may hold games of this match, which go to
-    /// `on_game`; a cut-off last line is then removed.
-    pub fn open(
-        path: &Path,
-        match_id: u32,
-        resume: bool,
-        mut on_game: impl FnMut(&GameResult),
-    ) -> Result<Self> {
+    /// Opens a new or empty log. With `resume`, it may hold games, which go to `history`. Nothing
+    /// in the file changes until a game is appended.
+    pub fn open(path: &Path, resume: bool, history: &mut History) -> Result<Self> {
         let mut open = || {
-            let mut file = OpenOptions::new()
-                .read(true)
-                .write(true)
-                .create(true)
-                .truncate(false)
-                .open(path)?;
-            let length = file.metadata()?.len();
-            if length > 0 && !resume {
-                bail!("it exists already; --resume continues its match");
-            }
-            if file.metadata()?.is_file() {
+            let mut options = OpenOptions::new();
+            let file = options.read(true).write(true).create(true).truncate(false).open(path)?;
+            let metadata = file.metadata()?;
+            ensure!(
+                metadata.len() == 0 || resume,
+                "it exists already; --resume continues its match"
+            );
+            let mut cut_off = None;
+            if metadata.is_file() {
                 file.try_lock().context("another match is writing it")?;
-                let cut_length = read_games(&file, |game| {
-                    ensure!(
-                        game.match_id == match_id,
-                        "it is from a different match: the players, limits, openings and seed \
-                         must be the same"
-                    );
-                    on_game(&game);
-                    Ok(())
-                })?;
-                file.set_len(length - cut_length)?;
-                file.seek(SeekFrom::End(0))?;
+                cut_off = read_games(&file, history)?;
             }
-            Ok(Self { file, path: path.to_owned() })
+            Ok(Self { file, path: path.to_owned(), cut_off, is_tidy: metadata.len() == 0 })
         };
         open().with_context(|| format!("cannot use the log {}", path.display()))
     }
 
     pub fn append(&mut self, record: &Record) -> Result<()> {
         let line = ggf::write(record) + "\n";
-        self.file
-            .write_all(line.as_bytes())
-            .with_context(|| format!("cannot write the log {}", self.path.display()))
+        let written = self.tidy_end().and_then(|()| self.file.write_all(line.as_bytes()));
+        written.with_context(|| format!("cannot write the log {}", self.path.display()))
     }
-}
 
-/// The standings over logs of one match, with a game that is in several of them counted once.
-pub fn merge_logs(paths: &[PathBuf]) -> Result<Standings> {
-    let (mut standings, mut counted, mut match_id) = (Standings::default(), HashSet::new(), None);
-    for path in paths {
-        let mut add = |game: GameResult| {
-            ensure!(
-                *match_id.get_or_insert(game.match_id) == game.match_id,
-                "it is from a different match than the games before it"
-            );
-            if counted.insert(game.number) {
-                standings.add(&game);
-            }
-            Ok(())
-        };
-        let read = if path == Path::new("-") {
-            read_games(io::stdin().lock(), &mut add)
-        } else {
-            File::open(path).map_err(Into::into).and_then(|file| read_games(file, &mut add))
-        };
-        read.with_context(|| format!("cannot read the log {}", path.display()))?;
+    /// Removes a game that was cut off, and ends the last line.
+    fn tidy_end(&mut self) -> io::Result<()> {
+        if std::mem::replace(&mut self.is_tidy, true) {
+            return Ok(());
+        }
+        if let Some(CutOff { offset, .. }) = self.cut_off {
+            self.file.set_len(offset)?;
+        }
+        let mut last_byte = [b'\n'];
+        if self.file.seek(SeekFrom::End(0))? > 0 {
+            self.file.seek(SeekFrom::End(-1))?;
+            self.file.read_exact(&mut last_byte)?;
+        }
+        if matches!(&last_byte, b"\n" | b"\r") { Ok(()) } else { self.file.write_all(b"\n") }
     }
-    Ok(standings)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::arena::{Standings, ratings};
     use crate::board::sample;
 
     const VERSION_1: &str = "\
@@ -225,23 +150,25 @@ BO[8 ---------------------------O*------*O--------------------------- *]B[D3]W[C
 (;GM[Othello]PC[Montano match]PB[b]PW[a]RE[-64:t]TB[0:01/0:00/0:00]TW[0:01/0:00/0:00]TY[8]CO[montano-match=1 id=7 game=1 black=1 white=0 \
 forfeit=overstepped its time]BO[8 ---------------------------O*------*O--------------------------- *]B[D3]W[C3];)
 ";
+    const VERSION_2: &str = "\
+(;GM[Othello]PC[Montano match]PB[a (1)]PW[b]RE[+64]TB[1.5/0.1/0:00]TW[0:00/0:00/0:00]TY[8]CO[montano-match=2 id=7 game=2 black=0 white=1 \
+black-terms=level:master,weights:0a1b2c3d,game-time:1500ms,increment:100ms,margin:100ms white-terms=engine:b_1.0,move-time:3s,margin:100ms]\
+BO[8 ---------------------------O*------*O--------------------------- *]B[D3]W[C3]B[B3/1.00/0.25]W[D2//2]B[E1//0.5]W[D6//0]B[D7//0]W[E3//0]B[F4//0];)
+";
 
-    fn standings_of(log: &[u8]) -> Result<(Standings, u64)> {
-        let mut standings = Standings::default();
-        let cut_length = read_games(log, |game| {
-            standings.add(&game);
-            Ok(())
-        })?;
-        Ok((standings, cut_length))
+    fn standings_of(log: impl AsRef<[u8]>) -> Result<(Standings, Option<CutOff>)> {
+        let mut history = History::default();
+        let cut_off = read_games(log.as_ref(), &mut history)?;
+        Ok((history.standings, cut_off))
     }
 
     #[test]
     fn a_version_1_log_opens() {
-        let (standings, cut_length) = standings_of(VERSION_1.as_bytes()).unwrap();
+        let (standings, cut_off) = standings_of(VERSION_1).unwrap();
         let tally = standings.tally_of(0);
         assert_eq!(
-            (tally.wins, tally.forfeits, tally.pairs, cut_length),
-            (2, 1, [0, 0, 0, 0, 1], 0)
+            (tally.wins, tally.forfeits, tally.pairs, cut_off),
+            (2, 1, [0, 0, 0, 0, 1], None)
         );
         assert_eq!(
             (standings.entrants[&0].time.as_millis(), standings.entrants[&1].forfeits),
@@ -250,26 +177,48 @@ forfeit=overstepped its time]BO[8 ---------------------------O*------*O---------
     }
 
     #[test]
+    fn a_version_2_log_opens_and_a_later_one_is_refused() {
+        let (standings, _) = standings_of(VERSION_2).unwrap();
+        let shares = [0, 1].map(|player| standings.entrants[&player].share_of_time_used());
+        assert_eq!(shares, [Some(0.75 / 1.9), Some(2.0 / 9.0)]);
+        let error = standings_of(VERSION_2.replace("match=2", "match=3")).unwrap_err();
+        assert!(format!("{error:#}").contains("newer Montano"));
+    }
+
+    #[test]
     fn a_log_may_be_cut_anywhere() {
-        for length in 0..VERSION_1.len() {
-            let kept = &VERSION_1[..length];
-            let (standings, cut_length) = standings_of(kept.as_bytes()).unwrap();
-            assert_eq!(standings.games() as usize, kept.matches('\n').count());
-            assert_eq!(length - cut_length as usize, kept.rfind('\n').map_or(0, |end| end + 1));
+        let log = format!("{VERSION_1}{VERSION_2}");
+        for length in 0..log.len() {
+            let kept = &log[..length];
+            let (standings, cut_off) = standings_of(kept).unwrap();
+            assert_eq!(standings.games() as usize, kept.matches(";)").count());
+            let whole = cut_off.map_or(kept, |cut| &kept[..cut.offset as usize]);
+            assert!(whole.is_empty() || whole.trim_end().ends_with(";)"));
+            assert_eq!(whole.matches(";)").count(), kept.matches(";)").count());
         }
-        assert!(standings_of(b"my notes").is_err());
+        assert!(standings_of("my notes").is_err());
+    }
+
+    #[test]
+    fn line_ends_marks_and_blank_lines_change_nothing_and_errors_name_their_line() {
+        for (line_end, last_line) in
+            [("\r\n", 4), ("\r", 4), ("\n \t\n", 7), ("\n\u{feff}", 4), ("", 1), ("\r\r\n", 7)]
+        {
+            let log = format!("\u{feff}{VERSION_1}{VERSION_2}").replace('\n', line_end);
+            assert_eq!(standings_of(&log).unwrap().0.games(), 3);
+            let error = standings_of(format!("{log}junk")).unwrap_err().to_string();
+            assert!(error.starts_with(&format!("line {last_line}:")), "{line_end:?}: {error}");
+        }
+        let cut_in_the_middle = format!("{}\n{VERSION_2}", &VERSION_1[..99]);
+        assert!(standings_of(cut_in_the_middle).unwrap_err().to_string().contains("cut short"));
     }
 
     #[test]
     fn a_mangled_log_is_refused_or_gives_finite_ratings() {
-        for (standings, _) in
-            sample::mangled(vec![VERSION_1.into()]).filter_map(|log| standings_of(&log).ok())
-        {
-            assert!(
-                crate::arena::ratings(&standings)
-                    .iter()
-                    .all(|rating| rating.elo.is_finite() && rating.error.is_finite())
-            );
+        let logs = sample::mangled(vec![format!("{VERSION_1}{VERSION_2}").into()]);
+        for (standings, _) in logs.filter_map(|log| standings_of(log).ok()) {
+            let ratings = ratings(&standings);
+            assert!(ratings.iter().all(|one| one.elo.is_finite() && one.error.is_finite()));
         }
     }
 }

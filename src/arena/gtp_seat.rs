@@ -4,20 +4,25 @@
 
 use std::time::{Duration, Instant};
 
-use super::player::{Fault, Reply, Seat, Terms, Turn};
 use super::process::Process;
+use super::seat::{
+    Caveat, Fault, Introduction, LastOutput, Reply, Seat, Terms, Turn, seconds_down, seconds_up,
+};
 use crate::board::Move;
 use crate::formats::excerpt;
 
 pub struct GtpSeat {
     process: Process,
+    /// GTP itself has only whole seconds.
+    fractional_clock: bool,
+    refuses_clock: bool,
     /// How many moves of the game the engine has, passes included.
     known_moves: usize,
 }
 
 impl GtpSeat {
-    pub fn new(process: Process) -> Self {
-        Self { process, known_moves: 0 }
+    pub fn new(process: Process, fractional_clock: bool) -> Self {
+        Self { process, fractional_clock, refuses_clock: false, known_moves: 0 }
     }
 
     /// The first line of the response. Banners, further lines and blank ones are passed over.
@@ -35,38 +40,60 @@ impl GtpSeat {
         }
     }
 
-    /// For the commands that an engine need not know.
-    fn offer(&mut self, command: &str, deadline: Instant) -> Result<(), Fault> {
+    /// For the commands that an engine need not know. `None` if it refuses.
+    fn offer(&mut self, command: &str, deadline: Instant) -> Result<Option<String>, Fault> {
         match self.ask(command, deadline) {
-            Ok(_) | Err(Fault::Refused(_)) => Ok(()),
-            Err(fault) => Err(fault),
+            Err(Fault::Refused(_)) => Ok(None),
+            other => other.map(Some),
         }
+    }
+
+    fn tell_time_control(&mut self, terms: Terms, deadline: Instant) -> Result<(), Fault> {
+        let command = match (terms.move_time, terms.game_time) {
+            (Some(per_move), _) => format!("time_settings 0 {} 1", per_move.as_secs_f64()),
+            (_, Some(total)) => format!("time_settings {} 0 0", total.as_secs_f64()),
+            _ => return Ok(()),
+        };
+        self.refuses_clock = self.offer(&command, deadline)?.is_none();
+        Ok(())
     }
 }
 
-/// GTP has only whole seconds, and 0 would mean no limit.
-fn rounded_up(time: Duration) -> f64 {
-    time.as_secs_f64().ceil()
-}
-
 impl Seat for GtpSeat {
+    fn greet(&mut self, asked: Terms, deadline: Instant) -> Result<Introduction, Fault> {
+        let introduction = Introduction {
+            name: self.offer("name", deadline)?.unwrap_or_default(),
+            version: self.offer("version", deadline)?.unwrap_or_default(),
+        };
+        self.fractional_clock |= introduction.is_montano();
+        self.tell_time_control(self.terms_for(asked).0, deadline)?;
+        Ok(introduction)
+    }
+
+    fn terms_for(&self, asked: Terms) -> (Terms, Vec<Caveat>) {
+        let mut caveats = Vec::new();
+        let [move_time, game_time] = [asked.move_time, asked.game_time].map(|time| {
+            let asked = time?;
+            let given = if self.fractional_clock { asked } else { seconds_up(asked) };
+            caveats.extend((given != asked).then_some(Caveat::RoundedUp { asked, given }));
+            Some(given)
+        });
+        caveats.extend(asked.depth.and(Some(Caveat::NoDepth)));
+        caveats.extend(asked.nodes.and(Some(Caveat::NoNodeLimit)));
+        caveats.extend((!asked.increment.is_zero()).then_some(Caveat::IncrementUnannounced));
+        caveats.extend((asked.is_timed() && self.refuses_clock).then_some(Caveat::NoClock));
+        (Terms { depth: None, nodes: None, move_time, game_time, ..asked }, caveats)
+    }
+
     fn begin_game(&mut self, terms: Terms, _seed: u64, deadline: Instant) -> Result<(), Fault> {
         self.known_moves = 0;
         self.offer("set_game Othello", deadline)?;
         self.offer("boardsize 8", deadline)?;
         self.ask("clear_board", deadline)?;
-        match (terms.move_time, terms.game_time) {
-            (Some(per_move), _) => {
-                self.offer(&format!("time_settings 0 {} 1", rounded_up(per_move)), deadline)
-            }
-            (_, Some(total)) => {
-                self.offer(&format!("time_settings {} 0 0", rounded_up(total)), deadline)
-            }
-            _ => Ok(()),
-        }
+        self.tell_time_control(terms, deadline)
     }
 
-    fn prepare(&mut self, turn: &Turn, deadline: Instant) -> Result<(), Fault> {
+    fn prepare(&mut self, turn: &Turn, deadline: Instant) -> Result<Duration, Fault> {
         for (before, played) in
             turn.game.positions().iter().zip(turn.game.moves()).skip(self.known_moves)
         {
@@ -75,18 +102,15 @@ impl Seat for GtpSeat {
             }
         }
         self.known_moves = turn.game.moves().len() + 1;
-        let color = turn.game.position().turn.to_string().to_lowercase();
-        match (turn.terms.move_time, turn.remaining) {
-            (Some(per_move), left) => {
-                let seconds =
-                    left.map_or(f64::MAX, |left| left.as_secs() as f64).min(rounded_up(per_move));
-                self.offer(&format!("time_left {color} {seconds} 1"), deadline)
-            }
-            (_, Some(left)) => {
-                self.offer(&format!("time_left {color} {} 0", left.as_secs()), deadline)
-            }
-            _ => Ok(()),
+        if turn.terms.is_timed() {
+            let color = turn.game.position().turn.to_string().to_lowercase();
+            let left =
+                if self.fractional_clock { turn.allowed } else { seconds_down(turn.allowed) };
+            let seconds = left.as_millis() as f64 / 1000.0;
+            let stones = u8::from(turn.terms.move_time.is_some());
+            self.offer(&format!("time_left {color} {seconds} {stones}"), deadline)?;
         }
+        Ok(turn.allowed)
     }
 
     fn choose(&mut self, turn: &Turn, deadline: Instant) -> Result<Reply, Fault> {
@@ -97,5 +121,9 @@ impl Seat for GtpSeat {
         }
         let played = text.parse().map_err(|_| Fault::Illegal(excerpt(&text)))?;
         Ok(Reply { played, score: None, depth: None, nodes: None })
+    }
+
+    fn shut_down(self: Box<Self>) -> LastOutput {
+        self.process.shut_down()
     }
 }

@@ -1,7 +1,14 @@
 //! Matches between any engines: players, referee, schedule, game log and statistics.
 
+pub mod check;
+mod conditions;
+mod forfeits;
 mod game_log;
+mod game_result;
 mod gtp_seat;
+mod history;
+mod level_seat;
+mod lineup;
 mod nboard_seat;
 mod openings;
 mod player;
@@ -10,15 +17,25 @@ mod ratings;
 mod referee;
 mod runner;
 mod schedule;
+mod seat;
+mod sprt;
 mod standings;
 mod statistics;
 
-pub use game_log::{GameLog, GameResult, merge_logs};
+pub use conditions::spell_time;
+pub use game_log::{GameLog, read_games};
+pub use game_result::GameResult;
+pub use history::History;
+pub use lineup::Lineup;
+pub use nboard_seat::TIMED_DEPTH;
 pub use openings::Openings;
-pub use player::{Kind, Launch, Player, Terms};
+pub use player::{Breakdown, Kind, Player};
+pub use process::Launch;
 pub use ratings::ratings;
 pub use referee::{PlayedGame, Rules};
-pub use runner::{Ending, Logged, Match};
+pub use runner::{Completion, Match};
 pub use schedule::Schedule;
+pub use seat::{Caveat, Fault, Terms};
+pub use sprt::{Decision, EloModel, Sprt};
 pub use standings::{Standings, Tally};
-pub use statistics::{Decision, Elo, Sprt};
+pub use statistics::Elo;

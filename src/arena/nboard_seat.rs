@@ -4,75 +4,93 @@
 
 use std::time::{Duration, Instant};
 
-use super::player::{Fault, Reply, Seat, Terms, Turn};
 use super::process::Process;
+use super::seat::{
+    Caveat, Fault, Introduction, LastOutput, Reply, Seat, Terms, Turn, seconds_down, seconds_up,
+};
 use crate::board::Color;
 use crate::formats::{Record, TimeControl, excerpt, ggf, plain_text};
 
 /// The protocol requires a depth. Where time is the limit, this one never binds.
-const TIMED_DEPTH: u32 = 60;
+pub const TIMED_DEPTH: u32 = 60;
 const UNTIMED_DEPTH: u32 = 12;
-/// Stands for no clock.
-const A_DAY: Duration = Duration::from_secs(24 * 3600);
 
 pub struct NBoardSeat {
     process: Process,
-    pings: u32,
+    /// NBoard and NTest take a dot in a clock for the end of a count of days.
+    fractional_clock: bool,
+    /// As the engine last gave it.
+    name: String,
+    depth: Option<u32>,
+    pings: u64,
 }
 
 impl NBoardSeat {
-    pub fn new(process: Process) -> Self {
-        Self { process, pings: 0 }
+    pub fn new(process: Process, fractional_clock: bool) -> Self {
+        Self { process, fractional_clock, name: String::new(), depth: None, pings: 0 }
     }
 
     /// Waits until the engine has dealt with all that was sent.
     fn synchronise(&mut self, deadline: Instant) -> Result<(), Fault> {
-        self.pings += 1;
-        self.process.send(&format!("ping {}", self.pings))?;
-        while !self
-            .process
-            .receive(deadline)?
-            .split_whitespace()
-            .eq(["pong", &self.pings.to_string()])
-        {}
-        Ok(())
+        // Engines read the number into 32 bits.
+        self.pings = self.pings % i32::MAX as u64 + 1;
+        let number = self.pings.to_string();
+        self.process.send(&format!("ping {number}"))?;
+        loop {
+            match self.process.receive(deadline)?.split_whitespace().collect::<Vec<_>>()[..] {
+                ["pong", answered] if answered == number => return Ok(()),
+                ["set", "myname", ref name @ ..] => self.name = name.join(" "),
+                _ => {}
+            }
+        }
+    }
+
+    fn tell_depth(&mut self, depth: Option<u32>) -> Result<(), Fault> {
+        match depth {
+            Some(plies) if self.depth.replace(plies) != depth => {
+                self.process.send(&format!("set depth {plies}"))
+            }
+            _ => Ok(()),
+        }
     }
 }
 
 impl Seat for NBoardSeat {
+    fn greet(&mut self, asked: Terms, deadline: Instant) -> Result<Introduction, Fault> {
+        self.process.send("nboard 2")?;
+        self.tell_depth(self.terms_for(asked).0.depth)?;
+        self.synchronise(deadline)?;
+        let introduction = Introduction { name: self.name.clone(), version: String::new() };
+        self.fractional_clock |= introduction.is_montano();
+        Ok(introduction)
+    }
+
+    fn terms_for(&self, asked: Terms) -> (Terms, Vec<Caveat>) {
+        let is_unreadable = |time: Duration| !self.fractional_clock && time.subsec_nanos() > 0;
+        let caveats = [
+            asked.nodes.and(Some(Caveat::NoNodeLimit)),
+            is_unreadable(asked.increment).then_some(Caveat::IncrementUnannounced),
+            asked.move_time.is_some_and(is_unreadable).then_some(Caveat::MoveTimeAsClock),
+        ];
+        let depth =
+            asked.depth.unwrap_or(if asked.is_timed() { TIMED_DEPTH } else { UNTIMED_DEPTH });
+        (
+            Terms { depth: Some(depth), nodes: None, ..asked },
+            caveats.into_iter().flatten().collect(),
+        )
+    }
+
     fn begin_game(&mut self, terms: Terms, _seed: u64, deadline: Instant) -> Result<(), Fault> {
-        if self.pings == 0 {
-            let timed = terms.move_time.or(terms.game_time).is_some();
-            self.process.send("nboard 2")?;
-            self.process.send(&format!(
-                "set depth {}",
-                terms.depth.unwrap_or(if timed { TIMED_DEPTH } else { UNTIMED_DEPTH })
-            ))?;
-        }
+        self.tell_depth(terms.depth)?;
         self.process.send("clear")?;
         self.synchronise(deadline)
     }
 
-    /// An engine finds its clock by replaying the record. So the record starts from the time
-    /// that is left now, and each move in it takes just its increment.
-    fn prepare(&mut self, turn: &Turn, deadline: Instant) -> Result<(), Fault> {
-        let (main, increment) = match (turn.terms.move_time, turn.remaining) {
-            (Some(per_move), remaining) if remaining.is_none_or(|left| left > per_move) => {
-                (per_move, per_move)
-            }
-            (_, Some(left)) => (left.max(Duration::from_millis(1)), turn.terms.increment.min(left)),
-            _ => (A_DAY, Duration::ZERO),
-        };
-        let increment = Duration::from_millis(increment.as_millis() as u64);
-        let mut record = Record::from(turn.game.clone());
-        record.set_tag("TI", TimeControl { main, increment, grace: Duration::ZERO });
-        record
-            .notes_mut()
-            .iter_mut()
-            .for_each(|note| note.time = Some(increment).filter(|time| !time.is_zero()));
-        Color::BOTH.into_iter().for_each(|color| record.set_name(color, &color.to_string()));
+    fn prepare(&mut self, turn: &Turn, deadline: Instant) -> Result<Duration, Fault> {
+        let (record, told) = record_with_clock(turn, self.fractional_clock);
         self.process.send(&format!("set game {}", ggf::write(&record)))?;
-        self.synchronise(deadline)
+        self.synchronise(deadline)?;
+        Ok(turn.allowed.max(told))
     }
 
     fn choose(&mut self, _turn: &Turn, deadline: Instant) -> Result<Reply, Fault> {
@@ -92,6 +110,71 @@ impl Seat for NBoardSeat {
                 }
                 _ => {}
             }
+        }
+    }
+
+    fn shut_down(self: Box<Self>) -> LastOutput {
+        self.process.shut_down()
+    }
+}
+
+/// The game to send, and the time that the engine will find on its clock by replaying it.
+///
+/// The record starts from the time that is left now, and each move in it takes just its
+/// increment. Any engine reads fractions in a move's time. So a clock of whole seconds starts
+/// from the next one, and the mover's last move takes the difference.
+fn record_with_clock(turn: &Turn, fractional_clock: bool) -> (Record, Duration) {
+    let in_milliseconds = |time: Duration| Duration::from_millis(time.as_millis() as u64);
+    let left = in_milliseconds(turn.allowed).max(Duration::from_millis(1));
+    // A time for each move is a clock that its increment fills again.
+    let on_game_clock = turn.remaining == Some(turn.allowed);
+    let increment =
+        if on_game_clock { in_milliseconds(turn.terms.increment).min(left) } else { left };
+
+    let (game, mover) = (turn.game, turn.game.position().turn);
+    let last_own_move =
+        game.positions()[..game.moves().len()].iter().rposition(|before| before.turn == mover);
+    let (main, increment) = match (fractional_clock, last_own_move) {
+        (true, _) => (left, increment),
+        (false, Some(_)) => (seconds_up(left), seconds_down(increment)),
+        // A clock of zero would be read as none.
+        (false, None) => (seconds_down(left).max(Duration::from_secs(1)), seconds_down(increment)),
+    };
+
+    let mut record = Record::from(game.clone());
+    record.set_tag("TI", TimeControl { main, increment, grace: Duration::ZERO });
+    Color::BOTH.into_iter().for_each(|color| record.set_name(color, &color.to_string()));
+    for (index, note) in record.notes_mut().iter_mut().enumerate() {
+        let excess = if Some(index) == last_own_move { main - left } else { Duration::ZERO };
+        note.time = Some(increment + excess).filter(|time| !time.is_zero());
+    }
+    (record, if last_own_move.is_some() { left } else { main })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::sample;
+
+    #[test]
+    fn any_clock_replays_to_what_is_granted_and_has_a_dot_only_where_that_is_read() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let game =
+                sample::game(&"d3c3b3b2f5a3a1c1e3"[..2 * rng.choice([0, 1, 2, 5, 9]).unwrap()]);
+            let [left, per_move, increment] =
+                [1, 1, 0].map(|least| Duration::from_millis(rng.u64(least..3000)));
+            let terms = Terms { increment, ..Terms::default() };
+            let allowed = left.min(per_move);
+            let turn = Turn { game: &game, terms, remaining: Some(left), allowed };
+            let fractional_clock = rng.bool();
+            let (sent, told) = record_with_clock(&turn, fractional_clock);
+
+            let read = ggf::parse(&ggf::write(&sent)).unwrap();
+            let mover = game.position().turn;
+            assert_eq!(read.time_control(mover).unwrap().remaining(read.times(mover)), told);
+            assert!(fractional_clock || !read.tag("TI").unwrap().contains('.'));
+            assert!(told == allowed || !fractional_clock && game.moves().len() < 2);
         }
     }
 }

@@ -3,6 +3,7 @@
 //! The default openings use neither Master's weights nor its search, so a seed gives the same
 //! ones in every release. A round's opening costs the same however many rounds come before it.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use arrayvec::ArrayVec;
@@ -25,6 +26,7 @@ const JUDGING_DEPTH: u32 = 2;
 /// Moves from the standard start, without a pass.
 type Line = ArrayVec<Square, TABLE_MOVES>;
 
+#[derive(Clone)]
 pub enum Openings {
     /// Used in turn, and again from the first if they run out.
     Listed(Vec<Game>),
@@ -52,6 +54,19 @@ impl Openings {
         Rng::with_seed(seed).shuffle(&mut lines);
         lines.sort_by_key(Line::len);
         Self::Default { lines, moves, seed }
+    }
+
+    /// Less the default openings that lead to these canonical boards, unless that is all of them.
+    pub(super) fn without(&self, boards: &HashSet<Board>) -> Cow<'_, Self> {
+        let Self::Default { lines, moves, seed } = self else { return Cow::Borrowed(self) };
+        let is_new = |line: &&Line| {
+            let board = line.iter().fold(Board::START, |board, &square| board.played(square));
+            !boards.contains(&board.canonical())
+        };
+        match lines.iter().filter(is_new).cloned().collect::<Vec<_>>() {
+            lines if lines.is_empty() => Cow::Borrowed(self),
+            lines => Cow::Owned(Self::Default { lines, moves: *moves, seed: *seed }),
+        }
     }
 
     pub fn all_from_standard_start(&self) -> bool {

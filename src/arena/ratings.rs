@@ -1,12 +1,14 @@
 //! One scale for many players: the Bradley-Terry model, fitted by Newton's method.
+//!
+//! Each pairing enters with the score and the standard error that [`Elo`] finds in its pairs.
 
-use super::Standings;
-use super::statistics::Z_95;
+use super::standings::Standings;
+use super::statistics::{Elo, Z_95};
 use crate::train::inverse;
 
 const ELO_PER_UNIT: f64 = 400.0 / std::f64::consts::LN_10;
-/// Drawn games imagined in each pairing, which keep a clean sweep finite.
-const IMAGINED_DRAWS: f64 = 0.5;
+/// A faint pull towards zero, which gives a player without games a huge but finite error.
+const PRIOR: f64 = 1e-6;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rating {
@@ -17,44 +19,73 @@ pub struct Rating {
     pub error: f64,
 }
 
+/// The games of two players, from the side of the first.
+struct Pairing {
+    /// Places among the rated players.
+    sides: [usize; 2],
+    pairs: f64,
+    elo: Elo,
+}
+
 /// In the order of the players.
 pub fn ratings(standings: &Standings) -> Vec<Rating> {
     let players: Vec<usize> = standings.entrants.keys().copied().collect();
-    let mut strengths = vec![0.0_f64; players.len()];
-    let mut covariance = Vec::new();
-    for _ in 0..100 {
-        let mut gradient = vec![0.0; players.len()];
-        let mut curvature = vec![vec![0.0; players.len()]; players.len()];
-        for (pairing, tally) in &standings.tallies {
-            let [own, other] =
-                pairing.map(|player| players.partition_point(|&listed| listed < player));
-            let expected = 1.0 / (1.0 + (strengths[other] - strengths[own]).exp());
-            let games = tally.games() as f64 + IMAGINED_DRAWS;
-            gradient[own] += tally.points() + IMAGINED_DRAWS / 2.0 - games * expected;
-            curvature[own][own] += games * expected * (1.0 - expected);
-            curvature[own][other] -= games * expected * (1.0 - expected);
+    let pairings = standings.tallies.iter().filter(|([own, other], _)| own > other);
+    let pairings: Vec<Pairing> = pairings
+        .filter_map(|(pairing, tally)| {
+            Some(Pairing {
+                sides: pairing.map(|player| players.partition_point(|&listed| listed < player)),
+                pairs: tally.pairs.iter().sum::<u64>() as f64,
+                elo: Elo::of(tally.pairs)?,
+            })
+        })
+        .collect();
+    let (strengths, response) = fit(players.len(), &pairings);
+
+    let rating = |(place, &player): (usize, &usize)| match (place, &pairings[..]) {
+        (0, _) => Rating { player, elo: 0.0, error: 0.0 },
+        // A single pairing needs no fit, and its interval no straight-line approximation.
+        (_, [only]) if only.sides == [place, 0] => {
+            Rating { player, elo: only.elo.difference, error: only.elo.error }
         }
-        // The first player is pinned at zero, and one without games only very loosely.
-        curvature
-            .iter_mut()
-            .enumerate()
-            .for_each(|(own, row)| row[own] += if own == 0 { 1e12 } else { 1e-6 });
-        covariance = inverse(curvature);
-        for (strength, row) in strengths.iter_mut().zip(&covariance).skip(1) {
+        _ => {
+            let row = &response[place];
+            let from_games = pairings.iter().map(|Pairing { sides: [own, other], pairs, elo }| {
+                ((row[*own] - row[*other]) * pairs * elo.score.1).powi(2)
+            });
+            let variance: f64 = from_games.chain(row.iter().map(|x| PRIOR * x * x)).sum();
+            let (elo, error) = (strengths[place], Z_95 * variance.sqrt());
+            Rating { player, elo: ELO_PER_UNIT * elo, error: ELO_PER_UNIT * error }
+        }
+    };
+    players.iter().enumerate().map(rating).collect()
+}
+
+/// The strengths in natural units, and by how much each one moves with each player's points.
+fn fit(players: usize, pairings: &[Pairing]) -> (Vec<f64>, Vec<Vec<f64>>) {
+    let (mut strengths, mut response) = (vec![0.0_f64; players], Vec::new());
+    for _ in 0..100 {
+        let mut gradient = vec![0.0; players];
+        let mut curvature = vec![vec![0.0; players]; players];
+        for &Pairing { sides: [first, second], pairs, elo } in pairings {
+            let expected = 1.0 / (1.0 + (strengths[second] - strengths[first]).exp());
+            for (own, other, sign) in [(first, second, 1.0), (second, first, -1.0)] {
+                gradient[own] += sign * pairs * (elo.score.0 - expected);
+                curvature[own][own] += pairs * expected * (1.0 - expected);
+                curvature[own][other] -= pairs * expected * (1.0 - expected);
+            }
+        }
+        // The first player is pinned at zero.
+        for (own, row) in curvature.iter_mut().enumerate() {
+            row[own] += if own == 0 { 1e12 } else { PRIOR };
+        }
+        response = inverse(curvature);
+        for (strength, row) in strengths.iter_mut().zip(&response).skip(1) {
             *strength +=
                 row.iter().zip(&gradient).map(|(factor, slope)| factor * slope).sum::<f64>();
         }
     }
-    let rating = |(place, &player): (usize, &usize)| Rating {
-        player,
-        elo: ELO_PER_UNIT * strengths[place],
-        error: if place == 0 {
-            0.0
-        } else {
-            ELO_PER_UNIT * Z_95 * f64::sqrt(covariance[place][place])
-        },
-    };
-    players.iter().enumerate().map(rating).collect()
+    (strengths, response)
 }
 
 #[cfg(test)]
@@ -62,23 +93,33 @@ mod tests {
     use super::*;
     use crate::arena::Tally;
 
+    /// Each result is that of a player against the one before it.
+    fn chain(results: &[[u64; 5]]) -> Vec<Rating> {
+        let mut standings = Standings::default();
+        standings.enter((0..=results.len()).map(|place| place.to_string()));
+        for (place, &pairs) in results.iter().enumerate() {
+            standings.tallies.insert([place + 1, place], Tally { pairs, ..Tally::default() });
+        }
+        ratings(&standings)
+    }
+
     #[test]
     fn differences_and_their_variances_add_up_along_a_chain() {
-        let mut standings = Standings::between(["a", "b", "c", "d"].map(String::from).into_iter());
-        for (weaker, wins, losses) in [(0, 2500, 7500), (1, 2500, 7500), (2, 0, 100)] {
-            standings
-                .tallies
-                .insert([weaker, weaker + 1], Tally { wins, losses, ..Tally::default() });
-            standings.tallies.insert(
-                [weaker + 1, weaker],
-                Tally { wins: losses, losses: wins, ..Tally::default() },
-            );
+        let (pairs, sweep) = ([340, 540, 630, 640, 750], [0, 0, 0, 0, 50]);
+        let (step, ratings) = (Elo::of(pairs).unwrap(), chain(&[pairs, pairs, sweep, [0; 5]]));
+        for (place, rating) in ratings[..3].iter().enumerate() {
+            assert!((rating.elo - step.difference * place as f64).abs() < 0.01);
+            assert!((rating.error - step.error * (place as f64).sqrt()).abs() < 0.01);
         }
-        let rounded: Vec<_> = ratings(&standings)
-            .iter()
-            .map(|rating| (rating.elo.round(), rating.error.round()))
-            .collect();
-        assert_eq!(rounded[..3], [(0.0, 0.0), (191.0, 8.0), (382.0, 11.0)]);
-        assert!((1000.0..2000.0).contains(&rounded[3].0));
+        assert!((ratings[3].elo - ratings[2].elo - Elo::of(sweep).unwrap().difference).abs() < 0.1);
+        assert!(ratings[4].error > 10_000.0);
+    }
+
+    #[test]
+    fn two_players_are_rated_as_their_match_is() {
+        for pairs in [[1, 2, 3, 4, 5], [0, 0, 0, 0, 3], [0, 0, 9, 0, 0]] {
+            let (elo, rating) = (Elo::of(pairs).unwrap(), chain(&[pairs])[1]);
+            assert_eq!((rating.elo, rating.error), (elo.difference, elo.error));
+        }
     }
 }

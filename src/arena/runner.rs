@@ -3,17 +3,24 @@
 //! That order makes the log, the totals and a sequential test's stopping point independent of
 //! concurrency and of interruptions.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use crossbeam_channel::{Receiver, TryRecvError, bounded, select, unbounded};
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, unbounded};
 
-use super::player::Seat;
-use super::referee::{self, Side};
-use super::{GameResult, Openings, PlayedGame, Player, Rules, Schedule};
+use super::forfeits::{Finished, ForfeitWatch};
+use super::game_result::GameResult;
+use super::history::History;
+use super::lineup::{Contender, Lineup, Seats};
+use super::openings::Openings;
+use super::player::{Kind, Player};
+use super::referee::{self, PlayedGame, Rules, Side};
+use super::schedule::Schedule;
+use super::seat::Cancel;
+use super::standings::Standings;
 use crate::board::Game;
 use crate::search::STACK_SIZE;
 use crate::train::{Shard, seed_of};
@@ -21,11 +28,12 @@ use crate::train::{Shard, seed_of};
 /// Games handed out for each thread beyond the oldest one that is still running.
 const GAMES_AHEAD: usize = 16;
 /// How long the threads get to shut their engines down when a match ends early.
-const SHUTDOWN: Duration = Duration::from_millis(500);
+const SHUTDOWN: Duration = Duration::from_millis(300);
 
 pub struct Match {
     pub players: Vec<Player>,
     pub schedule: Schedule,
+    pub openings: Openings,
     pub rules: Rules,
     pub seed: u64,
     /// Of all pairings and shards together; always even.
@@ -35,37 +43,21 @@ pub struct Match {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
+pub enum Completion {
     Finished,
     Interrupted,
 }
 
-/// The games that a log holds already.
-#[derive(Default)]
-pub struct Logged {
-    numbers: HashSet<u64>,
-    /// By pair, the opening of each that lacks a game. An older release may have drawn another
-    /// one than this would.
-    half_pairs: HashMap<u64, Game>,
+/// What the threads share.
+struct Running {
+    contest: Arc<Match>,
+    contenders: Vec<Contender>,
+    cancel: Cancel,
 }
-
-impl Logged {
-    /// Returns false if the game is there already.
-    pub fn insert(&mut self, game: &GameResult) -> bool {
-        let is_new = self.numbers.insert(game.number);
-        if is_new && self.half_pairs.remove(&(game.number / 2)).is_none() {
-            self.half_pairs.insert(game.number / 2, game.opening.clone());
-        }
-        is_new
-    }
-}
-
-/// Each thread's running players, by place in the list.
-type Seats = HashMap<usize, Box<dyn Seat>>;
 
 impl Match {
     /// The same for every shard, length and concurrency of a match.
-    pub fn id(&self, openings: &Openings) -> u32 {
+    pub fn id(&self) -> u32 {
         let players: Vec<String> = self.players.iter().map(Player::identity).collect();
         let pairings: Vec<String> = self
             .schedule
@@ -74,125 +66,148 @@ impl Match {
             .map(|[first, second]| format!("{first}-{second}"))
             .collect();
         let (players, pairings) = (players.join("\n"), pairings.join(" "));
-        let terms = format!("{players}\n{pairings}\n{} {}", self.seed, openings.identity());
+        let terms = format!("{players}\n{pairings}\n{} {}", self.seed, self.openings.identity());
         crc32fast::hash(terms.as_bytes())
     }
 
-    pub fn own_games(&self) -> impl Iterator<Item = u64> + use<> {
-        let shard = self.shard;
-        (0..self.games).filter(move |game| shard.owns(game / 2))
+    /// How many games this shard has.
+    pub fn own_games(&self) -> u64 {
+        2 * self.shard.numbers_below(self.games / 2).size_hint().0 as u64
     }
 
-    /// Plays the games that are not `logged`, until `on_game` breaks or `interrupt` fires.
+    /// Plays the games that are not in `history`, and adds them to its standings. After each it
+    /// calls `on_game`, which may end the match. A player that does not work ends it with a
+    /// [`Breakdown`](super::Breakdown).
     pub fn run(
-        self,
-        openings: Openings,
-        logged: &Logged,
-        interrupt: &Receiver<()>,
-        mut on_game: impl FnMut(&PlayedGame, &GameResult) -> Result<ControlFlow<()>>,
-    ) -> Result<Ending> {
-        let (id, contest) = (self.id(&openings), Arc::new(self));
-        let (job_sink, jobs) = unbounded::<(u64, Game)>();
-        let (cancel, cancelled) = bounded::<()>(0);
-        let results = contest.start_referees(&jobs, &cancelled)?;
+        self: &Arc<Self>,
+        lineup: Lineup,
+        history: &mut History,
+        mut on_game: impl FnMut(&PlayedGame, &GameResult, &Standings) -> Result<ControlFlow<()>>,
+    ) -> Result<Completion> {
+        let Lineup { contenders, seats, cancel } = lineup;
+        let running = Arc::new(Running { contest: Arc::clone(self), contenders, cancel });
+        let (job_sink, jobs) = unbounded();
+        let results = running.start_referees(seats, &jobs)?;
+        let completion = running.collect(history, &job_sink, &results, &mut on_game);
 
-        let mut unplayed = contest.own_games().filter(|number| !logged.numbers.contains(number));
-        let mut open: BTreeMap<u64, Option<Result<PlayedGame>>> = BTreeMap::new();
-        let mut collect = || loop {
-            for number in unplayed.by_ref().take(GAMES_AHEAD * contest.concurrency - open.len()) {
-                open.insert(number, None);
-                let begun = logged.half_pairs.get(&(number / 2)).cloned();
-                let round = contest.schedule.round_of(number);
-                job_sink.send((number, begun.unwrap_or_else(|| openings.of_round(round))))?;
+        // A thread drops its engines before its end of the channel.
+        running.cancel.set();
+        drop(job_sink);
+        let deadline = Instant::now() + SHUTDOWN;
+        while results.recv_deadline(deadline).is_ok() {}
+        completion
+    }
+}
+
+impl Running {
+    /// Hands out the games, and takes them back in order.
+    fn collect(
+        &self,
+        history: &mut History,
+        jobs: &Sender<(u64, Game)>,
+        results: &Receiver<(u64, Result<PlayedGame>)>,
+        on_game: &mut impl FnMut(&PlayedGame, &GameResult, &Standings) -> Result<ControlFlow<()>>,
+    ) -> Result<Completion> {
+        let Match { shard, games, schedule, openings, concurrency, .. } = &*self.contest;
+        let History { standings, numbers, half_pairs, older_openings, .. } = history;
+        let openings = openings.without(older_openings);
+        let (id, mut watch) = (self.contest.id(), ForfeitWatch::after(standings));
+        let mut count = |games: Vec<Finished>| -> Result<ControlFlow<()>> {
+            for (game, result) in games {
+                standings.add(&result);
+                if on_game(&game, &result, standings)?.is_break() {
+                    return Ok(ControlFlow::Break(()));
+                }
             }
-            let Some(oldest) = open.first_entry() else { return Ok(Ending::Finished) };
+            Ok(ControlFlow::Continue(()))
+        };
+        let own = shard.numbers_below(games / 2).flat_map(|pair| [2 * pair, 2 * pair + 1]);
+        let mut unplayed = own.filter(|number| !numbers.contains(number));
+        let mut open: BTreeMap<u64, Option<Result<PlayedGame>>> = BTreeMap::new();
+
+        // The interrupt cuts games short, so none that arrives after it may be counted.
+        while !self.cancel.is_set() {
+            for number in unplayed.by_ref().take(GAMES_AHEAD * concurrency - open.len()) {
+                let begun = half_pairs.get(&(number / 2)).cloned();
+                let opening = begun.unwrap_or_else(|| openings.of_round(schedule.round_of(number)));
+                open.insert(number, None);
+                jobs.send((number, opening))?;
+            }
+            let Some(oldest) = open.first_entry() else {
+                return count(watch.finish()?).map(|_| Completion::Finished);
+            };
             if oldest.get().is_some()
                 && let (number, Some(game)) = oldest.remove_entry()
             {
-                let mut game = game?;
-                let result =
-                    GameResult::enter(&mut game, id, number, contest.schedule.players_of(number))?;
-                if on_game(&game, &result)?.is_break() {
-                    return Ok(Ending::Finished);
+                let (mut game, players) = (game?, schedule.players_of(number));
+                let conditions = players.map(|player| &self.contenders[player].conditions);
+                let result = GameResult::enter(&mut game, id, number, players, conditions)?;
+                if count(watch.add((game, result))?)?.is_break() {
+                    return Ok(Completion::Finished);
                 }
                 continue;
             }
-            select! {
-                recv(interrupt) -> _ => return Ok(Ending::Interrupted),
-                recv(results) -> result => {
-                    let (number, game) = result?;
-                    open.insert(number, Some(game));
-                }
+            match results.recv_timeout(Cancel::POLL_INTERVAL) {
+                Ok((number, game)) => drop(open.insert(number, Some(game))),
+                Err(RecvTimeoutError::Timeout) => {}
+                // The threads end only when they are cancelled.
+                Err(RecvTimeoutError::Disconnected) => break,
             }
-        };
-        let ending = collect();
-
-        // A thread drops its engines before its end of the channel.
-        drop((cancel, job_sink));
-        let deadline = Instant::now() + SHUTDOWN;
-        while results.recv_deadline(deadline).is_ok() {}
-        ending
+        }
+        Ok(Completion::Interrupted)
     }
 
-    /// Each plays `jobs` until they end or `cancelled` closes.
+    /// Each plays `jobs` until they end or are cancelled. The first takes over `seats`.
     fn start_referees(
         self: &Arc<Self>,
+        mut seats: Seats,
         jobs: &Receiver<(u64, Game)>,
-        cancelled: &Receiver<()>,
     ) -> Result<Receiver<(u64, Result<PlayedGame>)>> {
         let (sink, results) = unbounded();
-        for _ in 0..self.concurrency {
-            let (contest, jobs, sink, cancelled) =
-                (Arc::clone(self), jobs.clone(), sink.clone(), cancelled.clone());
+        for _ in 0..self.contest.concurrency {
+            let (running, jobs, sink) = (Arc::clone(self), jobs.clone(), sink.clone());
+            let mut seats = std::mem::take(&mut seats);
             let work = move || {
-                let mut seats = Seats::new();
-                for (number, opening) in jobs.iter().take_while(|_| !is_closed(&cancelled)) {
-                    _ = sink.send((number, contest.play(number, opening, &mut seats, &cancelled)));
+                for (number, opening) in jobs.iter().take_while(|_| !running.cancel.is_set()) {
+                    _ = sink.send((number, running.play(number, opening, &mut seats)));
                 }
+                drop(seats);
             };
             let thread = std::thread::Builder::new().name("referee".to_owned());
             thread
                 .stack_size(STACK_SIZE)
                 .spawn(work)
-                .context("--concurrency: cannot start that many threads")?;
+                .context("cannot start a thread for each concurrent game")?;
         }
         Ok(results)
     }
 
-    fn play(
-        &self,
-        number: u64,
-        opening: Game,
-        seats: &mut Seats,
-        cancelled: &Receiver<()>,
-    ) -> Result<PlayedGame> {
-        let [black, white] = self.schedule.players_of(number);
-        let mut take_seat = |player: usize| {
-            seats.remove(&player).map_or_else(|| self.players[player].seat(cancelled), Ok)
+    fn play(&self, number: u64, opening: Game, seats: &mut Seats) -> Result<PlayedGame> {
+        let Match { players, schedule, rules, seed, .. } = &*self.contest;
+        let [black, white] = schedule.players_of(number);
+        let mut take_seat = |place: usize| match seats.remove(&place) {
+            Some(seat) => Ok(seat),
+            None => players[place].start(place, rules.timeout, &self.cancel).map(|(seat, _)| seat),
         };
         let (mut black_seat, mut white_seat) = (take_seat(black)?, take_seat(white)?);
-        let side = |player: usize, seat| Side {
-            player: &self.players[player],
+        let side = |place: usize, seat| Side {
+            name: &self.contenders[place].name,
+            terms: self.contenders[place].terms,
             seat,
-            seed: seed_of(seed_of(self.seed, number), player as u64),
+            seed: seed_of(seed_of(*seed, number), place as u64),
         };
-        let game = referee::play(
-            opening,
-            [side(black, &mut *black_seat), side(white, &mut *white_seat)],
-            self.rules,
-            &|| is_closed(cancelled),
-        );
-        // A player that forfeits is shut down, and so starts afresh.
+        let sides = [side(black, &mut *black_seat), side(white, &mut *white_seat)];
+        let mut game = referee::play(opening, sides, *rules, &self.cancel);
+
+        // An outside engine that forfeits is shut down, and so starts afresh.
         let at_fault = game.forfeit.as_ref().map(|(color, _)| [black, white][color.index()]);
-        seats.extend(
-            [(black, black_seat), (white, white_seat)]
-                .into_iter()
-                .filter(|&(player, _)| Some(player) != at_fault),
-        );
+        for (place, seat) in [(black, black_seat), (white, white_seat)] {
+            if at_fault == Some(place) && !matches!(players[place].kind, Kind::Level(..)) {
+                game.last_output = seat.shut_down();
+            } else {
+                seats.insert(place, seat);
+            }
+        }
         Ok(game)
     }
-}
-
-fn is_closed(channel: &Receiver<()>) -> bool {
-    channel.try_recv() == Err(TryRecvError::Disconnected)
 }

@@ -1,10 +1,14 @@
 //! Running totals of a match, in memory that does not grow with its games.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::time::Duration;
 
-use super::GameResult;
+use super::game_result::GameResult;
+use super::seat::Fault;
 use super::statistics::Pairs;
+
+/// Only this many games are compared with each other, which bounds the memory.
+const COMPARED_GAMES: u64 = 50_000;
 
 /// From one player's side.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -53,6 +57,38 @@ pub struct Entrant {
     pub name: String,
     pub time: Duration,
     pub forfeits: u64,
+    /// Among the forfeits.
+    pub resignations: u64,
+    /// Whether a depth or a count of nodes limits its searches.
+    pub has_search_limit: bool,
+    /// The time used and the time allowed, in the games that were played out on a clock.
+    on_clock: (Duration, Duration),
+}
+
+impl Entrant {
+    /// `None` without a clock that the player is meant to use.
+    pub fn share_of_time_used(&self) -> Option<f64> {
+        let (used, allowed) = self.on_clock;
+        (!allowed.is_zero()).then(|| used.div_duration_f64(allowed))
+    }
+
+    /// `side` is the entrant's colour in the game, as an index.
+    fn add(&mut self, game: &GameResult, side: usize, has_lost: bool) {
+        self.time = self.time.saturating_add(game.times[side]);
+        if let Some(fault) = &game.forfeit {
+            self.forfeits += u64::from(has_lost);
+            self.resignations += u64::from(has_lost && *fault == Fault::Resigned.to_string());
+        } else if let Some(conditions) = game.conditions.as_ref().map(|both| &both[side])
+            && let Some(allowed) = conditions.time_for(game.moves[side])
+        {
+            self.on_clock.0 = self.on_clock.0.saturating_add(game.times[side]);
+            self.on_clock.1 = self.on_clock.1.saturating_add(allowed);
+            let depth = conditions.get("depth").and_then(|depth| depth.parse::<u32>().ok());
+            // No game has more than 60 moves, so such a depth is no limit.
+            self.has_search_limit =
+                depth.is_some_and(|depth| depth < 60) || conditions.get("nodes").is_some();
+        }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -63,20 +99,29 @@ pub struct Standings {
     pub(super) tallies: BTreeMap<[usize; 2], Tally>,
     /// By pair, the half-points that White made in the game of it that came first.
     half_pairs: HashMap<u64, usize>,
+    /// How many games that were played out have been compared, and their distinct fingerprints.
+    compared: (u64, HashSet<u64>),
 }
 
 impl Standings {
-    pub fn between(names: impl Iterator<Item = String>) -> Self {
-        Self {
-            entrants: names
-                .map(|name| Entrant { name, ..Entrant::default() })
-                .enumerate()
-                .collect(),
-            ..Self::default()
+    /// Lists the players, in order, whether or not they have played.
+    pub fn enter(&mut self, names: impl Iterator<Item = String>) {
+        for (place, name) in names.enumerate() {
+            self.entrants.entry(place).or_default().name = name;
         }
     }
 
+    /// The share of the games that are an earlier one over again.
+    pub fn share_of_repeats(&self) -> f64 {
+        let (games, distinct) = &self.compared;
+        (games - distinct.len() as u64) as f64 / (*games).max(1) as f64
+    }
+
     pub fn add(&mut self, game: &GameResult) {
+        if game.forfeit.is_none() && self.compared.0 < COMPARED_GAMES {
+            self.compared.0 += 1;
+            self.compared.1.insert(game.fingerprint);
+        }
         let half_points = |margin: i32| (1 + margin.signum()) as usize;
         let earlier = self.half_pairs.remove(&(game.number / 2));
         if earlier.is_none() {
@@ -91,8 +136,7 @@ impl Standings {
                 name: game.names[side].clone(),
                 ..Entrant::default()
             });
-            entrant.time = entrant.time.saturating_add(game.times[side]);
-            entrant.forfeits += u64::from(game.forfeit.is_some() && margin < 0);
+            entrant.add(game, side, margin < 0);
 
             let tally =
                 self.tallies.entry([game.players[side], game.players[1 - side]]).or_default();

@@ -1,38 +1,53 @@
-//! Elo, the likelihood of superiority and the sequential test, all from counts of game pairs.
+//! Elo, its interval and the likelihood of superiority, all from counts of game pairs.
+//!
+//! One test is behind every figure. A true score `s` lies `z = (mean - s) / sqrt(variance / pairs)`
+//! deviations from the mean score. The interval holds each `s` with `|z| < 1.96`, and the likelihood
+//! of superiority is the normal distribution at the `z` of `s = 1/2`.
+//!
+//! The variance is the observed one, as in fastchess. Where the results are so few or so uniform
+//! that this would give no interval within 0 and 1, it is `s (1 - s)`, the most that a score can
+//! have. That is Wilson's interval.
+
+use std::f64::consts::{LN_10, SQRT_2};
 
 /// Pairs in which the first player scored 0, 1/2, 1, 3/2 and 2 points.
 pub type Pairs = [u64; 5];
 
-const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
+pub const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 /// The standard deviations that hold 95% of a normal distribution.
 pub const Z_95: f64 = 1.959_964;
-/// The test's rates of both kinds of error.
-const ERROR_RATE: f64 = 0.05;
+/// The normalised Elo of a mean score that lies one deviation of a pair's score above 1/2.
+pub const NORMALIZED_ELO_PER_DEVIATION: f64 = 800.0 / LN_10 / SQRT_2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Elo {
+    /// Logistic Elo. A clean sweep counts as if one more game had been drawn.
     pub difference: f64,
-    /// Half the width of the 95% interval.
+    /// Half the width of the 95% interval; after a sweep, the distance to its one end.
     pub error: f64,
     /// The interval's ends; `None` where the games set no bound.
     pub low: Option<f64>,
     pub high: Option<f64>,
     pub likelihood_of_superiority: f64,
+    /// Normalised Elo and its error, where the observed variance can be trusted.
+    pub normalized: Option<(f64, f64)>,
+    /// The score behind `difference`, and its standard error.
+    pub(super) score: (f64, f64),
 }
 
 fn elo_of(score: f64) -> f64 {
     400.0 * (score / (1.0 - score)).log10()
 }
 
-/// The mean score and its standard error.
-fn moments(counts: [f64; 5]) -> (f64, f64) {
-    let total: f64 = counts.iter().sum();
+/// The mean and the standard deviation of a pair's score.
+pub fn moments(weights: [f64; 5]) -> (f64, f64) {
+    let total: f64 = weights.iter().sum();
     let expected = |value: &dyn Fn(f64) -> f64| {
-        counts.iter().zip(PAIR_SCORES).map(|(count, score)| count * value(score)).sum::<f64>()
+        weights.iter().zip(PAIR_SCORES).map(|(weight, score)| weight * value(score)).sum::<f64>()
             / total
     };
     let mean = expected(&|score| score);
-    (mean, (expected(&|score| (score - mean).powi(2)) / total).sqrt())
+    (mean, expected(&|score| (score - mean).powi(2)).sqrt())
 }
 
 impl Elo {
@@ -42,78 +57,37 @@ impl Elo {
         if total == 0.0 {
             return None;
         }
-        let mut counts = pairs.map(|count| count as f64);
-        let (mean, deviation) = moments(counts);
-        let (mut low, mut high) = (mean - Z_95 * deviation, mean + Z_95 * deviation);
-        let usable = deviation > 0.0 && low > 0.0 && high < 1.0;
-        if !usable {
-            // So few or such uniform results that the normal interval says nothing. Wilson's
-            // takes the greatest variance that a score can have, and stays within 0 and 1.
+        let (mean, observed) = moments(pairs.map(|count| count as f64));
+        let reach = Z_95 * observed / total.sqrt();
+        let is_trusted = reach > 0.0 && mean - reach > 0.0 && mean + reach < 1.0;
+        let ([low, high], deviation_at_even) = if is_trusted {
+            ([mean - reach, mean + reach], observed)
+        } else {
             let pull = Z_95 * Z_95 / total;
             let reach = Z_95 * (mean * (1.0 - mean) / total + pull / (4.0 * total)).sqrt();
-            [low, high] = [-reach, reach].map(|reach| (mean + pull / 2.0 + reach) / (1.0 + pull));
-            counts[0] += 0.25;
-            counts[4] += 0.25;
-        }
-        let (eased_mean, eased_deviation) = moments(counts);
-        let difference = elo_of(if mean == 0.0 || mean == 1.0 { eased_mean } else { mean });
-        let (low, high) = ((mean > 0.0).then(|| elo_of(low)), (mean < 1.0).then(|| elo_of(high)));
-        let error = match (low, high) {
-            (Some(low), Some(high)) => (high - low) / 2.0,
-            _ => (difference - low.or(high).unwrap_or(difference)).abs(),
+            ([-reach, reach].map(|reach| (mean + pull / 2.0 + reach) / (1.0 + pull)), 0.5)
         };
-        let likelihood_of_superiority =
-            0.5 * libm::erfc((0.5 - eased_mean) / eased_deviation / std::f64::consts::SQRT_2);
-        Some(Self { difference, error, low, high, likelihood_of_superiority })
-    }
-}
+        let lead = (mean - 0.5) / deviation_at_even;
 
-/// The generalised sequential probability ratio test of two Elo differences.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sprt {
-    pub elo0: f64,
-    pub elo1: f64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-pub enum Decision {
-    H0,
-    H1,
-}
-
-impl Sprt {
-    /// The log-likelihood ratio at which H1 is accepted; H0 is at its negative.
-    pub fn bound() -> f64 {
-        ((1.0 - ERROR_RATE) / ERROR_RATE).ln()
-    }
-
-    pub fn log_likelihood_ratio(self, pairs: Pairs) -> f64 {
-        let counts = pairs.map(|count| if count == 0 { 0.001 } else { count as f64 });
-        log_likelihood(counts, self.elo1) - log_likelihood(counts, self.elo0)
-    }
-
-    pub fn decision(self, pairs: Pairs) -> Option<Decision> {
-        let ratio = self.log_likelihood_ratio(pairs);
-        (ratio.abs() >= Self::bound()).then_some(if ratio > 0.0 {
-            Decision::H1
-        } else {
-            Decision::H0
+        let is_sweep = mean == 0.0 || mean == 1.0;
+        let score = if is_sweep { (mean * total + 0.25) / (total + 0.5) } else { mean };
+        let difference = elo_of(score);
+        let ends = ((mean > 0.0).then(|| elo_of(low)), (mean < 1.0).then(|| elo_of(high)));
+        let error = match ends {
+            (Some(low), Some(high)) => (high - low) / 2.0,
+            (low, high) => (difference - low.or(high).unwrap_or(difference)).abs(),
+        };
+        let unit = NORMALIZED_ELO_PER_DEVIATION;
+        Some(Self {
+            difference,
+            error,
+            low: ends.0,
+            high: ends.1,
+            likelihood_of_superiority: 0.5 * libm::erfc(-lead * total.sqrt() / SQRT_2),
+            normalized: is_trusted.then(|| (unit * lead, unit * Z_95 / total.sqrt())),
+            score: (score, (high - low) / (2.0 * Z_95)),
         })
     }
-}
-
-/// Under the likeliest distribution of pairs whose mean is that of `elo`, up to a constant.
-fn log_likelihood(counts: [f64; 5], elo: f64) -> f64 {
-    let excess = PAIR_SCORES.map(|score| score - 1.0 / (1.0 + 10_f64.powf(-elo / 400.0)));
-    let sum = |term: &dyn Fn(f64) -> f64| {
-        counts.iter().zip(excess).map(|(count, excess)| count * term(excess)).sum::<f64>()
-    };
-    let (mut low, mut high) = (-1.0 / excess[4], -1.0 / excess[0]);
-    for _ in 0..60 {
-        let tilt = (low + high) / 2.0;
-        if sum(&|excess| excess / (1.0 + tilt * excess)) > 0.0 { low = tilt } else { high = tilt }
-    }
-    -sum(&|excess| (1.0 + (low + high) / 2.0 * excess).ln())
 }
 
 #[cfg(test)]
@@ -127,16 +101,15 @@ mod tests {
     /// The figures are those of fastchess's tests.
     #[test]
     fn published_values_are_reproduced() {
-        let elo = Elo::of([34, 54, 63, 64, 75]).unwrap();
-        assert_eq!([elo.difference, elo.error].map(rounded), [55.58, 27.65]);
-        let elo = Elo::of([332, 433, 498, 333, 334]).unwrap();
-        assert_eq!(
-            [elo.difference, elo.error, 100.0 * elo.likelihood_of_superiority].map(rounded),
-            [-8.64, 10.33, 5.05]
-        );
-        let ratio = |elo0, elo1, pairs| rounded(Sprt { elo0, elo1 }.log_likelihood_ratio(pairs));
-        assert_eq!(ratio(0.5, 2.5, [223, 9863, 21279, 10037, 246]), -3.07);
-        assert_eq!(ratio(0.0, 2.0, [871, 26175, 55983, 26678, 821]), -4.98);
+        let figures = |pairs| {
+            let elo = Elo::of(pairs).unwrap();
+            let (normalized, its_error) = elo.normalized.unwrap();
+            let superiority = 100.0 * elo.likelihood_of_superiority;
+            [elo.difference, elo.error, normalized, its_error, superiority].map(rounded)
+        };
+        assert_eq!(figures([34, 54, 63, 64, 75]), [55.58, 27.65, 57.94, 28.28, 100.0]);
+        assert_eq!(figures([332, 433, 498, 333, 334]), [-8.64, 10.33, -9.17, 10.96, 5.05]);
+        assert_eq!(figures([7895, 8757, 5685, 568, 9999])[..4], [-21.04, 2.95, -19.01, 2.65]);
     }
 
     #[test]
@@ -151,21 +124,14 @@ mod tests {
     }
 
     #[test]
-    fn every_small_result_is_finite_and_the_test_always_ends() {
-        let test = Sprt { elo0: 0.0, elo1: 10.0 };
-        for code in 1..4_u64.pow(5) {
-            let pairs = std::array::from_fn(|kind| code >> (2 * kind) & 3);
+    fn the_interval_and_the_likelihood_agree_on_every_small_result() {
+        for code in 1..8_u64.pow(5) {
+            let pairs = std::array::from_fn(|kind| code >> (3 * kind) & 7);
             let elo = Elo::of(pairs).unwrap();
-            let figures = [
-                elo.difference,
-                elo.error,
-                elo.likelihood_of_superiority,
-                test.log_likelihood_ratio(pairs),
-            ];
-            assert!(figures.iter().all(|figure| figure.is_finite()), "{pairs:?}");
+            let (low, high) = (elo.low.unwrap_or(f64::MIN), elo.high.unwrap_or(f64::MAX));
+            assert!(low < elo.difference && elo.difference < high && elo.error.is_finite());
+            assert_eq!(low > 0.0, elo.likelihood_of_superiority > 0.975, "{pairs:?}");
+            assert_eq!(high < 0.0, elo.likelihood_of_superiority < 0.025, "{pairs:?}");
         }
-        assert_eq!(test.decision([0; 5]), None);
-        assert_eq!(test.decision([0, 0, 0, 0, 200]), Some(Decision::H1));
-        assert_eq!(test.decision([0, 0, 200, 0, 0]), Some(Decision::H0));
     }
 }

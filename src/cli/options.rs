@@ -43,6 +43,9 @@ pub struct LimitOptions {
     /// Search this many plies and no further, at every stage of the game
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=64))]
     pub depth: Option<u32>,
+    /// Positions to search for each move; on one thread, play then never depends on the machine
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    pub nodes: Option<u64>,
     /// Time for each move, as in 500ms
     #[arg(long, value_name = "TIME", value_parser = positive_duration)]
     pub move_time: Option<Duration>,
@@ -55,6 +58,7 @@ impl LimitOptions {
     pub fn limits(&self) -> Limits {
         Limits {
             depth: self.depth,
+            nodes: self.nodes,
             move_time: self.move_time,
             game_time: self.game_time,
             ..Limits::default()

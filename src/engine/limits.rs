@@ -15,6 +15,8 @@ const SKILL_MOVE_TIME: Duration = Duration::from_millis(900);
 const EXPERT_ENDING: u32 = 12;
 /// A GUI offers depths that no search would finish, and does not always cancel one.
 const GUI_PATIENCE: Duration = Duration::from_secs(120);
+/// A nominal speed, by which Reve judges what it can solve within a node limit.
+const NODES_PER_SECOND: f64 = 30e6;
 
 /// Where several apply, the tightest wins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,6 +25,8 @@ pub struct Limits {
     pub depth: Option<u32>,
     /// A GUI's depth: endings are solved from a point that costs about as much.
     pub midgame_depth: Option<u32>,
+    /// For each move. It replaces a level's own limits on time, which would not be repeatable.
+    pub nodes: Option<u64>,
     pub move_time: Option<Duration>,
     /// A clock for the whole game, which the engine keeps itself.
     pub game_time: Option<Duration>,
@@ -70,8 +74,12 @@ impl Limits {
             Level::Expert => Method::Classic(Classic::SquareTable),
             Level::Skill(_) | Level::Master => Method::Learned,
             Level::ReveInstant | Level::ReveMinutes(_) | Level::Reve => {
+                let by_nodes = self
+                    .nodes
+                    .map(|nodes| Duration::from_secs_f64(nodes as f64 / NODES_PER_SECOND));
+                let time = budget.map(|budget| budget.limit).into_iter().chain(by_nodes).min();
                 let affordable =
-                    budget.is_none_or(|budget| f64::from(empties) <= solvable_in(budget.limit / 4));
+                    time.is_none_or(|time| f64::from(empties) <= solvable_in(time / 4));
                 if goal == Reach::Exact && affordable {
                     Method::Learned
                 } else {
@@ -84,14 +92,14 @@ impl Limits {
             (Method::Classic(_), Reach::Selective(_), Some(depth)) => Reach::Plies(depth),
             _ => goal,
         };
-        Approach { method, plan: Plan { budget, ..Plan::as_asked(goal) } }
+        Approach { method, plan: Plan { budget, node_limit: self.nodes, ..Plan::as_asked(goal) } }
     }
 
     fn add_those_of(&mut self, level: Level, empties: u32) {
         if !matches!(level, Level::Reve | Level::Master) {
             self.midgame_depth = None;
         }
-        let replaced = self.depth.is_some() || self.move_time.is_some();
+        let replaced = self.depth.is_some() || self.nodes.is_some() || self.move_time.is_some();
         match level {
             Level::Easy | Level::ReveInstant => self.depth = Some(1),
             Level::Hard if !replaced => self.depth = Some(4),
@@ -100,6 +108,7 @@ impl Limits {
                 self.move_time = Some(EXPERT_MOVE_TIME);
             }
             Level::Hard | Level::Expert => {}
+            Level::ReveMinutes(_) if self.nodes.is_some() => {}
             Level::ReveMinutes(minutes) => {
                 let own = Duration::from_secs(60 * u64::from(minutes));
                 self.game_time = Some(self.game_time.map_or(own, |given| given.min(own)));
@@ -107,7 +116,8 @@ impl Limits {
             Level::Skill(skill) => {
                 let own = skill.depth(empties);
                 self.depth = Some(self.depth.map_or(own, |given| given.min(own)));
-                self.move_time = self.move_time.into_iter().chain([SKILL_MOVE_TIME]).min();
+                let own = self.nodes.is_none().then_some(SKILL_MOVE_TIME);
+                self.move_time = self.move_time.into_iter().chain(own).min();
             }
             Level::Reve | Level::Master
                 if !replaced && self.game_time.is_none() && self.clock.is_none() =>

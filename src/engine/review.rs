@@ -41,8 +41,10 @@ impl Thinker {
         on_verdict: &mut dyn FnMut(Verdict),
     ) {
         let Request { game, limits, .. } = request;
-        let unlimited =
-            limits.depth.is_none() && limits.midgame_depth.is_none() && limits.move_time.is_none();
+        let unlimited = limits.depth.is_none()
+            && limits.midgame_depth.is_none()
+            && limits.nodes.is_none()
+            && limits.move_time.is_none();
         let total = limits.game_time.or(unlimited.then_some(DEFAULT_TIME));
         let start = Instant::now();
         for (index, &played) in game.moves().iter().enumerate().rev() {

@@ -163,6 +163,9 @@ impl Thinker {
         control: &Control,
         on_round: &mut dyn FnMut(&Report),
     ) -> Report {
+        // The control counts the nodes of all searches of a request.
+        let node_limit = plan.node_limit.map(|nodes| nodes.saturating_add(control.nodes()));
+        let plan = Plan { node_limit, ..plan };
         let Method::Classic(judge) = method else {
             if !builds_on_table(&plan) {
                 self.searcher.forget();

@@ -64,15 +64,13 @@ impl FromStr for TimeControl {
     }
 }
 
+/// A time with a fraction is written as plain seconds. NBoard refuses a game with a dot after a
+/// colon; it opens this one, though it takes the dot for the end of a count of days.
 impl fmt::Display for TimeControl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let part = |time: Duration| {
-            let whole = format!("{}:{:02}", time.as_secs() / 60, time.as_secs() % 60);
-            if time.subsec_millis() == 0 {
-                whole
-            } else {
-                format!("{whole}.{:03}", time.subsec_millis())
-            }
+        let part = |time: Duration| match time.subsec_micros() {
+            0 => format!("{}:{:02}", time.as_secs() / 60, time.as_secs() % 60),
+            _ => (time.as_micros() as f64 / 1e6).to_string(),
         };
         write!(f, "{}/{}/{}", part(self.main), part(self.increment), part(self.grace))
     }

@@ -11,10 +11,18 @@ use crate::board::kernel::Kernel;
 use crate::board::{Board, Move, Square};
 use crate::eval::Classic;
 
-/// Rounds up to this depth take microseconds, and are completed whatever happens.
+/// Rounds up to this depth take microseconds, so only a node limit aborts them.
 const SURE_DEPTH: u32 = 4;
 /// Positions between two looks at the clock.
 const POLL_INTERVAL: u64 = 2048;
+
+/// What may abort a round.
+#[derive(Clone, Copy)]
+struct Stops {
+    /// Whether the clock and the control may.
+    by_time: bool,
+    node_limit: u64,
+}
 
 pub struct ClassicSearch<'a, K> {
     pub kernel: K,
@@ -41,7 +49,13 @@ impl<K: Kernel> ClassicSearch<'_, K> {
         for depth in 1..=plan.goal.depth(board.empties().len()).max(1) {
             let urgency = if moves.len() == 1 { 0.05 } else { 0.7 };
             let late = plan.budget.is_some_and(|budget| !budget.allows_another_round(urgency));
-            if depth > SURE_DEPTH && late || self.round(board, &mut moves, wanted, depth).is_err() {
+            // The first round only evaluates, so it is never aborted.
+            let stops = Stops {
+                by_time: depth > SURE_DEPTH,
+                node_limit: plan.node_limit.unwrap_or(u64::MAX),
+            };
+            if stops.by_time && late || self.round(board, &mut moves, wanted, depth, stops).is_err()
+            {
                 break;
             }
             let line = |&(score, square)| Line {
@@ -67,13 +81,13 @@ impl<K: Kernel> ClassicSearch<'_, K> {
         moves: &mut [(i32, Square)],
         wanted: usize,
         depth: u32,
+        stops: Stops,
     ) -> Searched<()> {
         for place in 0..moves.len() {
             // One below the last wanted score, so that a tie shows as one.
             let alpha = if place < wanted { -INFINITY } else { moves[wanted - 1].0 - 1 };
             let child = board.played(moves[place].1);
-            moves[place].0 =
-                -self.alpha_beta(child, -INFINITY, -alpha, depth - 1, depth > SURE_DEPTH)?;
+            moves[place].0 = -self.alpha_beta(child, -INFINITY, -alpha, depth - 1, stops)?;
             moves[..=place].sort_by_key(|&(score, square)| (-score, square));
         }
         Ok(())
@@ -100,7 +114,7 @@ impl<K: Kernel> ClassicSearch<'_, K> {
         alpha: i32,
         beta: i32,
         depth: u32,
-        abortable: bool,
+        stops: Stops,
     ) -> Searched<i32> {
         self.kernel.enter(
             #[inline(always)]
@@ -109,7 +123,10 @@ impl<K: Kernel> ClassicSearch<'_, K> {
                 if depth == 0 {
                     return Ok(self.judge.evaluate(self.kernel, board));
                 }
-                if abortable && self.nodes >= POLL_INTERVAL {
+                if self.control.nodes() + self.nodes >= stops.node_limit {
+                    return Err(Aborted);
+                }
+                if stops.by_time && self.nodes >= POLL_INTERVAL {
                     self.flush_nodes();
                     if self.control.is_stopped()
                         || self.budget.as_ref().is_some_and(Budget::is_spent)
@@ -118,11 +135,11 @@ impl<K: Kernel> ClassicSearch<'_, K> {
                     }
                 }
                 if !self.kernel.moves(board).is_empty() {
-                    self.best_move(board, (alpha, beta), depth, abortable)
+                    self.best_move(board, (alpha, beta), depth, stops)
                 } else if self.kernel.moves(board.passed()).is_empty() {
                     Ok(self.judge.finished(board))
                 } else {
-                    Ok(-self.alpha_beta(board.passed(), -beta, -alpha, depth, abortable)?)
+                    Ok(-self.alpha_beta(board.passed(), -beta, -alpha, depth, stops)?)
                 }
             },
         )
@@ -134,7 +151,7 @@ impl<K: Kernel> ClassicSearch<'_, K> {
         board: Board,
         (alpha, beta): (i32, i32),
         depth: u32,
-        abortable: bool,
+        stops: Stops,
     ) -> Searched<i32> {
         let effort = Effort { depth, selectivity: Selectivity::EXACT };
         let known = if depth > 1 { self.table.find(board) } else { None };
@@ -157,7 +174,7 @@ impl<K: Kernel> ClassicSearch<'_, K> {
         let (mut score, mut best) = (-INFINITY, Square::A1);
         for candidate in &candidates {
             let child = board.with_flips(candidate.square, candidate.flips);
-            let value = -self.alpha_beta(child, -beta, -alpha.max(score), depth - 1, abortable)?;
+            let value = -self.alpha_beta(child, -beta, -alpha.max(score), depth - 1, stops)?;
             if value > score {
                 (score, best) = (value, candidate.square);
             }

@@ -14,6 +14,11 @@ impl Shard {
         number % self.count == self.index - 1
     }
 
+    /// Those that it owns, without visiting the others.
+    pub fn numbers_below(self, end: u64) -> impl Iterator<Item = u64> {
+        (self.index - 1..end).step_by(self.count.try_into().unwrap_or(usize::MAX))
+    }
+
     pub fn is_whole(self) -> bool {
         self.count == 1
     }

@@ -1,14 +1,22 @@
 //! `montano match`: engine against engine.
 
+mod advice;
+mod check;
+mod interrupt;
 mod players;
 mod report;
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::{Args, value_parser};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::input::{games_of, no_game};
 use super::options::{count_up_to, duration, positive_duration};
@@ -16,7 +24,8 @@ use super::output::{progress_bar, tell};
 use super::overwrite::{check_log, spare_inputs};
 use super::{Usage, logging};
 use crate::arena::{
-    self, Ending, GameLog, Kind, Openings, Player, Rules, Schedule, Sprt, Standings,
+    self, Breakdown, Completion, EloModel, GameLog, History, Kind, Lineup, Openings, Player, Rules,
+    Schedule, Sprt, Standings,
 };
 use crate::board::Game;
 use crate::formats::Format;
@@ -26,6 +35,10 @@ use players::PlayerOptions;
 const DEFAULT_GAMES: u64 = 100;
 /// More than a sequential test will ever need, and within what a log can number.
 const MOST_GAMES: u64 = 1_000_000_000;
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+const CHECK_TIMEOUT: Duration = Duration::from_secs(5);
+/// In a match that goes on for longer, unused time is also pointed out after this many games.
+const EARLY_WARNING_GAMES: u64 = 4;
 
 #[derive(Args, Debug)]
 #[command(after_help = players::HELP)]
@@ -36,9 +49,21 @@ pub struct Match {
     /// Games for each pairing, rounded up to an even number [default: 100]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=MOST_GAMES))]
     games: Option<u64>,
-    /// Play until one of two Elo differences is accepted, as in 0,20
-    #[arg(long, value_name = "ELO0,ELO1", value_parser = sprt, allow_hyphen_values = true)]
-    sprt: Option<Sprt>,
+    /// Play until one of two Elo differences is accepted as the likelier, as in 0,20
+    #[arg(long, value_name = "ELO0,ELO1", value_parser = hypotheses, allow_hyphen_values = true)]
+    sprt: Option<(f64, f64)>,
+    /// The chance that --sprt accepts ELO1 when ELO0 is true
+    #[arg(long, value_name = "P", default_value_t = 0.05, value_parser = chance, requires = "sprt")]
+    alpha: f64,
+    /// The chance that --sprt accepts ELO0 when ELO1 is true
+    #[arg(long, value_name = "P", default_value_t = 0.05, value_parser = chance, requires = "sprt")]
+    beta: f64,
+    /// The kind of Elo in --sprt
+    #[arg(long, value_name = "MODEL", default_value = "logistic", requires = "sprt")]
+    elo_model: EloModel,
+    /// Play no match, but try each PLAYER for a few seconds and say what to change
+    #[arg(long, conflicts_with_all = ["report", "out", "sprt"])]
+    check: bool,
     /// Games to play at the same time
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = count_up_to(1024))]
     concurrency: usize,
@@ -71,8 +96,9 @@ pub struct Match {
     #[arg(long, value_name = "LOG", num_args = 1.., conflicts_with_all = ["players", "out"])]
     report: Vec<PathBuf>,
     /// How long an outside engine may take to start, or to answer without a clock
-    #[arg(long, value_name = "TIME", default_value = "60s", value_parser = positive_duration)]
-    timeout: Duration,
+    /// [default: 60s; with --check, 5s]
+    #[arg(long, value_name = "TIME", value_parser = positive_duration)]
+    timeout: Option<Duration>,
     /// By how much a player may overstep its time
     #[arg(long, value_name = "TIME", default_value = "100ms", value_parser = duration)]
     margin: Duration,
@@ -92,7 +118,47 @@ pub struct Match {
     common: PlayerOptions,
 }
 
+fn hypotheses(text: &str) -> Result<(f64, f64), &'static str> {
+    let parsed = text
+        .split_once(',')
+        .and_then(|(elo0, elo1)| elo0.trim().parse().ok().zip(elo1.trim().parse().ok()));
+    parsed
+        .filter(|&(elo0, elo1)| -1000.0 <= elo0 && elo0 < elo1 && elo1 <= 1000.0)
+        .ok_or("write two Elo differences within 1000 of zero, the lesser first, as in 0,20")
+}
+
+fn chance(text: &str) -> Result<f64, &'static str> {
+    let is_sound = |chance: &f64| 1e-12 <= *chance && *chance < 0.5;
+    text.parse().ok().filter(is_sound).ok_or("write a chance above 0 and below 0.5, as in 0.05")
+}
+
 impl Match {
+    pub fn run(self) -> Result<()> {
+        let interrupted = interrupt::watch()?;
+        if !self.report.is_empty() {
+            return report::totals(&merge_logs(&self.report)?, self.test(), &[], self.json);
+        }
+        self.check_outputs()?;
+        logging::start(self.log_file.as_deref())?;
+        let players = players::parse_all(&self.players, &self.common)?;
+        if self.check {
+            return check::run(&players, self.rules(), self.json);
+        }
+        let contest = Arc::new(self.contest(players)?);
+        self.play(&contest, &interrupted).map_err(|error| match error.downcast_ref::<Breakdown>() {
+            Some(_) if interrupted.load(Ordering::SeqCst) => anyhow!("interrupted"),
+            Some(breakdown) => {
+                let player = &contest.players[breakdown.player];
+                let more = match player.kind {
+                    Kind::Level(..) => "",
+                    _ => "\n`montano match --check PLAYER` tries an engine in a few seconds.",
+                };
+                anyhow!("{breakdown}{}{more}", advice::explanation(breakdown, player))
+            }
+            None => error,
+        })
+    }
+
     fn check_outputs(&self) -> Result<()> {
         check_log(self.log_file.as_deref(), self.openings.iter().chain(&self.out))?;
         let Some(out) = &self.out else { return Ok(()) };
@@ -104,77 +170,94 @@ impl Match {
         }
         spare_inputs(out, &self.openings)
     }
-}
 
-fn sprt(text: &str) -> Result<Sprt, &'static str> {
-    let parsed = text.split_once(',').and_then(|(elo0, elo1)| {
-        Some(Sprt { elo0: elo0.trim().parse().ok()?, elo1: elo1.trim().parse().ok()? })
-    });
-    let sound = |test: &Sprt| -1000.0 <= test.elo0 && test.elo0 < test.elo1 && test.elo1 <= 1000.0;
-    parsed
-        .filter(sound)
-        .ok_or("write two Elo differences within 1000 of zero, the lesser first, as in 0,20")
-}
-
-impl Match {
-    pub fn run(self) -> Result<()> {
-        if !self.report.is_empty() {
-            return report::totals(&arena::merge_logs(&self.report)?, self.sprt, self.json);
-        }
-        self.check_outputs()?;
-        logging::start(self.log_file.as_deref())?;
-        let contest = self.contest()?;
-        let openings = self.openings(&contest.players)?;
-        let mut standings =
-            Standings::between(contest.players.iter().map(|player| player.name.clone()));
-        let mut logged = arena::Logged::default();
-        let resume = |game: &arena::GameResult| {
-            if logged.insert(game) {
-                standings.add(game);
+    fn play(&self, contest: &Arc<arena::Match>, interrupted: &Arc<AtomicBool>) -> Result<()> {
+        let mut history = History::default();
+        let open = |path: &PathBuf| GameLog::open(path, self.resume, &mut history);
+        let mut log = self.out.as_ref().map(open).transpose()?;
+        let lineup =
+            Lineup::start(&contest.players, contest.rules, &mut history.standings, interrupted)?;
+        if let (Some(path), Some(log)) = (&self.out, &log) {
+            let continued = history.ensure_continued_by(contest.id(), &lineup);
+            continued.with_context(|| format!("cannot use the log {}", path.display()))?;
+            if let Some(cut_off) = log.cut_off {
+                tell(format_args!(
+                    "note: the game in line {} is cut short, and does not count",
+                    cut_off.line
+                ));
             }
-        };
-        let mut log = self
-            .out
-            .as_ref()
-            .map(|path| GameLog::open(path, contest.id(&openings), self.resume, resume))
-            .transpose()?;
-
-        let decided = |standings: &Standings| {
-            self.sprt.is_some_and(|test| test.decision(standings.tally_of(0).pairs).is_some())
-        };
-        let mut ending = Ending::Finished;
-        if !decided(&standings) {
-            let (signal, interrupt) = crossbeam_channel::bounded(1);
-            ctrlc::set_handler(move || _ = signal.try_send(()))?;
-            let open_ended = self.sprt.is_some() && self.games.is_none();
-            let bar = progress_bar((!open_ended).then(|| contest.own_games().count() as u64))
-                .with_position(standings.games());
-            ending = contest.run(openings, &logged, &interrupt, |game, result| {
-                log.as_mut().map(|log| log.append(&game.record)).transpose()?;
-                standings.add(result);
-                if self.notes || self.json || result.forfeit.is_some() {
-                    bar.suspend(|| report::game(game, result, self.notes, self.json))?;
-                }
-                bar.set_message(report::running_score(&standings, self.sprt));
-                bar.inc(1);
-                Ok(if decided(&standings) {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                })
-            })?;
+            if history.has_unchecked_weights(&lineup) {
+                tell(
+                    "warning: the log's older games do not record their weights or book, which may have been others",
+                );
+            }
         }
-        report::totals(&standings, self.sprt, self.json)?;
-        ensure!(
-            ending == Ending::Finished,
-            "interrupted{}",
-            if log.is_some() { "; add --resume to continue" } else { "" }
-        );
+        let caveats = lineup.contenders.iter().flat_map(|contender| {
+            contender.caveats.iter().map(|&caveat| advice::caveat(&contender.name, caveat))
+        });
+        let caveats: Vec<String> = caveats.collect();
+        caveats.iter().for_each(|caveat| tell(format_args!("warning: {caveat}")));
+
+        let completion = match self.is_decided(&history.standings) {
+            true => Ok(Completion::Finished),
+            false => self.play_games(contest, lineup, &mut history, log.as_mut()),
+        };
+        // Games that were played before a failure still count.
+        if completion.is_ok() || history.standings.games() > 0 {
+            report::totals(&history.standings, self.test(), &caveats, self.json)?;
+        }
+        let remedy = if log.is_some() { "; add --resume to continue" } else { "" };
+        ensure!(completion? == Completion::Finished, "interrupted{remedy}");
         Ok(())
     }
 
-    fn contest(&self) -> Result<arena::Match> {
-        let players = players::parse_all(&self.players, &self.common)?;
+    fn play_games(
+        &self,
+        contest: &Arc<arena::Match>,
+        lineup: Lineup,
+        history: &mut History,
+        mut log: Option<&mut GameLog>,
+    ) -> Result<Completion> {
+        let (done, all) = (history.standings.games(), contest.own_games());
+        let is_open_ended = self.sprt.is_some() && self.games.is_none();
+        let bar = progress_bar((!is_open_ended).then_some(all)).with_position(done);
+        let early = done + EARLY_WARNING_GAMES * contest.schedule.pairings().len() as u64;
+        contest.run(lineup, history, |game, result, standings| {
+            log.as_mut().map(|log| log.append(&game.record)).transpose()?;
+            if self.notes || self.json || result.forfeit.is_some() {
+                bar.suspend(|| report::game(game, result, self.notes, self.json))?;
+            }
+            bar.inc(1);
+            if bar.position() == early && all > 2 * early - done {
+                let warn = |warning| bar.suspend(|| tell(format_args!("warning: {warning}")));
+                advice::unused_time(standings).for_each(warn);
+            }
+            if !bar.is_hidden() {
+                bar.set_message(report::running_score(standings, self.test()));
+            }
+            Ok(if self.is_decided(standings) {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            })
+        })
+    }
+
+    fn test(&self) -> Option<Sprt> {
+        let Self { alpha, beta, elo_model: model, .. } = *self;
+        self.sprt.map(|(elo0, elo1)| Sprt { elo0, elo1, alpha, beta, model })
+    }
+
+    fn is_decided(&self, standings: &Standings) -> bool {
+        self.test().is_some_and(|test| test.decision(standings.tally_of(0).pairs).is_some())
+    }
+
+    fn rules(&self) -> Rules {
+        let default = if self.check { CHECK_TIMEOUT } else { DEFAULT_TIMEOUT };
+        Rules { timeout: self.timeout.unwrap_or(default), margin: self.margin }
+    }
+
+    fn contest(&self, players: Vec<Player>) -> Result<arena::Match> {
         ensure!(players.len() >= 2, Usage("a match needs two or more players".to_owned()));
         ensure!(
             self.sprt.is_none() || players.len() == 2 && self.shard.is_whole(),
@@ -194,11 +277,11 @@ impl Match {
             ));
         }
         let games = (each.next_multiple_of(2) * schedule.pairings().len() as u64).min(MOST_GAMES);
-        let rules = Rules { timeout: self.timeout, margin: self.margin };
         Ok(arena::Match {
+            openings: self.openings(&players)?,
             players,
             schedule,
-            rules,
+            rules: self.rules(),
             seed: self.seed,
             games,
             shard: self.shard,
@@ -229,4 +312,30 @@ impl Match {
         );
         Ok(openings)
     }
+}
+
+/// The standings over logs of one match, with a game that is in several of them counted once.
+fn merge_logs(paths: &[PathBuf]) -> Result<Standings> {
+    let mut history = History::default();
+    for path in paths {
+        let mut read = || {
+            let input: Box<dyn Read> = if path == Path::new("-") {
+                Box::new(io::stdin())
+            } else {
+                Box::new(File::open(path)?)
+            };
+            let in_utf_8 = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(input);
+            arena::read_games(in_utf_8, &mut history)
+        };
+        if let Some(cut_off) =
+            read().with_context(|| format!("cannot read the log {}", path.display()))?
+        {
+            tell(format_args!(
+                "note: the game in line {} of {} is cut short, and does not count",
+                cut_off.line,
+                path.display()
+            ));
+        }
+    }
+    Ok(history.standings)
 }

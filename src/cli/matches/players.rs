@@ -27,6 +27,9 @@ pub struct PlayerOptions {
     /// Added to the game time after each move
     #[arg(long, value_name = "TIME", value_parser = duration)]
     increment: Option<Duration>,
+    /// The outside engine reads fractions of a second in a clock, as Montano does
+    #[arg(long)]
+    fractional_clock: bool,
     #[command(flatten)]
     search: SearchOptions,
     #[command(flatten)]
@@ -82,6 +85,7 @@ fn parse(text: &str, common: &PlayerOptions) -> Result<Player> {
         terms.increment.is_zero() || terms.game_time.is_some(),
         usage("--increment needs --game-time")
     );
+    let is_named = name.is_some() || first_word.is_some();
     let (kind, default_name) = match command
         .first()
         .and_then(|first| first.split_once(':'))
@@ -101,6 +105,7 @@ fn parse(text: &str, common: &PlayerOptions) -> Result<Player> {
                 !is_gtp || own.limits.depth.is_none(),
                 usage("GTP cannot set a depth; give it in the engine's own command")
             );
+            ensure!(own.limits.nodes.is_none(), usage("neither protocol can set a node limit"));
             let for_levels = own.search.threads.or(own.search.hash).is_some()
                 || own.search.weights.is_some()
                 || own.book.is_given();
@@ -113,14 +118,15 @@ fn parse(text: &str, common: &PlayerOptions) -> Result<Player> {
                 .unwrap_or_default()
                 .to_string_lossy()
                 .into_owned();
-            let launch = Launch { command, directory: dir };
+            let fractional_clock = own.fractional_clock || common.fractional_clock;
+            let launch = Launch { command, directory: dir, fractional_clock };
             (
                 if is_gtp { Kind::Gtp(launch) } else { Kind::NBoard(launch) },
                 first_word.unwrap_or(program),
             )
         }
     };
-    Ok(Player { name: ggf::safe_value(&name.unwrap_or(default_name)), kind, terms })
+    Ok(Player { name: ggf::safe_value(&name.unwrap_or(default_name)), is_named, kind, terms })
 }
 
 impl PlayerOptions {
@@ -128,6 +134,7 @@ impl PlayerOptions {
     fn terms_over(&self, common: &Self) -> Terms {
         Terms {
             depth: self.limits.depth.or(common.limits.depth),
+            nodes: self.limits.nodes.or(common.limits.nodes),
             move_time: self.limits.move_time.or(common.limits.move_time),
             game_time: self.limits.game_time.or(common.limits.game_time),
             increment: self.increment.or(common.increment).unwrap_or_default(),

@@ -3,7 +3,10 @@
 use anyhow::Result;
 use serde_json::json;
 
-use crate::arena::{Decision, Elo, GameResult, PlayedGame, Sprt, Standings, Tally, ratings};
+use super::advice;
+use crate::arena::{
+    Decision, Elo, EloModel, GameResult, PlayedGame, Sprt, Standings, Tally, ratings,
+};
 use crate::cli::output::{note_line, say, say_json, tell};
 
 pub fn game(game: &PlayedGame, result: &GameResult, notes: bool, json: bool) -> Result<()> {
@@ -55,13 +58,27 @@ fn score(tally: &Tally) -> String {
     format!("+{} ={} -{} ({:.1}%)", tally.wins, tally.draws, tally.losses, tally.percent())
 }
 
+/// With the confidence of the interval.
 fn elo_text(elo: Option<Elo>) -> String {
-    match elo {
-        None => "Elo unknown: no pair of games is complete".to_owned(),
-        Some(Elo { low: Some(low), high: None, .. }) => format!("Elo at least {low:+.0}"),
-        Some(Elo { low: None, high: Some(high), .. }) => format!("Elo at most {high:+.0}"),
-        Some(elo) => format!("Elo {:+.1} +/- {:.1}", elo.difference, elo.error),
+    let Some(Elo { difference, error, low, high, .. }) = elo else {
+        return "Elo unknown: no pair of games is complete".to_owned();
+    };
+    match (low, high) {
+        // One end of a 95% interval alone holds with 97.5%.
+        (Some(low), None) => format!("Elo at least {low:+.0} (97.5%)"),
+        (None, Some(high)) => format!("Elo at most {high:+.0} (97.5%)"),
+        (Some(low), Some(high)) if is_lopsided(difference, low, high) => {
+            format!("Elo {difference:+.1}, between {low:+.0} and {high:+.0} (95%)")
+        }
+        _ => format!("Elo {difference:+.1} +/- {error:.1} (95%)"),
     }
+}
+
+/// Whether plus and minus one error would misstate the interval.
+fn is_lopsided(difference: f64, low: f64, high: f64) -> bool {
+    let error = (high - low) / 2.0;
+    let excludes_zero = low > 0.0 || high < 0.0;
+    (difference - error - low).abs() > error / 4.0 || excludes_zero != (difference.abs() > error)
 }
 
 pub fn running_score(standings: &Standings, sprt: Option<Sprt>) -> String {
@@ -70,22 +87,41 @@ pub fn running_score(standings: &Standings, sprt: Option<Sprt>) -> String {
     format!("{}, {}{}", score(&tally), elo_text(Elo::of(tally.pairs)), ratio.unwrap_or_default())
 }
 
-pub fn totals(standings: &Standings, sprt: Option<Sprt>, json: bool) -> Result<()> {
-    if json {
-        return json_totals(standings, sprt);
-    }
-    if standings.entrants.len() > 2 {
-        return table(standings);
-    }
-    let tally = standings.tally_of(standings.entrants.keys().next().copied().unwrap_or(0));
+/// The totals, and then the reasons to doubt them. `caveats` have been told already.
+pub fn totals(
+    standings: &Standings,
+    sprt: Option<Sprt>,
+    caveats: &[String],
+    json: bool,
+) -> Result<()> {
+    let doubts = advice::doubts(standings);
+    let printed = match standings.entrants.len() {
+        _ if json => json_totals(standings, sprt, &[caveats, &doubts].concat()),
+        3.. => table(standings),
+        _ => head_to_head(standings, sprt),
+    };
+    doubts.iter().for_each(|doubt| tell(format_args!("warning: {doubt}")));
+    printed
+}
+
+/// From the side of the first player that has an entry.
+fn first_tally(standings: &Standings) -> Tally {
+    standings.tally_of(standings.entrants.keys().next().copied().unwrap_or(0))
+}
+
+fn head_to_head(standings: &Standings, sprt: Option<Sprt>) -> Result<()> {
+    let tally = first_tally(standings);
     let names: Vec<&str> =
         standings.entrants.values().map(|entrant| entrant.name.as_str()).collect();
     say!("{}: {} games, {}", names.join(" against "), tally.games(), score(&tally))?;
     let elo = Elo::of(tally.pairs);
     let superiority = elo.map(|elo| {
-        format!(" (95%), likelihood of superiority {:.1}%", 100.0 * elo.likelihood_of_superiority)
+        format!(", likelihood of superiority {:.1}%", 100.0 * elo.likelihood_of_superiority)
     });
     say!("{}{}", elo_text(elo), superiority.unwrap_or_default())?;
+    if let Some((normalized, error)) = elo.and_then(|elo| elo.normalized) {
+        say!("Normalised Elo {normalized:+.1} +/- {error:.1} (95%)")?;
+    }
     say!(
         "Pairs with 0, 0.5, 1, 1.5 and 2 points: {}",
         tally.pairs.map(|count| count.to_string()).join(", ")
@@ -96,19 +132,20 @@ pub fn totals(standings: &Standings, sprt: Option<Sprt>, json: bool) -> Result<(
         .values()
         .map(|entrant| format!("{} {:.2} s", entrant.name, entrant.time.as_secs_f64()));
     say!("Time used: {}", times.collect::<Vec<_>>().join(", "))?;
-    if let Some(test) = sprt {
-        let verdict = match test.decision(tally.pairs) {
-            Some(Decision::H0) => format!("H0 accepted (Elo {} or less)", test.elo0),
-            Some(Decision::H1) => format!("H1 accepted (Elo {} or more)", test.elo1),
-            None => "undecided".to_owned(),
-        };
-        say!(
-            "SPRT: {verdict}; LLR {:.2} with bounds +/- {:.2}",
-            test.log_likelihood_ratio(tally.pairs),
-            Sprt::bound()
-        )?;
-    }
-    Ok(())
+    sprt.map_or(Ok(()), |test| say!("SPRT: {}", verdict(test, &tally)))
+}
+
+/// The test only compares its two values, and says nothing about any other.
+fn verdict(test: Sprt, tally: &Tally) -> String {
+    let Sprt { elo0, elo1, model, .. } = test;
+    let elo = if model == EloModel::Logistic { "logistic Elo" } else { "normalised Elo" };
+    let finding = match test.decision(tally.pairs) {
+        Some(Decision::H0) => format!("H0 accepted ({elo} {elo0} is likelier than {elo1})"),
+        Some(Decision::H1) => format!("H1 accepted ({elo} {elo1} is likelier than {elo0})"),
+        None => format!("undecided between {elo} {elo0} and {elo1}"),
+    };
+    let (ratio, (lower, upper)) = (test.log_likelihood_ratio(tally.pairs), test.bounds());
+    format!("{finding}; LLR {ratio:.2} with bounds {lower:.2} and {upper:.2}")
 }
 
 fn table(standings: &Standings) -> Result<()> {
@@ -144,8 +181,8 @@ fn table(standings: &Standings) -> Result<()> {
     Ok(())
 }
 
-fn json_totals(standings: &Standings, sprt: Option<Sprt>) -> Result<()> {
-    let tally = standings.tally_of(0);
+fn json_totals(standings: &Standings, sprt: Option<Sprt>, warnings: &[String]) -> Result<()> {
+    let tally = first_tally(standings);
     let elo = Elo::of(tally.pairs);
     let players = ratings(standings).into_iter().map(|rating| {
         let (entrant, tally) =
@@ -171,12 +208,18 @@ fn json_totals(standings: &Standings, sprt: Option<Sprt>) -> Result<()> {
         "elo_error": elo.map(|elo| elo.error),
         "elo_low": elo.and_then(|elo| elo.low),
         "elo_high": elo.and_then(|elo| elo.high),
+        "normalized_elo": elo.and_then(|elo| Some(elo.normalized?.0)),
+        "normalized_elo_error": elo.and_then(|elo| Some(elo.normalized?.1)),
         "los": elo.map(|elo| elo.likelihood_of_superiority),
         "mean_disc_lead": tally.mean_disc_lead(),
         "sprt": sprt.map(|test| json!({
             "llr": test.log_likelihood_ratio(tally.pairs),
             "accepted": test.decision(tally.pairs),
+            "lower_bound": test.bounds().0,
+            "upper_bound": test.bounds().1,
+            "model": test.model,
         })),
         "players": players.collect::<Vec<_>>(),
+        "warnings": warnings,
     }))
 }

@@ -55,6 +55,10 @@ impl Book {
     }
 
     fn encode(&self) -> Vec<u8> {
+        ENVELOPE.seal(&self.body())
+    }
+
+    pub(super) fn body(&self) -> Vec<u8> {
         let mut body = Vec::new();
         for (board, page) in &self.pages {
             let (square, score) = page
@@ -67,7 +71,7 @@ impl Book {
             body.extend([square, depth]);
             body.extend(page.games.to_le_bytes());
         }
-        ENVELOPE.seal(&body)
+        body
     }
 
     fn decode(bytes: &[u8]) -> Result<Self> {

@@ -45,6 +45,11 @@ impl Library {
         })
     }
 
+    /// Tells one book's contents from another's.
+    pub fn fingerprint(&self) -> u32 {
+        crc32fast::hash(&self.book.body())
+    }
+
     /// Best first. `contempt` is what a proven draw is worth to Black.
     pub fn moves(&self, position: Position, contempt: Score) -> Vec<BookMove> {
         Valuer::new(&self.book).moves(position.board, Score(contempt.0 * position.turn.sign()))

@@ -1,0 +1,87 @@
+//! Tells a player that forfeits now and then from one that does not work.
+//!
+//! A forfeited game is held back until its loser has played another one through. So the games of
+//! a player that never does are not counted or logged, and the match can be resumed after a fix.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::game_result::GameResult;
+use super::player::Breakdown;
+use super::referee::PlayedGame;
+use super::seat::Fault;
+use super::standings::Standings;
+
+/// The forfeits in a row that stop a match, before and after a player's first sound game.
+const LIMIT_AT_FIRST: usize = 2;
+const LIMIT_LATER: usize = 10;
+
+pub type Finished = (PlayedGame, GameResult);
+
+pub struct ForfeitWatch {
+    /// By player, its forfeits since its last sound game.
+    held: BTreeMap<usize, Vec<Finished>>,
+    /// The players that have played a game through.
+    sound: HashSet<usize>,
+}
+
+impl ForfeitWatch {
+    pub fn after(logged: &Standings) -> Self {
+        let has_played = |player: &usize| {
+            let tally = logged.tally_of(*player);
+            tally.games() > tally.forfeits
+        };
+        Self {
+            held: BTreeMap::new(),
+            sound: logged.entrants.keys().copied().filter(has_played).collect(),
+        }
+    }
+
+    /// Returns the games that count from now on, in their order.
+    pub fn add(&mut self, game: Finished) -> anyhow::Result<Vec<Finished>> {
+        let Some(player) = player_at_fault(&game) else {
+            let players = game.1.players;
+            self.sound.extend(players);
+            let held = players.iter().filter_map(|player| self.held.remove(player)).flatten();
+            return Ok(in_order(held.chain([game])));
+        };
+        let held = self.held.entry(player).or_default();
+        held.push(game);
+        if held.len() >= if self.sound.contains(&player) { LIMIT_LATER } else { LIMIT_AT_FIRST } {
+            return Err(breakdown(player, held).into());
+        }
+        Ok(Vec::new())
+    }
+
+    /// Returns the games that are still held when the match is over.
+    pub fn finish(&mut self) -> anyhow::Result<Vec<Finished>> {
+        match self.held.iter().find(|(player, _)| !self.sound.contains(player)) {
+            Some((&player, held)) => Err(breakdown(player, held).into()),
+            None => Ok(in_order(std::mem::take(&mut self.held).into_values().flatten())),
+        }
+    }
+}
+
+/// To resign is an ordinary way to lose, unless it comes before the player's first move.
+fn player_at_fault((game, result): &Finished) -> Option<usize> {
+    let (loser, fault) = game.forfeit.as_ref()?;
+    let has_moved = game.replies.iter().any(|(_, color, _)| color == loser);
+    (*fault != Fault::Resigned || !has_moved).then_some(result.players[loser.index()])
+}
+
+fn in_order(games: impl Iterator<Item = Finished>) -> Vec<Finished> {
+    let mut games: Vec<Finished> = games.collect();
+    games.sort_by_key(|(_, result)| result.number);
+    games
+}
+
+fn breakdown(player: usize, held: &[Finished]) -> Breakdown {
+    let (game, result) = held.last().expect("a player is held only with a game");
+    let (loser, fault) = game.forfeit.clone().expect("only forfeits are held");
+    Breakdown {
+        player,
+        name: result.names[loser.index()].clone(),
+        fault,
+        forfeits: held.len(),
+        last_output: game.last_output.clone(),
+    }
+}
