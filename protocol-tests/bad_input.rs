@@ -5,29 +5,59 @@ use std::process::Stdio;
 
 use crate::support::*;
 
+/// The status lines of errors. NBoard's label shows about 30 characters, which must hold `cause`.
+#[track_caller]
+fn errors_naming(cause: &str, output: &str) -> usize {
+    let errors: Vec<&str> =
+        after("status ", output).into_iter().filter(|text| text.starts_with("error: ")).collect();
+    let fits = |text: &&str| text.len() <= 36 && text[..text.len().min(31)].contains(cause);
+    assert!(errors.iter().all(fits), "{cause}: {output}");
+    errors.len()
+}
+
 #[test]
 fn nboard_names_each_fault_and_keeps_its_game() {
-    let cells =
-        |count: usize| format!("set game (;GM[Othello]TY[8]BO[8 {} *];)", "-".repeat(count));
-    let faults: [(Vec<u8>, &str); 11] = [
+    let faults: [(Vec<u8>, &str); 8] = [
         ("move A1".into(), "a1"),
         ("move Z9".into(), "Z9"),
         ("move PA".into(), "pass"),
         ("set depth 0".into(), "at least 1"),
-        ("hint many".into(), "whole number"),
+        ("set level grand".into(), "unknown level"),
+        ("hint x".into(), "whole number"),
         (b"move \xff\xfe".into(), "UTF-8"),
-        (cells(63).into(), "63"),
-        (cells(65).into(), "65"),
-        (format!("set game {}", ggf("0", "f5", "W[F5]")).into(), "f5"),
-        (format!("set game {}", ggf("0", "", "").replace("TY[8]", "TY[10]")).into(), "10"),
         (format!("move {}", "x".repeat(1 << 20)).into(), "1 MB"),
     ];
     for (line, cause) in faults {
         let input = [b"nboard 2\nmove F5\nfly away\n", &line[..], b"\ngo\n"].concat();
         let output = feed("--level easy", input).text();
-        let errors = after("status error: ", &output);
-        assert!(errors.len() == 1 && errors[0].contains(cause), "{cause}: {output}");
+        assert_eq!(errors_naming(cause, &output), 1);
         assert_eq!(move_of(after("=== ", &output)[0]), "f4");
+    }
+}
+
+#[test]
+fn after_a_refused_game_nboard_gets_only_its_error_until_a_game_is_accepted() {
+    let cells = |count: usize| format!("(;GM[Othello]TY[8]BO[8 {} *];)", "-".repeat(count));
+    let sound = ggf("0", "f5", "");
+    let games = [
+        (cells(63), "63"),
+        (cells(65), "65"),
+        (ggf("0", "f5", "W[F5]"), "f5"),
+        (sound.replace("TY[8]", "TY[10]"), "size 10"),
+        (sound.replace("TY[8]", "TY[8a]"), "anti"),
+        (sound[..60].to_owned(), "cut"),
+        (sound.replace("one", &"x".repeat(1 << 20)), "1 MB"),
+    ];
+    for (game, cause) in games {
+        let mut engine = start("--level easy");
+        engine.send(&format!(
+            "move F5\nset game {game}\nhint 1\nmove F4\nanalyze\nlearn\ngo\nping 1"
+        ));
+        let output = engine.until("pong 1");
+        assert_eq!(errors_naming(cause, &output), 6);
+        assert!(output.lines().count() == 7 && !output.ends_with("learned\n"), "{output}");
+        engine.send(&format!("set game {sound}\ngo"));
+        assert_eq!(move_of(&engine.expect("=== ")), "f4");
     }
 }
 
@@ -37,7 +67,7 @@ fn gtp_names_each_fault_and_keeps_its_game() {
         ("boardsize 10".into(), "unacceptable size"),
         ("set_game Go".into(), "unsupported game"),
         ("play w a1".into(), "illegal move"),
-        ("play b d3".into(), "White's turn"),
+        ("play b d3".into(), "illegal move"),
         ("play w".into(), "expected a square"),
         ("time_left w -1 0".into(), "not a time"),
         (b"play w \xff".into(), "UTF-8"),
@@ -82,8 +112,8 @@ fn odd_boards_have_defined_results() {
         assert_eq!(hint(&two_discs).last_json()["move"], "c1");
         assert_eq!(hint(&full).last_json()["score"], 0);
     }
-    let more_than_32 = "---------OOOOOOO-OXOXOX--O-O-O-O-OXOXOXO-OOOOOOO-OXOXOXO--------";
-    assert!(run(&format!("hint '{more_than_32} X' -n 64 --depth 3 --json")).json().len() > 1);
+    let more_than_32 = "--O----XXO--OOX--XXXXXO--OX--X----XO-XO--OXXXX---OO-OXO-------X-";
+    assert_eq!(run(&format!("hint -n 64 --depth 3 --json -- '{more_than_32} X'")).json().len(), 33);
 }
 
 #[test]

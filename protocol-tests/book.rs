@@ -33,7 +33,7 @@ fn only_master_has_a_book() {
 #[test]
 fn without_a_file_learn_says_how_to_turn_it_on() {
     let output = feed("", learn(PASS)).text();
-    assert!(output.starts_with("learned\nstatus ") && output.contains("--book FILE"));
+    assert_eq!(output, "learned\nstatus error: learn needs --book FILE\n");
 }
 
 #[test]
@@ -44,9 +44,12 @@ fn two_engines_that_share_a_book_lose_no_game() {
         engine.send(&learn(moves).repeat(5));
     }
     for (engine, _) in engines {
-        assert_eq!(engine.close(), (0, "learned\n".repeat(5)));
+        let (status, output) = engine.close();
+        assert!(
+            status == 0 && output.matches("learned\n").count() == 5 && !output.contains("error")
+        );
     }
-    for (before, hint) in [(&PASS[..10], "A3 "), (&WIPE[..10], "D6 ")] {
+    for (before, hint) in [(&PASS[..10], "A3-"), (&WIPE[..10], "D6-")] {
         let hints = known(&folder, options, before);
         assert_eq!(
             hints.iter().find(|line| line.starts_with(hint)).unwrap().split(' ').nth(2),

@@ -21,8 +21,9 @@ fn wrong_usage_names_the_option() {
 }
 
 #[test]
-fn more_hash_than_the_machine_has_is_refused() {
-    run("--hash 1000000").fails(1, "--hash");
+#[cfg(target_os = "linux")]
+fn more_hash_than_the_process_may_have_is_refused() {
+    Folder::new().shell("ulimit -v 2000000; montano --hash 4000").fails(1, "--hash");
 }
 
 #[test]

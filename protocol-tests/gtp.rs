@@ -76,7 +76,7 @@ fn a_pass_is_taken_only_from_the_side_that_must_pass() {
     let mut engine = start("--level hard");
     play_all(&mut engine, PASS);
     assert_eq!(engine.ask("gogui-rules_legal_moves"), "= pass");
-    assert!(engine.ask("play w pass").starts_with("? illegal move"));
+    assert_eq!(engine.ask("play w pass"), "? illegal move");
     assert!(engine.ask("play purple pass").starts_with("? syntax error"));
     assert_eq!(engine.ask("play b PASS"), "=");
     assert_eq!(engine.ask("gogui-rules_legal_moves"), "= E3 F6");
@@ -100,7 +100,7 @@ fn undo_takes_back_an_implied_pass_with_its_move() {
 #[test]
 fn a_finished_game_is_scored_and_a_new_one_starts_with_black() {
     let mut engine = start("");
-    assert!(engine.ask("final_score").starts_with("? cannot score"));
+    assert_eq!(engine.ask("final_score"), "? cannot score");
     play_all(&mut engine, WIPE);
     assert_eq!(engine.ask("final_score"), "= B+64");
     assert_eq!(engine.ask("gogui-rules_final_result"), "= B+64");
@@ -127,4 +127,50 @@ fn the_level_changes_in_the_middle_of_a_game() {
     assert!(engine.ask("montano-level none").starts_with("? unknown level"));
     assert_eq!(engine.ask("name"), "= Montano easy");
     assert_eq!(engine.ask("genmove w"), "= F4");
+}
+
+#[test]
+fn every_illegal_move_gets_the_words_that_gtp_prescribes() {
+    let mut engine = start("");
+    for command in ["play b a1", "play b d4", "play w e3", "play b pass"] {
+        assert_eq!(engine.ask(command), "? illegal move");
+    }
+    play_all(&mut engine, WIPE);
+    assert_eq!(engine.ask("play w a1"), "? illegal move");
+}
+
+#[test]
+fn undo_takes_back_passes_after_the_end_before_the_last_disc() {
+    let mut engine = start("");
+    play_all(&mut engine, WIPE);
+    for command in ["play w pass", "play b pass", "genmove w", "genmove b"] {
+        assert!(engine.ask(command).starts_with('='));
+    }
+    for _ in 0..4 {
+        assert_eq!(engine.ask("undo"), "=");
+        assert_eq!(engine.ask("final_score"), "= B+64");
+    }
+    assert_eq!(engine.ask("undo"), "=");
+    assert_eq!(engine.ask("final_score"), "? cannot score");
+}
+
+#[test]
+fn edaxs_flags_choose_the_protocol() {
+    assert_eq!(feed("-gtp --level easy", "ping 1\n").text(), "? unknown command\n\n");
+    assert_eq!(feed("--level easy -nboard", "name\nping 1\n").text(), "pong 1\n");
+}
+
+#[test]
+fn an_empty_variable_counts_as_unset() {
+    let folder = Folder::new();
+    let run = |arguments, level| {
+        let mut command = folder.command(arguments);
+        command.env("MONTANO_LEVEL", level).env("MONTANO_LOG", "");
+        finish(command, b"name\n")
+    };
+    assert_eq!(run("--log-file log", "").text(), "= Montano master\n\n");
+    assert!(folder.read("log").contains("< name"));
+    assert!(run("perft 2", "").text().contains("12"));
+    run("--level ''", "").fails(2, "unknown level");
+    run("", "grand").fails(2, "MONTANO_LEVEL");
 }

@@ -13,6 +13,7 @@ mod manual;
 mod match_logs;
 mod matches;
 mod nboard;
+mod nboard_display;
 #[cfg(unix)]
 mod outside_engines;
 #[cfg(unix)]

@@ -3,7 +3,7 @@
 use crate::support::*;
 
 /// The hints of the last round, as move, score and depth.
-fn last_hints(output: &str) -> Vec<(String, String, String)> {
+pub fn last_hints(output: &str) -> Vec<(String, String, String)> {
     let hints = after("search ", output).into_iter().map(|line| {
         let fields: Vec<&str> = line.split(' ').collect();
         (move_of(fields[0]), fields[1].to_owned(), fields[3].to_owned())
@@ -14,7 +14,7 @@ fn last_hints(output: &str) -> Vec<(String, String, String)> {
     hints
 }
 
-fn script(options: &str, lines: &str) -> String {
+pub fn script(options: &str, lines: &str) -> String {
     let run = feed(options, format!("nboard 2\n{lines}\n"));
     assert!(run.err.is_empty() && run.out.is_ascii(), "{run:?}");
     run.text()
@@ -87,7 +87,8 @@ fn a_pass_that_ends_the_record_counts() {
 #[test]
 fn any_start_position_is_taken() {
     let white_first = Grid::after("f5d6c3");
-    let output = script("--depth 2", &format!("set game {}\nhint 64", white_first.set_up()));
+    let output =
+        script("--depth 2 --no-book", &format!("set game {}\nhint 64", white_first.set_up()));
     let mut hinted: Vec<String> = last_hints(&output).into_iter().map(|hint| hint.0).collect();
     hinted.sort_by_key(|square| square.chars().rev().collect::<String>());
     assert_eq!(hinted, white_first.moves());

@@ -1,4 +1,4 @@
-//! Random but plausible GUI traffic. `MONTANO_STRESS_COMMANDS` sets how much.
+//! Random but plausible GUI traffic. `MONTANO_STRESS_COMMANDS` sets how much, for each count of threads.
 
 use fastrand::Rng;
 
@@ -9,6 +9,8 @@ struct Gui {
     engine: Pipes,
     rng: Rng,
     grid: Grid,
+    /// Whether the engine has been sent a game that it must refuse.
+    is_refused: bool,
     pings: u32,
     commands: usize,
 }
@@ -17,7 +19,11 @@ impl Gui {
     /// Sends a burst, as NBoard does: position, settings, ping, request.
     fn burst(&mut self) -> &'static str {
         let mut lines = Vec::new();
-        if self.rng.u32(..8) == 0 || self.grid.is_over() {
+        if self.rng.u32(..100) == 0 {
+            self.is_refused = true;
+            lines.push(format!("set game {}", ggf("0", "", "").replace("TY[8]", "TY[8a]")));
+        } else if self.rng.u32(..8) == 0 || self.grid.is_over() {
+            self.is_refused = false;
             let count = self.rng.usize(..58);
             let moves = Grid::random_moves(&mut self.rng, count);
             self.grid = Grid::after(&moves);
@@ -40,7 +46,7 @@ impl Gui {
         lines.extend([format!("ping {}", self.pings), request.to_owned()]);
         self.commands += lines.len();
         self.engine.send(&lines.join("\n"));
-        request
+        if self.is_refused { "nothing" } else { request }
     }
 
     /// Everything between a burst's pong and the next must be about that burst's position.
@@ -49,11 +55,15 @@ impl Gui {
             let fields: Vec<&str> = line.split([' ', '/']).collect();
             match fields[0] {
                 "===" | "search" | "book" => {
-                    assert_eq!(fields[0] == "===", request == "go", "{line} after {request}");
+                    let asked = if fields[0] == "===" { "go" } else { "hint" };
+                    assert!(request.starts_with(asked), "{line} after {request}");
                     fields[1].split('-').fold(grid, Grid::played);
                 }
                 "analysis" => assert_eq!(request, "analyze"),
-                "status" => assert!(!line.contains("error") || line.contains("d4"), "{line}"),
+                "status" => {
+                    let is_expected = line.contains("d4") || line.contains("anti");
+                    assert!(line.len() <= 40 && (!line.contains("error") || is_expected), "{line}");
+                }
                 word => assert!(["nodestats", "set"].contains(&word), "{line}"),
             }
         }
@@ -73,13 +83,14 @@ impl Gui {
 #[test]
 fn random_traffic_gets_only_right_answers_in_flat_memory() {
     let commands =
-        std::env::var("MONTANO_STRESS_COMMANDS").map_or(2000, |text| text.parse().unwrap());
-    for threads in [1, 2, 8] {
+        std::env::var("MONTANO_STRESS_COMMANDS").map_or(1500, |text| text.parse().unwrap());
+    for threads in [1, 2, 4, 8] {
         let engine = start(&format!("--threads {threads} --hash 4 --ponder"));
         let mut gui = Gui {
             engine,
             rng: Rng::with_seed(threads),
             grid: Grid::start(),
+            is_refused: false,
             pings: 0,
             commands: 0,
         };
@@ -87,7 +98,12 @@ fn random_traffic_gets_only_right_answers_in_flat_memory() {
         gui.converse_until(commands / 4, &mut asked);
         let early = gui.engine.peak_megabytes();
         gui.converse_until(commands, &mut asked);
-        assert!(gui.engine.peak_megabytes() <= early.map(|early| early + 16));
+        // Only Linux tells.
+        if cfg!(target_os = "linux") {
+            let (early, late) = (early.unwrap(), gui.engine.peak_megabytes().unwrap());
+            println!("{threads} threads: {early} MB after a quarter, {late} MB at the end");
+            assert!(late <= early + 16);
+        }
     }
 }
 

@@ -3,18 +3,18 @@
 use std::time::Instant;
 
 use super::seat::{Fault, Reply, Seat, Terms, Turn};
-use crate::engine::{Clock, Level, Limits, Request, Task, Thinker};
+use crate::engine::{Clock, Executor, Level, Limits, Request, Task};
 use crate::search::Control;
 
 /// Thinks on the referee's own thread: a hand-over would cost more than a fast level's move.
 pub struct LevelSeat {
     pub level: Level,
-    pub thinker: Thinker,
+    pub executor: Executor,
 }
 
 impl Seat for LevelSeat {
     fn begin_game(&mut self, _terms: Terms, seed: u64, _deadline: Instant) -> Result<(), Fault> {
-        self.thinker.new_game(seed);
+        self.executor.new_game(seed);
         Ok(())
     }
 
@@ -24,7 +24,7 @@ impl Seat for LevelSeat {
             turn.remaining.map(|remaining| Clock { increment, ..Clock::sudden_death(remaining) });
         let limits = Limits { depth, nodes, move_time, clock, ..Limits::default() };
         let request = Request::new(Task::Play, turn.game.clone(), self.level, limits);
-        let answer = self.thinker.play(&request, &Control::default(), &mut |_| {});
+        let answer = self.executor.play(&request, &Control::default(), &mut |_| {});
         let best = answer.report.best();
         Ok(Reply {
             played: best.first_move(),

@@ -10,7 +10,7 @@ use super::nboard_seat::NBoardSeat;
 use super::process::{Launch, Process};
 use super::seat::{Cancel, Fault, Introduction, LastOutput, Seat, Terms};
 use crate::engine::book::BookChoice;
-use crate::engine::{Level, Setup, Thinker};
+use crate::engine::{Executor, Level, Setup};
 
 /// A player as the user has described it.
 pub struct Player {
@@ -68,7 +68,7 @@ impl Player {
         };
         let mut seat: Box<dyn Seat> = match &self.kind {
             Kind::Level(level, setup) => {
-                Box::new(LevelSeat { level: *level, thinker: Thinker::new(setup)? })
+                Box::new(LevelSeat { level: *level, executor: Executor::new(setup)? })
             }
             Kind::NBoard(launch) => {
                 Box::new(NBoardSeat::new(run(launch)?, launch.fractional_clock))

@@ -5,15 +5,15 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use env_logger::{Builder, Env, Target};
+use env_logger::{Builder, Target};
 
 use crate::protocol::ascii;
 
 /// Appends the traffic to `file`. Without one, `MONTANO_LOG=info` sends it to stderr.
 pub fn start(file: Option<&Path>) -> Result<()> {
-    let mut builder = Builder::from_env(
-        Env::new().filter_or("MONTANO_LOG", if file.is_some() { "info" } else { "off" }),
-    );
+    let filter = std::env::var("MONTANO_LOG").ok().filter(|filter| !filter.trim().is_empty());
+    let mut builder = Builder::new();
+    builder.parse_filters(filter.as_deref().unwrap_or(if file.is_some() { "info" } else { "off" }));
     // One line of ASCII that starts with a bracket, as NBoard parses stderr too.
     builder.format(|line, record| {
         writeln!(line, "[{}] {}", line.timestamp_millis(), ascii(&record.args().to_string()))

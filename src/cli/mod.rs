@@ -71,7 +71,7 @@ struct Usage(String);
 
 pub fn main() -> ExitCode {
     exit_on_panic();
-    let Err(error) = run(Cli::parse()) else { return ExitCode::SUCCESS };
+    let Err(error) = run(Cli::parse_from(serve::arguments())) else { return ExitCode::SUCCESS };
     // Whoever read the output has had enough, as `head` does.
     if error
         .downcast_ref::<io::Error>()

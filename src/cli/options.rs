@@ -1,12 +1,15 @@
 //! The engine options, spelled alike wherever they apply.
 
+use std::ffi::OsStr;
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use clap::builder::RangedU64ValueParser;
-use clap::{Args, value_parser};
+use clap::builder::{RangedU64ValueParser, TypedValueParser};
+use clap::parser::ValueSource;
+use clap::{Arg, Args, Command, value_parser};
 
 use crate::engine::book::BookChoice;
 use crate::engine::{Engine, Level, Limits, Setup};
@@ -36,6 +39,40 @@ pub fn count_up_to(most: u64) -> RangedU64ValueParser<usize> {
 
 pub fn all_cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// Takes an empty `MONTANO_LEVEL` as unset. An empty `--level` stays an error.
+#[derive(Clone)]
+struct LevelParser;
+
+impl TypedValueParser for LevelParser {
+    type Value = Level;
+
+    fn parse_ref(
+        &self,
+        command: &Command,
+        arg: Option<&Arg>,
+        name: &OsStr,
+    ) -> clap::error::Result<Level> {
+        Level::from_str.parse_ref(command, arg, name)
+    }
+
+    fn parse_ref_(
+        &self,
+        command: &Command,
+        arg: Option<&Arg>,
+        name: &OsStr,
+        source: ValueSource,
+    ) -> clap::error::Result<Level> {
+        let from_environment = |name: &str| match name.trim() {
+            "" => Ok(Level::default()),
+            _ => Level::from_str(name).map_err(|error| format!("MONTANO_LEVEL: {error}")),
+        };
+        match source {
+            ValueSource::EnvVariable => from_environment.parse_ref(command, arg, name),
+            _ => self.parse_ref(command, arg, name),
+        }
+    }
 }
 
 #[derive(Args, Clone, Debug, Default)]
@@ -126,6 +163,7 @@ impl BookOptions {
 pub struct EngineOptions {
     /// The opponent to be; `montano levels` lists them
     #[arg(long, value_name = "NAME", env = "MONTANO_LEVEL", default_value = "master")]
+    #[arg(value_parser = LevelParser)]
     pub level: Level,
     #[command(flatten)]
     pub limits: LimitOptions,

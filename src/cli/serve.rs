@@ -1,5 +1,6 @@
 //! `montano` with no subcommand: the engine behind a GUI or a script.
 
+use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
@@ -18,12 +19,26 @@ pub struct Serve {
     /// Let Master think on the opponent's time
     #[arg(long)]
     ponder: bool,
-    /// The protocol to speak [default: told from the first command]
+    /// The protocol to speak; also `-gtp` or `-nboard`, as for Edax [default: told from the first command]
     #[arg(long)]
     protocol: Option<Protocol>,
     /// Append the traffic to a file
     #[arg(long, value_name = "FILE")]
     log_file: Option<PathBuf>,
+}
+
+/// The program's arguments, with Edax's `-gtp` and `-nboard` spelled as `--protocol`.
+pub fn arguments() -> Vec<OsString> {
+    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+    // A subcommand would come first.
+    if arguments.get(1).is_some_and(|first| first.as_encoded_bytes().starts_with(b"-")) {
+        for argument in &mut arguments[1..] {
+            if let Some(flag @ ("-gtp" | "--gtp" | "-nboard" | "--nboard")) = argument.to_str() {
+                *argument = format!("--protocol={}", flag.trim_start_matches('-')).into();
+            }
+        }
+    }
+    arguments
 }
 
 impl Serve {

@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::thread::JoinHandle;
 
 use anyhow::{Context, Result};
-use crossbeam_channel::{Receiver, Sender, unbounded};
+use crossbeam_channel::{Receiver, Select, Sender, unbounded};
 
-use super::{Answer, Event, Outcome, Request, Setup, Task, Thinker};
+use super::{Answer, Event, Executor, Outcome, Request, Setup, Task};
 use crate::search::{Control, STACK_SIZE};
 
 struct Job {
@@ -16,9 +17,18 @@ struct Job {
     ponder: Arc<Control>,
 }
 
-/// Requests are worked through in order. Dropping the engine stops them all.
+/// An event, with what is known of the request that it belongs to.
+pub struct Update {
+    pub event: Event,
+    pub task: Task,
+    /// The positions that the request has visited so far.
+    pub nodes: u64,
+}
+
+/// Requests are worked through in order. Dropping the engine stops them all, and ends its thread.
 pub struct Engine {
-    jobs: Sender<Job>,
+    /// The search thread and its queue; `None` only while the engine is dropped.
+    thread: Option<(Sender<Job>, JoinHandle<()>)>,
     events: Receiver<Event>,
     /// Of the requests whose end has not been taken yet, oldest first.
     open: VecDeque<(Task, Arc<Control>)>,
@@ -28,25 +38,30 @@ pub struct Engine {
 impl Engine {
     /// Fails if the memory, the book or a thread cannot be had.
     pub fn start(setup: &Setup) -> Result<Self> {
-        let mut thinker = Thinker::new(setup)?;
+        let mut executor = Executor::new(setup)?;
         let ponders = setup.ponder;
         let (jobs, job_queue) = unbounded::<Job>();
         let (event_sink, events) = unbounded();
         let serve = move || {
             for job in job_queue {
-                let outcome = thinker
+                let outcome = executor
                     .handle(&job.request, &job.control, &mut |event| _ = event_sink.send(event));
                 _ = event_sink.send(Event::Finished(outcome.clone()));
                 if let (true, Task::Play, Outcome::Answer(answer)) =
                     (ponders, job.request.task, outcome)
                 {
-                    thinker.ponder(&job.request, answer.report.best().first_move(), &job.ponder);
+                    executor.ponder(&job.request, answer.report.best().first_move(), &job.ponder);
                 }
             }
         };
         let thread = std::thread::Builder::new().name("search".to_owned()).stack_size(STACK_SIZE);
-        thread.spawn(serve).context("cannot start the search thread")?;
-        Ok(Self { jobs, events, open: VecDeque::new(), ponder: Arc::default() })
+        let thread = thread.spawn(serve).context("cannot start the search thread")?;
+        Ok(Self {
+            thread: Some((jobs, thread)),
+            events,
+            open: VecDeque::new(),
+            ponder: Arc::default(),
+        })
     }
 
     pub fn send(&mut self, request: Request) {
@@ -54,7 +69,8 @@ impl Engine {
         let control = Arc::<Control>::default();
         self.open.push_back((request.task, Arc::clone(&control)));
         let job = Job { request, control, ponder: Arc::clone(&self.ponder) };
-        self.jobs.send(job).expect("the search thread outlives the engine");
+        let (jobs, _) = self.thread.as_ref().expect("the engine is not being dropped");
+        jobs.send(job).expect("the search thread outlives the engine");
     }
 
     /// Stops the running request and those queued behind it. Each still finishes, at once.
@@ -63,18 +79,22 @@ impl Engine {
         self.open.iter().for_each(|(_, control)| control.stop());
     }
 
-    /// To select on. Pass each event taken from it to [`Engine::acknowledge`].
-    pub fn events(&self) -> Receiver<Event> {
-        self.events.clone()
+    /// Makes `select` wake up when [`Engine::poll`] has something.
+    pub fn watch<'a>(&'a self, select: &mut Select<'a>) {
+        select.recv(&self.events);
     }
 
-    /// Returns the task that the event belongs to.
-    pub fn acknowledge(&mut self, event: &Event) -> Task {
-        let task = self.open[0].0;
+    /// The next event, if there is one yet.
+    pub fn poll(&mut self) -> Option<Update> {
+        self.events.try_recv().ok().map(|event| self.update(event))
+    }
+
+    fn update(&mut self, event: Event) -> Update {
+        let (task, nodes) = (self.open[0].0, self.nodes());
         if matches!(event, Event::Finished(_)) {
             self.open.pop_front();
         }
-        task
+        Update { event, task, nodes }
     }
 
     /// How many requests have not finished.
@@ -92,8 +112,7 @@ impl Engine {
         self.send(request);
         loop {
             let event = self.events.recv().expect("the search thread outlives the engine");
-            self.acknowledge(&event);
-            match event {
+            match self.update(event).event {
                 Event::Finished(outcome) => return outcome,
                 event => on_event(event),
             }
@@ -112,5 +131,9 @@ impl Engine {
 impl Drop for Engine {
     fn drop(&mut self) {
         self.stop_all();
+        if let Some((jobs, thread)) = self.thread.take() {
+            drop(jobs);
+            _ = thread.join();
+        }
     }
 }

@@ -87,9 +87,11 @@ impl Limits {
                 }
             }
         };
-        // Only Master's search can be selective; the others keep to the midgame depth.
+        // Only Master's search can be selective or prove an outcome; the others keep to the midgame depth.
         let goal = match (method, goal, self.midgame_depth) {
-            (Method::Classic(_), Reach::Selective(_), Some(depth)) => Reach::Plies(depth),
+            (Method::Classic(_), Reach::Selective(_) | Reach::Outcome, Some(depth)) => {
+                Reach::Plies(depth)
+            }
             _ => goal,
         };
         Approach { method, plan: Plan { budget, node_limit: self.nodes, ..Plan::as_asked(goal) } }
@@ -148,6 +150,8 @@ fn goal_of_midgame_depth(depth: u32, empties: u32) -> Reach {
     let exact_from = (2 * depth + 2).min(10 + 2 * depth / 3).max(depth);
     match empties.saturating_sub(exact_from) {
         0 => Reach::Exact,
+        // At depth 12 that is 20 empty squares, as in NTest.
+        1..=2 if depth >= 6 => Reach::Outcome,
         1..=4 if depth >= 10 => Reach::Selective(Selectivity::BOLDEST),
         _ => Reach::Plies(depth),
     }
@@ -181,9 +185,19 @@ mod tests {
     }
 
     #[test]
+    fn a_node_limit_leaves_no_level_a_limit_on_time() {
+        let limits = Limits { nodes: Some(1000), ..Limits::default() };
+        for level in Level::all() {
+            assert_eq!(approach(&level.to_string(), limits, 40).2, None, "{level}");
+        }
+        assert_eq!(approach("reve", limits, 40).0, Method::Classic(Classic::Iago));
+    }
+
+    #[test]
     fn only_a_midgame_depth_extends_to_the_end() {
         let gui = Limits { midgame_depth: Some(12), ..Limits::default() };
         assert_eq!(approach("master", gui, 18).1, Reach::Exact);
+        assert_eq!(approach("master", gui, 20).1, Reach::Outcome);
         assert_eq!(approach("reve", gui, 18).0, Method::Learned);
         assert_eq!(approach("reve", gui, 20).1, Reach::Plies(12));
         assert_eq!(

@@ -2,18 +2,19 @@
 
 pub mod book;
 mod clock;
+mod executor;
 mod facade;
+mod gui;
 mod level;
 mod limits;
 mod request;
 mod review;
 mod skill;
-mod thinker;
 
 pub use clock::Clock;
-pub use facade::Engine;
+pub use executor::{Executor, Setup};
+pub use facade::{Engine, Update};
 pub use level::Level;
 pub use limits::Limits;
 pub use request::{Answer, Event, Outcome, Request, Task};
 pub use review::Verdict;
-pub use thinker::{Setup, Thinker};

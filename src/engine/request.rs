@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use super::book::BookMove;
+use super::book::BookLine;
 use super::{Level, Limits, Verdict};
 use crate::board::Game;
 use crate::eval::Score;
-use crate::search::{Plan, Report};
+use crate::search::{Plan, Reach, Report};
 
 /// Carries everything by value, so nothing that happens later can disturb its search.
 #[derive(Clone, Debug)]
@@ -17,6 +17,8 @@ pub struct Request {
     pub limits: Limits,
     /// What a proven draw in the book is worth to Black.
     pub contempt: Score,
+    /// Whether hints and a move's score are for a GUI's display, as `gui.rs` describes.
+    pub for_gui: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -29,17 +31,17 @@ pub enum Task {
     Solve(Plan),
     /// Judge every move of the game, from the last to the first.
     Review,
+    /// Score every position of the game for a GUI's graph, from the last to the first.
+    Evaluate,
     /// Add the game to the user's book.
     Learn,
     /// Forget earlier searches, and reset the engine's own clock.
     NewGame,
-    /// Nothing: its end marks a place in the order of events.
-    Mark,
 }
 
 impl Request {
     pub fn new(task: Task, game: Game, level: Level, limits: Limits) -> Self {
-        Self { task, game, level, limits, contempt: Score(0) }
+        Self { task, game, level, limits, contempt: Score(0), for_gui: false }
     }
 
     /// For the tasks that need no level or limits.
@@ -50,11 +52,23 @@ impl Request {
 
 #[derive(Clone, Debug)]
 pub enum Event {
-    /// What the book has for a position that is about to get hints; best first.
-    Book(Vec<BookMove>),
+    /// What the book has for a position that is about to get hints; best first. For a GUI, the
+    /// search then leaves these moves out.
+    Book(Vec<BookLine>),
     /// A round of search is complete.
     Round(Report),
     Verdict(Verdict),
+    /// The score of the position after `index` moves and passes.
+    Evaluation {
+        index: usize,
+        for_black: Score,
+        reach: Reach,
+    },
+    /// `Evaluate` or `Learn` begins with a position, after `done` others.
+    Progress {
+        done: usize,
+        total: usize,
+    },
     /// Every request ends in exactly one of these, in the order of sending.
     Finished(Outcome),
 }
@@ -65,6 +79,8 @@ pub enum Outcome {
     Answer(Answer),
     /// Of `Learn`, with the reason if it failed.
     Learned(Result<(), String>),
+    /// Of `Learn`, if the engine has no book of the user's.
+    NoBookFile,
     Done,
 }
 

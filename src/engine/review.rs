@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::limits::Approach;
-use super::{Limits, Request, Thinker};
+use super::{Executor, Limits, Request};
 use crate::board::{Color, Move, Position, SquareSet};
 use crate::eval::Score;
 use crate::search::{Budget, Control, Plan, Reach};
@@ -31,7 +31,36 @@ impl Verdict {
     }
 }
 
-impl Thinker {
+/// Shares out the time for a whole game, which is searched from its end.
+pub(super) struct GameLimits {
+    limits: Limits,
+    total: Option<Duration>,
+    start: Instant,
+}
+
+impl GameLimits {
+    pub fn new(limits: Limits) -> Self {
+        let Limits { depth, midgame_depth, nodes, move_time, game_time, .. } = limits;
+        let unlimited = depth.or(midgame_depth).is_none() && nodes.is_none() && move_time.is_none();
+        Self {
+            limits,
+            total: game_time.or(unlimited.then_some(DEFAULT_TIME)),
+            start: Instant::now(),
+        }
+    }
+
+    /// For the position after `index` moves.
+    pub fn at(&self, index: usize) -> Limits {
+        // Later moves get more than an even share, for the chance of an exact score. The played
+        // move's search takes up to half as long again.
+        let left = self.total.map(|total| total.saturating_sub(self.start.elapsed()));
+        let share = left.map(|left| left * 2 / (index as u32 + 4));
+        let move_time = share.into_iter().chain(self.limits.move_time).min();
+        Limits { move_time, game_time: None, clock: None, ..self.limits }
+    }
+}
+
+impl Executor {
     /// Works back from the end, so that each search finds the later ones in the table and the
     /// quick endings leave their time to the rest.
     pub(super) fn review(
@@ -40,26 +69,11 @@ impl Thinker {
         control: &Control,
         on_verdict: &mut dyn FnMut(Verdict),
     ) {
-        let Request { game, limits, .. } = request;
-        let unlimited = limits.depth.is_none()
-            && limits.midgame_depth.is_none()
-            && limits.nodes.is_none()
-            && limits.move_time.is_none();
-        let total = limits.game_time.or(unlimited.then_some(DEFAULT_TIME));
-        let start = Instant::now();
+        let (game, limits) = (&request.game, GameLimits::new(request.limits));
         for (index, &played) in game.moves().iter().enumerate().rev() {
             let position = game.positions()[index];
-            // Later moves get more than an even share, for the chance of an exact score. The
-            // played move's search takes up to half as long again.
-            let share =
-                total.map(|total| total.saturating_sub(start.elapsed()) * 2 / (index as u32 + 4));
-            let limits = Limits {
-                move_time: share.into_iter().chain(limits.move_time).min(),
-                game_time: None,
-                clock: None,
-                ..*limits
-            };
-            let approach = limits.approach(request.level.analyst(), position.board, Duration::ZERO);
+            let approach =
+                limits.at(index).approach(request.level.analyst(), position.board, Duration::ZERO);
             let verdict = self.judge(index, position, played, approach, control);
             if control.is_stopped() {
                 return;

@@ -5,12 +5,12 @@ mod nboard;
 mod session;
 
 use std::io;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use crossbeam_channel::{Receiver, bounded, never, select, tick};
+use crossbeam_channel::{Receiver, Select, TryRecvError, bounded};
 
-use crate::engine::{Engine, Event, Level, Limits, Task};
+use crate::engine::{Engine, Event, Level, Limits, Update};
 use crate::formats::{BoundedLines, LineTooLong};
 use session::Session;
 
@@ -30,8 +30,8 @@ pub enum Protocol {
 /// One protocol's half of the conversation.
 trait Dialect {
     fn take_line(&mut self, line: Input, session: &mut Session);
-    fn take_event(&mut self, task: Task, event: Event, session: &mut Session);
-    /// Whether the next line can be taken while requests are open.
+    fn take_update(&mut self, update: Update, session: &mut Session);
+    /// Whether the next line can be taken while this many commands are unanswered.
     fn reads_ahead(&self, backlog: usize) -> bool;
     fn heartbeat(&mut self, _session: &mut Session) {}
 }
@@ -64,40 +64,58 @@ pub fn serve(
     limits: Limits,
     mut protocol: Option<Protocol>,
 ) -> Result<()> {
-    let (lines, events) = (read_lines()?, engine.events());
+    let lines = read_lines()?;
     let mut session = Session::new(engine, level, limits);
     // Until a line tells, GTP answers: its "unknown command" means nothing to NBoard.
     let mut dialect = protocol.unwrap_or(Protocol::Gtp).dialect();
-    let (no_lines, mut pulse) = (never(), None);
+    let mut next_beat = None;
     while !session.is_over() {
-        let backlog = session.engine.backlog();
-        let wants_line = !session.input_ended && dialect.reads_ahead(backlog);
+        let wants_line = !session.input_ended && dialect.reads_ahead(session.backlog());
         // An idle engine has no timer to wake it.
-        pulse = (backlog > 0).then(|| pulse.unwrap_or_else(|| tick(HEARTBEAT)));
-        select! {
-            recv(if wants_line { &lines } else { &no_lines }) -> line => match line {
+        next_beat =
+            (session.backlog() > 0).then(|| next_beat.unwrap_or(Instant::now() + HEARTBEAT));
+        wait(wants_line.then_some(&lines), &session.engine, next_beat);
+
+        if next_beat.take_if(|due| *due <= Instant::now()).is_some() {
+            dialect.heartbeat(&mut session);
+            session.check_output();
+        }
+        // Events go first, so that those of a fast search never pile up.
+        if let Some(update) = session.engine.poll() {
+            let ends_request = matches!(update.event, Event::Finished(_));
+            dialect.take_update(update, &mut session);
+            if ends_request {
+                session.finish_request();
+            }
+        } else if wants_line {
+            match lines.try_recv() {
                 Ok(line) => {
-                    if protocol.is_none() && let Some(found) = Protocol::of(&line) {
+                    if protocol.is_none()
+                        && let Some(found) = Protocol::of(&line)
+                    {
                         (protocol, dialect) = (Some(found), found.dialect());
                     }
                     dialect.take_line(line, &mut session);
                 }
-                Err(_) => session.input_ended = true,
-            },
-            recv(events) -> event => {
-                let event = event.context("the search thread has ended")?;
-                match session.engine.acknowledge(&event) {
-                    Task::Mark => session.release_reply(),
-                    task => dialect.take_event(task, event, &mut session),
-                }
-            }
-            recv(pulse.as_ref().unwrap_or(&never())) -> _ => {
-                dialect.heartbeat(&mut session);
-                session.check_output();
+                Err(TryRecvError::Disconnected) => session.input_ended = true,
+                Err(TryRecvError::Empty) => {}
             }
         }
     }
     Ok(())
+}
+
+/// Until there is a line or an event, or the deadline has come.
+fn wait(lines: Option<&Receiver<Input>>, engine: &Engine, deadline: Option<Instant>) {
+    let mut select = Select::new();
+    engine.watch(&mut select);
+    if let Some(lines) = lines {
+        select.recv(lines);
+    }
+    match deadline {
+        Some(deadline) => _ = select.ready_deadline(deadline),
+        None => _ = select.ready(),
+    }
 }
 
 /// The channel closes at the end of input, and also if stdin fails.

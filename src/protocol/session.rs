@@ -3,8 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, Write};
 
-use crate::board::Game;
-use crate::engine::{Engine, Level, Limits, Request, Task};
+use crate::engine::{Engine, Level, Limits};
 
 pub struct Session {
     pub engine: Engine,
@@ -13,8 +12,9 @@ pub struct Session {
     /// By `quit`, or because stdin has closed.
     pub input_ended: bool,
     output_closed: bool,
-    /// Each waits for a [`Task::Mark`] to pass through the engine.
-    held_replies: VecDeque<String>,
+    finished_requests: u64,
+    /// Each with the count of finished requests that it waits for.
+    held_replies: VecDeque<(u64, String)>,
 }
 
 impl Session {
@@ -25,12 +25,18 @@ impl Session {
             limits,
             input_ended: false,
             output_closed: false,
+            finished_requests: 0,
             held_replies: VecDeque::new(),
         }
     }
 
     pub fn is_over(&self) -> bool {
         self.output_closed || self.input_ended && self.engine.backlog() == 0
+    }
+
+    /// How many commands have been read and not yet answered.
+    pub fn backlog(&self) -> usize {
+        self.engine.backlog() + self.held_replies.len()
     }
 
     /// Writes a line now.
@@ -58,16 +64,18 @@ impl Session {
 
     /// Writes a line after all output of the requests sent so far.
     pub fn reply(&mut self, text: String) {
-        if self.engine.backlog() == 0 {
-            self.write(&text);
-        } else {
-            self.held_replies.push_back(text);
-            self.engine.send(Request::plain(Task::Mark, Game::default()));
+        match self.engine.backlog() {
+            0 => self.write(&text),
+            open => self.held_replies.push_back((self.finished_requests + open as u64, text)),
         }
     }
 
-    pub fn release_reply(&mut self) {
-        if let Some(text) = self.held_replies.pop_front() {
+    /// Writes the replies that waited for the request whose output has just ended.
+    pub fn finish_request(&mut self) {
+        self.finished_requests += 1;
+        let is_due = |&&(awaited, _): &&(u64, String)| awaited == self.finished_requests;
+        let due = self.held_replies.iter().take_while(is_due).count();
+        for (_, text) in self.held_replies.drain(..due).collect::<Vec<_>>() {
             self.write(&text);
         }
     }

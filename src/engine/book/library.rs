@@ -1,13 +1,13 @@
 //! The book as an engine uses it: playing from it, and learning games into the user's file.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use fastrand::Rng;
 
 use super::tree::Page;
-use super::{Book, BookMove, Valuer};
-use crate::board::{Board, Position};
+use super::{Book, BookLine, BookMove, Valuer};
+use crate::board::{Board, Move, Position};
 use crate::engine::Request;
 use crate::eval::Score;
 use crate::search::{Control, Reach, Searcher};
@@ -55,23 +55,58 @@ impl Library {
         Valuer::new(&self.book).moves(position.board, Score(contempt.0 * position.turn.sign()))
     }
 
-    /// One of the best moves, unless the very best leaves the book: a search knows more then.
-    pub fn choose(&self, position: Position, contempt: Score, rng: &mut Rng) -> Option<BookMove> {
+    /// The line of each of these moves, up to the move that leaves the book.
+    pub fn lines(&self, position: Position, contempt: Score, moves: &[BookMove]) -> Vec<BookLine> {
+        let mut valuer = Valuer::new(&self.book);
+        let mut line_of = |&known: &BookMove| {
+            let (mut position, mut moves, mut next) = (position, Vec::new(), Some(known));
+            while let Some(step) = next {
+                moves.push(Move::Place(step.square));
+                position = position.play(Move::Place(step.square)).expect("a book move is legal");
+                if step.next.is_none() {
+                    break;
+                }
+                if let Ok(passed) = position.play(Move::Pass) {
+                    moves.push(Move::Pass);
+                    position = passed;
+                }
+                let draw = Score(contempt.0 * position.turn.sign());
+                next = valuer.moves(position.board, draw).first().copied();
+            }
+            BookLine { known, moves }
+        };
+        moves.iter().map(&mut line_of).collect()
+    }
+
+    /// One of the best moves, unless a search to `goal` would know more about the very best.
+    pub fn choose(
+        &self,
+        position: Position,
+        contempt: Score,
+        goal: Reach,
+        rng: &mut Rng,
+    ) -> Option<BookMove> {
         let mut moves = self.moves(position, contempt);
-        let best = *moves.first().filter(|best| best.next.is_some())?;
-        moves.retain(|known| known.next.is_some() && known.score.0 >= best.score.0 - VARIETY);
+        let best = *moves.first().filter(|best| best.is_as_good_as(goal))?;
+        moves.retain(|known| known.is_as_good_as(goal) && known.score.0 >= best.score.0 - VARIETY);
         Some(moves[rng.u32(..moves.len() as u32) as usize])
     }
 
+    /// The user's file.
+    pub fn path(&self) -> Option<PathBuf> {
+        self.path.clone()
+    }
+
     /// Adds a game to the user's file. If stopped, it hurries, but still saves the whole game.
+    /// Before each position it calls `on_position` with the count of those done, and of all.
     pub fn learn(
         &mut self,
+        path: &Path,
         request: &Request,
         searcher: &mut Searcher,
         control: &Control,
+        on_position: &mut dyn FnMut(usize, usize),
     ) -> Result<()> {
-        let path =
-            self.path.as_deref().context("learning is off: start the engine with --book FILE")?;
         let limits = request.limits;
         let depth = limits
             .depth
@@ -83,13 +118,23 @@ impl Library {
 
         // From the end, so that each position's search leaves out the move that was played.
         let mut book = over_embedded(Book::load(path)?);
-        for &board in boards.iter().rev() {
-            let goal = if board.empties().len() == LEARN_EXACT {
+        for (done, &board) in boards.iter().rev().enumerate() {
+            on_position(done, boards.len());
+            let mut goal = if board.empties().len() == LEARN_EXACT {
                 Reach::Exact
             } else {
                 Reach::of_depth(depth, board)
             };
-            if book.needs_search(board) && !book.search_page(board, goal, searcher, control) {
+            // A page keeps its depth, unless the user has forbidden so deep a search.
+            let before = book.pages.get(&board).map(|page| page.reach);
+            if limits.depth.is_none() {
+                goal = goal.max(before.unwrap_or(goal));
+            }
+            if book.needs_search(board) || before < Some(goal) {
+                book.search_page(board, goal, searcher, control);
+            }
+            // Only a search that was stopped leaves the page wanting.
+            if book.needs_search(board) {
                 book.search_page(board, Reach::Plies(HURRIED_DEPTH), searcher, &Control::default());
             }
         }

@@ -5,4 +5,4 @@ mod library;
 mod tree;
 
 pub use library::{BookChoice, Library};
-pub use tree::{Book, BookMove, Valuer};
+pub use tree::{Book, BookLine, BookMove, Valuer};

@@ -29,13 +29,27 @@ pub struct Book {
 pub struct BookMove {
     pub square: Square,
     pub score: Score,
+    /// Of the search behind the page that it leads to, or behind the move itself if none.
     pub reach: Reach,
     pub games: u32,
     /// The page that it leads to; `None` for the move that leaves the book.
     pub next: Option<Board>,
 }
 
+/// A book move, followed by the book's best play for both sides.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BookLine {
+    pub known: BookMove,
+    pub moves: Vec<Move>,
+}
+
 impl BookMove {
+    /// Whether a search to `goal` would know no more about the move. One that stays in the book
+    /// has the searches of all later pages behind it.
+    pub fn is_as_good_as(self, goal: Reach) -> bool {
+        self.next.is_some() || self.reach >= goal
+    }
+
     pub fn report(self) -> Report {
         Report {
             lines: vec![Line { score: self.score, moves: vec![Move::Place(self.square)] }],
@@ -130,22 +144,22 @@ impl<'a> Valuer<'a> {
         let Some(&page) = self.book.pages.get(&canonical) else { return Vec::new() };
         let exit = page.exit.map(|(square, score)| (Book::after(canonical, square).0, score));
         // Only a score at the end of a line can be proven, not one that is backed up.
-        let backed_up = Reach::Plies(page.reach.depth(board.empties().len()));
+        let unproven = |page: Page| Reach::Plies(page.reach.depth(board.empties().len()));
         let mut moves = Vec::new();
         for square in board.moves() {
             let (next, sign) = Book::after(board, square);
             if let Some(value) = self.value(next, sign * draw.0) {
-                let games = self.book.pages[&next].games;
+                let next_page = self.book.pages[&next];
                 moves.push(BookMove {
                     square,
                     score: Score(sign * value.0),
-                    reach: backed_up,
-                    games,
+                    reach: unproven(next_page),
+                    games: next_page.games,
                     next: Some(next),
                 });
             } else if let Some((_, score)) = exit.filter(|&(target, _)| target == next) {
                 let (score, reach) = if page.reach == Reach::Exact && score.0 == 0 && draw.0 != 0 {
-                    (draw, backed_up)
+                    (draw, unproven(page))
                 } else {
                     (score, page.reach)
                 };

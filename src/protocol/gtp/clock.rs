@@ -59,6 +59,8 @@ impl SideClock {
         let plausible =
             |own: &Duration| *own + HALF_SECOND >= told && *own < told + 2 * HALF_SECOND;
         self.left = Some(match self.left.filter(plausible) {
+            // A time with a fraction has not been rounded.
+            _ if told.subsec_nanos() > 0 => told,
             Some(own) => own.min(told + HALF_SECOND),
             None if fresh && self.left.is_none() => told,
             None => told.saturating_sub(HALF_SECOND).max(told / 2).max(HALF_SECOND / 5),
@@ -138,5 +140,7 @@ mod tests {
         assert_eq!(reading(&side), Some((9600, 0, None)));
         side.report(Duration::from_secs(3), 0);
         assert_eq!(reading(&side), Some((2500, 0, None)));
+        side.report(Duration::from_millis(250), 0);
+        assert_eq!(reading(&side), Some((250, 0, None)));
     }
 }

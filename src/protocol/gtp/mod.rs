@@ -3,14 +3,14 @@
 mod clock;
 mod command;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 pub use command::is_command;
 
 use super::session::Session;
 use super::{Dialect, Input};
 use crate::board::{Color, Game, Move, Position, Square};
-use crate::engine::{Event, Limits, Outcome, Request, Task};
+use crate::engine::{Event, Limits, Outcome, Request, Task, Update};
 use clock::SideClock;
 use command::Command;
 
@@ -40,8 +40,8 @@ impl Dialect for Gtp {
         }
     }
 
-    fn take_event(&mut self, _task: Task, event: Event, session: &mut Session) {
-        let Event::Finished(Outcome::Answer(answer)) = event else { return };
+    fn take_update(&mut self, update: Update, session: &mut Session) {
+        let Event::Finished(Outcome::Answer(answer)) = update.event else { return };
         let Some(AwaitedMove { id, color, plays }) = self.awaited.take() else { return };
         let chosen = answer.report.best().first_move();
         if plays {
@@ -82,7 +82,11 @@ impl Gtp {
                 *self = Self { clocks: self.clocks.map(SideClock::restarted), ..Self::default() };
                 session.engine.send(Request::plain(Task::NewGame, Game::default()));
             }
-            Command::Play(color, played) => self.play(color, played)?,
+            Command::Play(color, played) => self.play(color, played).map_err(|cause| {
+                // GTP prescribes the exact words, so the cause can only go to the log.
+                log::warn!("{cause}");
+                anyhow!("illegal move")
+            })?,
             Command::Genmove { color, plays } => {
                 return self.generate(AwaitedMove { id: id.to_owned(), color, plays }, session);
             }
@@ -98,7 +102,7 @@ impl Gtp {
             }
             Command::ShowBoard => answer = diagram(position),
             Command::FinalScore => {
-                ensure!(self.game.is_over(), "cannot score: the game is not over");
+                ensure!(self.game.is_over(), "cannot score");
                 answer = final_score(position);
             }
             Command::FinalResult if self.game.is_over() => answer = final_score(position),
@@ -132,12 +136,11 @@ impl Gtp {
     }
 
     fn play(&mut self, color: Color, played: Move) -> Result<()> {
-        // Referees that follow Go's habits end a game with two passes.
-        if played == Move::Pass && self.game.is_over() {
-            return Ok(());
-        }
         let mut game = self.turned_to(color)?;
-        game.play(played).map_err(|cause| anyhow::anyhow!("illegal move: {cause}"))?;
+        // Referees that follow Go's habits end a game with two passes, and may undo them.
+        if played != Move::Pass || !game.is_over() {
+            game.play(played)?;
+        }
         self.undo_lengths.push(self.game.moves().len());
         self.game = game;
         Ok(())
@@ -150,6 +153,9 @@ impl Gtp {
         if board.moves().is_empty() {
             if awaited.plays && position.turn == awaited.color {
                 self.play(awaited.color, Move::Pass)?;
+            } else if awaited.plays {
+                // A pass out of turn changes nothing, but is a move for `undo`.
+                self.undo_lengths.push(self.game.moves().len());
             }
             return Ok(Some(Move::Pass.to_string()));
         }

@@ -2,18 +2,20 @@
 
 use std::str::FromStr;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::board::Move;
 use crate::engine::Level;
 use crate::eval::Score;
-use crate::formats::{MoveNote, Record, decode, excerpt, ggf};
+use crate::formats::{LineTooLong, MoveNote, Record, decode, excerpt, ggf};
+use crate::protocol::Input;
 
 #[derive(Debug)]
 pub enum Command {
     /// `nboard VERSION`. Version 1 differs only in sending bare moves.
     Greet,
-    SetGame(Box<Record>),
+    /// Even a game that cannot be read takes the place of the one before.
+    SetGame(Result<Box<Record>>),
     SetDepth(u32),
     SetContempt(Score),
     SetLevel(Level),
@@ -40,40 +42,43 @@ fn split_word(text: &str) -> (&str, &str) {
         .map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
 }
 
-fn number<T: FromStr>(command: &str, text: &str) -> Result<T> {
-    text.parse()
-        .ok()
-        .with_context(|| format!("{command} needs a whole number, not {}", excerpt(text)))
+fn number<T: FromStr>(text: &str) -> Result<T> {
+    text.parse().ok().with_context(|| format!("{} is no whole number", excerpt(text)))
 }
 
 /// Capped at 64, as neither a game nor a list of moves is longer.
-fn count(command: &str, text: &str) -> Result<u32> {
-    let count: i64 = number(command, text)?;
-    ensure!(count >= 1, "{command} needs a number of at least 1, not {count}");
+fn count(name: &str, text: &str) -> Result<u32> {
+    let count: i64 = number(text)?;
+    ensure!(count >= 1, "{name} needs at least 1");
     Ok(count.min(64) as u32)
 }
 
 /// `None` for a line that is to be ignored, as the protocol asks for unknown commands.
-pub fn parse(bytes: Vec<u8>) -> Result<Option<Command>> {
+pub fn parse(line: Input) -> Result<Option<Command>> {
+    let is_whole = line.is_ok();
+    let (Ok(bytes) | Err(LineTooLong(bytes))) = line;
     let is_utf8 = str::from_utf8(&bytes).is_ok();
     let line = decode(bytes);
     let (word, rest) = split_word(&line);
     let (setting, value) = split_word(rest);
-    // Players' names come in the GUI's own encoding.
-    ensure!(is_utf8 || (word, setting) == ("set", "game"), "the line is not valid UTF-8");
+    let too_long = || anyhow!("the line is over 1 MB");
     Ok(Some(match (word, setting) {
+        ("set", "game") if !is_whole => Command::SetGame(Err(too_long())),
+        // Players' names come in the GUI's own encoding.
+        ("set", "game") => Command::SetGame(ggf::parse(value).map(Box::new).map_err(Into::into)),
+        _ if !is_whole => return Err(too_long()),
+        _ if !is_utf8 => bail!("the line is not UTF-8"),
         ("nboard", _) => Command::Greet,
-        ("set", "game") => Command::SetGame(Box::new(ggf::parse(value).context("set game")?)),
-        ("set", "depth") => Command::SetDepth(count("set depth", value)?),
-        ("set", "contempt") => Command::SetContempt(Score::from_discs(
-            number::<i32>("set contempt", value)?.clamp(-64, 64),
-        )),
+        ("set", "depth") => Command::SetDepth(count("depth", value)?),
+        ("set", "contempt") => {
+            Command::SetContempt(Score::from_discs(number::<i32>(value)?.clamp(-64, 64)))
+        }
         ("set", "level") => Command::SetLevel(value.parse()?),
         ("move", _) => ggf::parse_move(rest).map(|(played, note)| Command::Move(played, note))?,
         ("go", _) => Command::Go,
         ("hint", _) => Command::Hint(count("hint", rest)? as usize),
         ("ping", "") => Command::Ping(0),
-        ("ping", _) => Command::Ping(number("ping", rest)?),
+        ("ping", _) => Command::Ping(number(rest)?),
         ("learn", _) => Command::Learn,
         ("analyze", _) => Command::Analyze,
         ("clear", _) => Command::Clear,
@@ -103,7 +108,7 @@ mod tests {
             "set game (;GM[Othello]TI[5:00]TY[8]B[F5//1];)",
         ];
         for line in sample::mangled(seeds.map(Vec::from).to_vec()) {
-            match parse(line) {
+            match parse(Ok(line)) {
                 Ok(Some(Command::SetDepth(depth))) => assert!((1..=64).contains(&depth)),
                 Ok(Some(Command::Hint(lines))) => assert!((1..=64).contains(&lines)),
                 Err(error) => assert!(!format!("{error:#}").contains('\n')),

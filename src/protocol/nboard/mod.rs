@@ -4,8 +4,9 @@
 //! the requests that it stopped.
 
 mod command;
+mod reply;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -13,21 +14,25 @@ pub use command::is_command;
 
 use super::session::Session;
 use super::{Dialect, Input};
-use crate::board::{Game, Move};
-use crate::engine::book::BookMove;
-use crate::engine::{Answer, Clock, Event, Limits, Outcome, Request, Task};
+use crate::board::Game;
+use crate::engine::{Clock, Event, Level, Limits, Outcome, Request, Task, Update};
 use crate::eval::Score;
-use crate::formats::{Record, ggf};
-use crate::search::{Reach, Report};
+use crate::formats::Record;
+use crate::search::Report;
 use command::Command;
 
-/// With this many requests open, further input waits in the pipe.
+/// With this many commands unanswered, further input waits in the pipe.
 const MAX_BACKLOG: usize = 4096;
 
 #[derive(Default)]
 pub struct NBoard {
     record: Record,
+    /// The status line for a game that was refused. The GUI shows that game all the same, so
+    /// until another is accepted this is the only answer that can be given about the board.
+    refusal: Option<String>,
     contempt: Score,
+    /// As the GUI was last told it.
+    name: Option<String>,
     running: Running,
 }
 
@@ -37,45 +42,42 @@ struct Running {
     /// `None` until a request begins.
     since: Option<Instant>,
     last_round: Option<Report>,
-    book: Vec<BookMove>,
+    /// The latest status line of a request that goes through a whole game.
+    progress: Option<String>,
 }
 
 impl Dialect for NBoard {
     fn take_line(&mut self, line: Input, session: &mut Session) {
-        let outcome = line
-            .map_err(Into::into)
-            .and_then(command::parse)
+        let outcome = command::parse(line)
             .and_then(|command| command.map_or(Ok(()), |command| self.obey(command, session)));
         if let Err(error) = outcome {
-            session.reply(format!("status error: {error:#}"));
+            session.reply(reply::error(&error));
         }
     }
 
-    fn take_event(&mut self, task: Task, event: Event, session: &mut Session) {
+    fn take_update(&mut self, Update { event, task, nodes }: Update, session: &mut Session) {
         match event {
-            Event::Book(moves) => {
-                write_book(&moves, session);
-                self.running.book = moves;
-            }
+            Event::Book(lines) => lines.iter().for_each(|line| session.write(&reply::book(line))),
             Event::Round(report) => {
                 if matches!(task, Task::Hint(_)) {
-                    write_hints(&report, session);
+                    reply::hints(&report).for_each(|hint| session.write(&hint));
                 }
                 self.running.last_round = Some(report);
             }
-            Event::Verdict(verdict) => {
-                let for_black = Score(verdict.best_score.0 * verdict.mover.sign());
-                session.write(&format!(
-                    "analysis {} {}",
-                    verdict.index,
-                    eval(for_black, verdict.reach)
-                ));
+            Event::Progress { done, total } => {
+                let doing = if matches!(task, Task::Learn) { "learning" } else { "analyzing" };
+                let status = format!("status {doing}: {} of {total}", done + 1);
+                session.write(self.running.progress.insert(status));
+            }
+            Event::Evaluation { index, for_black, reach } => {
+                session.write(&reply::analysis(index, for_black, reach));
             }
             Event::Finished(outcome) => {
                 let since = (session.engine.backlog() > 0).then(Instant::now);
                 std::mem::replace(&mut self.running, Running { since, ..Running::default() })
-                    .finish(task, outcome, session);
+                    .finish(task, outcome, nodes, session);
             }
+            Event::Verdict(_) => unreachable!("no command asks for a review"),
         }
     }
 
@@ -84,50 +86,50 @@ impl Dialect for NBoard {
     }
 
     fn heartbeat(&mut self, session: &mut Session) {
-        let seconds = self.running.since.map_or(0.0, |since| since.elapsed().as_secs_f64());
-        let best = self.running.last_round.as_ref().map(|report| {
-            format!(
-                ": {} {} at depth {}",
-                ggf::spell(report.best().first_move()),
-                report.best().score,
-                report.reach
-            )
-        });
-        session.write(&format!("status thinking{}", best.unwrap_or_default()));
-        session.write(&format!("nodestats {} {seconds:.3}", session.engine.nodes()));
+        let Running { last_round, progress, .. } = &self.running;
+        session.write(&progress.clone().unwrap_or_else(|| reply::thinking(last_round.as_ref())));
+        session.write(&reply::nodestats(session.engine.nodes(), self.running.time()));
     }
 }
 
 impl NBoard {
     fn obey(&mut self, command: Command, session: &mut Session) -> Result<()> {
-        let game = self.record.game();
+        use Command::{Analyze, Go, Hint, Learn, Move};
+        if let (Some(refusal), Move(..) | Go | Hint(_) | Analyze | Learn) =
+            (&self.refusal, &command)
+        {
+            if matches!(command, Learn) {
+                session.reply("learned".to_owned());
+            }
+            session.reply(refusal.clone());
+            return Ok(());
+        }
         match command {
-            Command::Greet => announce_name(session),
+            Command::Greet => self.announce_name(session),
             Command::SetLevel(level) => {
                 session.level = level;
-                announce_name(session);
+                self.announce_name(session);
             }
-            Command::SetGame(record) => self.record = *record,
-            Command::SetDepth(depth) => session.limits.midgame_depth = Some(depth),
+            Command::SetGame(Ok(record)) => (self.record, self.refusal) = (*record, None),
+            Command::SetGame(Err(error)) => {
+                session.reply(self.refusal.insert(reply::error(&error)).clone());
+            }
+            Command::SetDepth(depth) => {
+                session.limits.midgame_depth = Some(depth);
+                if self.name.as_ref().is_some_and(|told| *told != name(session)) {
+                    self.announce_name(session);
+                }
+            }
             Command::SetContempt(contempt) => self.contempt = contempt,
-            Command::Move(played, note) => self.record.play(played, note)?,
-            Command::Go => self.send(Task::Play, session),
-            Command::Hint(_) if game.is_over() => {
+            Move(played, note) => self.record.play(played, note)?,
+            Go => self.send(Task::Play, session),
+            Hint(_) if self.record.game().is_over() => {
                 session.reply("status the game is over".to_owned())
             }
-            Command::Hint(lines) => self.send(Task::Hint(lines), session),
-            Command::Analyze => {
-                if game.is_over() {
-                    session.reply(format!(
-                        "analysis {} {}",
-                        game.moves().len(),
-                        game.position().black_score()
-                    ));
-                }
-                self.send(Task::Review, session);
-            }
-            Command::Learn => self.send(Task::Learn, session),
-            Command::Clear => session.engine.send(Request::plain(Task::NewGame, Game::default())),
+            Hint(lines) => self.send(Task::Hint(lines), session),
+            Analyze => self.send(Task::Evaluate, session),
+            Learn => self.send(Task::Learn, session),
+            Command::Clear => self.start(Request::plain(Task::NewGame, Game::default()), session),
             Command::Ping(number) => {
                 session.engine.stop_all();
                 session.reply(format!("pong {number}"));
@@ -137,96 +139,76 @@ impl NBoard {
         Ok(())
     }
 
+    fn announce_name(&mut self, session: &mut Session) {
+        session.reply(format!("set myname {}", self.name.insert(name(session))));
+    }
+
     fn send(&mut self, task: Task, session: &mut Session) {
         let game = self.record.game().clone();
         let mover = game.position().turn;
         let clock = self.record.time_control(mover).map(|control| Clock {
-            remaining: control.remaining(self.record.times(mover)),
             increment: control.increment,
-            moves_to_go: None,
+            ..Clock::sudden_death(control.remaining(self.record.times(mover)))
         });
-        let limits = Limits { clock, ..session.limits };
+        let request = Request::new(task, game, session.level, Limits { clock, ..session.limits });
+        self.start(Request { contempt: self.contempt, for_gui: true, ..request }, session);
+    }
+
+    fn start(&mut self, request: Request, session: &mut Session) {
         if session.engine.backlog() == 0 {
             self.running.since = Some(Instant::now());
         }
-        session.engine.send(Request {
-            task,
-            game,
-            level: session.level,
-            limits,
-            contempt: self.contempt,
-        });
+        session.engine.send(request);
     }
 }
 
 impl Running {
-    fn finish(self, task: Task, outcome: Outcome, session: &mut Session) {
+    fn time(&self) -> Duration {
+        self.since.map_or(Duration::ZERO, |since| since.elapsed())
+    }
+
+    fn finish(self, task: Task, outcome: Outcome, nodes: u64, session: &mut Session) {
         match (task, outcome) {
             (Task::Play, Outcome::Answer(answer)) => {
-                let best = answer.report.best();
-                write_nodestats(&answer, session);
-                session.write(&format!(
-                    "=== {}/{}/{:.3}",
-                    ggf::spell(best.first_move()),
-                    eval(best.score, answer.report.reach),
-                    answer.time.as_secs_f64()
-                ));
+                session.write(&reply::nodestats(nodes, answer.time));
+                session.write(&reply::chosen_move(&answer));
             }
             (_, Outcome::Answer(answer)) => {
-                if self.last_round.is_none() {
-                    write_hints(&answer.report, session);
+                if self.last_round.is_none() && !answer.from_book {
+                    reply::hints(&answer.report).for_each(|hint| session.write(&hint));
                 }
-                // The GUI keeps the last value of each move, and the book's look further.
-                write_book(&self.book, session);
-                write_nodestats(&answer, session);
+                session.write(&reply::nodestats(nodes, answer.time));
                 session.write("status");
             }
             (_, Outcome::Learned(result)) => {
+                if self.progress.is_some() || result.is_ok() {
+                    session.write(&reply::nodestats(nodes, self.time()));
+                }
                 // `learned` clears the status line, so a reason has to follow it.
                 session.write("learned");
                 if let Err(reason) = result {
                     session.write(&format!("status error: {reason}"));
                 }
             }
-            (Task::Review, _) => session.write("status"),
+            (_, Outcome::NoBookFile) => {
+                session.write("learned\nstatus error: learn needs --book FILE");
+            }
+            (Task::Evaluate, _) => {
+                session.write(&reply::nodestats(nodes, self.time()));
+                session.write("status");
+            }
             _ => {}
         }
     }
 }
 
-/// The GUI shows only the first word.
-fn announce_name(session: &mut Session) {
-    session.reply(format!("set myname Montano-{}", session.level));
-}
-
-fn eval(score: Score, reach: Reach) -> String {
-    format!("{:.*}", if reach == Reach::Exact { 0 } else { 2 }, score.discs())
-}
-
-fn write_hints(report: &Report, session: &mut Session) {
-    for line in &report.lines {
-        let moves: Vec<String> = line.moves.iter().copied().map(ggf::spell).collect();
-        session.write(&format!(
-            "search {} {} 0 {}",
-            moves.join("-"),
-            eval(line.score, report.reach),
-            report.reach
-        ));
+/// One word, as the GUI shows no more. NBoard starts an opponent at depth 1, so the name of a
+/// level that follows the GUI's depth shows it.
+fn name(session: &Session) -> String {
+    match (session.level, session.limits.midgame_depth) {
+        (level @ (Level::Master | Level::Reve), Some(depth)) => {
+            format!("Montano-{level}-depth{}", depth.min(session.limits.depth.unwrap_or(depth)))
+        }
+        (level, _) => format!("Montano-{level}"),
     }
-}
-
-fn write_book(moves: &[BookMove], session: &mut Session) {
-    for known in moves {
-        let games = known.games.min(i32::MAX as u32);
-        session.write(&format!(
-            "book {} {} {games} {}",
-            ggf::spell(Move::Place(known.square)),
-            eval(known.score, known.reach),
-            known.reach
-        ));
-    }
-}
-
-fn write_nodestats(answer: &Answer, session: &mut Session) {
-    session.write(&format!("nodestats {} {:.3}", answer.report.nodes, answer.time.as_secs_f64()));
 }

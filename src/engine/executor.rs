@@ -8,6 +8,7 @@ use fastrand::Rng;
 
 use super::book::{BookChoice, Library};
 use super::clock::Timesheet;
+use super::gui::proof_with_estimates;
 use super::limits::{Approach, Method};
 use super::{Answer, Event, Level, Limits, Outcome, Request, Task};
 use crate::board::kernel::Backend;
@@ -39,14 +40,14 @@ impl Setup {
     }
 }
 
-pub struct Thinker {
+pub struct Executor {
     searcher: Searcher,
-    library: Library,
+    pub(super) library: Library,
     timesheet: Timesheet,
     rng: Rng,
 }
 
-impl Thinker {
+impl Executor {
     pub fn new(setup: &Setup) -> Result<Self> {
         let library = Library::open(&setup.book)?;
         Ok(Self {
@@ -75,17 +76,32 @@ impl Thinker {
         let mut on_round = |round: &Report| emit(Event::Round(round.clone()));
         match request.task {
             Task::Play => Outcome::Answer(self.play(request, control, &mut on_round)),
+            Task::Hint(lines) if request.for_gui => {
+                Outcome::Answer(self.gui_hint(request, lines, control, emit))
+            }
             Task::Hint(lines) => Outcome::Answer(answer(self.hint(request, lines, control, emit))),
             Task::Solve(plan) => {
                 self.searcher.forget();
                 Outcome::Answer(answer(self.searcher.search(board, &plan, control, &mut on_round)))
             }
             Task::Learn => {
-                let learned = self.library.learn(request, &mut self.searcher, control);
+                let Some(path) = self.library.path() else { return Outcome::NoBookFile };
+                let mut on_position = |done, total| emit(Event::Progress { done, total });
+                let learned = self.library.learn(
+                    &path,
+                    request,
+                    &mut self.searcher,
+                    control,
+                    &mut on_position,
+                );
                 Outcome::Learned(learned.map_err(|error| format!("{error:#}")))
             }
             Task::Review => {
                 self.review(request, control, &mut |verdict| emit(Event::Verdict(verdict)));
+                Outcome::Done
+            }
+            Task::Evaluate => {
+                self.evaluate_game(request, control, emit);
                 Outcome::Done
             }
             Task::NewGame => {
@@ -93,7 +109,6 @@ impl Thinker {
                 self.new_game(seed);
                 Outcome::Done
             }
-            Task::Mark => Outcome::Done,
         }
     }
 
@@ -108,7 +123,9 @@ impl Thinker {
         let approach =
             request.limits.approach(request.level, position.board, self.timesheet.spent(position));
         let book_move = match request.level {
-            Level::Master => self.library.choose(position, request.contempt, &mut self.rng),
+            Level::Master => {
+                self.library.choose(position, request.contempt, approach.plan.goal, &mut self.rng)
+            }
             _ => None,
         };
         let report = match (book_move, request.level) {
@@ -117,6 +134,9 @@ impl Thinker {
                 let approach = approach.with_lines(skill.moves_considered());
                 let judged = self.search(position.board, approach, control, &mut |_| {});
                 skill.choose(position.board, judged, &mut self.rng)
+            }
+            (None, _) if request.for_gui => {
+                self.search_in_discs(position.board, approach, control, on_round)
             }
             (None, _) => self.search(position.board, approach, control, on_round),
         };
@@ -135,7 +155,7 @@ impl Thinker {
         if level == Level::Master {
             let mut known = self.library.moves(position, request.contempt);
             known.truncate(lines);
-            emit(Event::Book(known));
+            emit(Event::Book(self.library.lines(position, request.contempt, &known)));
         }
         // A hint is given on the user's time, not on the engine's.
         let limits = Limits { clock: None, ..request.limits };
@@ -170,7 +190,7 @@ impl Thinker {
             if !builds_on_table(&plan) {
                 self.searcher.forget();
             }
-            return self.searcher.search(board, &plan, control, on_round);
+            return self.search_learned(board, &plan, control, on_round);
         };
         let mut report = self.searcher.search_classic(judge, board, &plan, control, on_round);
         let counted_to_end =
@@ -180,6 +200,29 @@ impl Thinker {
             on_round(&report);
         }
         report
+    }
+
+    fn search_learned(
+        &mut self,
+        board: Board,
+        plan: &Plan,
+        control: &Control,
+        on_round: &mut dyn FnMut(&Report),
+    ) -> Report {
+        if plan.goal != Reach::Outcome {
+            return self.searcher.search(board, plan, control, on_round);
+        }
+        let mut latest: Option<Report> = None;
+        let report = self.searcher.search(board, plan, control, &mut |round| {
+            let round = match &latest {
+                Some(estimates) if round.reach == Reach::Outcome => {
+                    proof_with_estimates(round, estimates)
+                }
+                _ => round.clone(),
+            };
+            on_round(latest.insert(round));
+        });
+        latest.filter(|latest| latest.reach == Reach::Outcome).unwrap_or(report)
     }
 
     /// A plain count gives no empty squares to the winner, so alone it proves nothing.
@@ -209,4 +252,38 @@ impl Thinker {
 fn builds_on_table(plan: &Plan) -> bool {
     let on_clock = plan.budget.is_some_and(|budget| budget.target.is_some());
     plan.goal == Reach::Exact || on_clock && plan.goal > Reach::Plies(SOLO_PLIES)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::{Game, Position, sample};
+
+    #[test]
+    fn pondering_shortens_the_next_search() {
+        let board = sample::played_board(&mut Rng::with_seed(1), 18);
+        let game = Game::new(Position { board, ..Position::START });
+        let limits = Limits { depth: Some(60), ..Limits::default() };
+        let request = Request::new(Task::Play, game, Level::Master, limits);
+        let played = Move::Place(board.moves().take_first());
+        let mut next = request.clone();
+        next.game.play(played).unwrap();
+
+        let nodes_after = |ponders: bool| {
+            let setup = Setup {
+                weights: Weights::embedded(),
+                threads: 1,
+                hash_megabytes: 4,
+                seed: 0,
+                book: BookChoice::None,
+                ponder: ponders,
+            };
+            let mut executor = Executor::new(&setup).unwrap();
+            if ponders {
+                executor.ponder(&request, played, &Control::default());
+            }
+            executor.play(&next, &Control::default(), &mut |_| {}).report.nodes
+        };
+        assert!(2 * nodes_after(true) < nodes_after(false));
+    }
 }
