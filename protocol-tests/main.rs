@@ -10,6 +10,7 @@ mod hint;
 mod levels;
 #[cfg(unix)]
 mod manual;
+mod master;
 mod match_logs;
 mod matches;
 mod nboard;

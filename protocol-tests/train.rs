@@ -39,6 +39,67 @@ fn sharded_and_resumed_runs_give_the_same_weights() {
     selfplay("--out second --shard 2/2").text();
 
     folder.run("train fit whole --out one --epochs 1").text();
-    folder.run("train fit second first --out other --epochs 1").text();
+    folder.run("train fit second first --out other --epochs 1 --threads 3").text();
     assert!(folder.bytes("one") == folder.bytes("other"));
+}
+
+#[test]
+fn the_hunt_finds_far_more_boards_with_few_discs_than_plain_games() {
+    let folder = Folder::new();
+    let share = |hunt: u32| {
+        folder
+            .run(&format!(
+                "train selfplay --depth 3 --solve 6 --games 100 --hunt {hunt} --out {hunt}"
+            ))
+            .text();
+        let samples = samples(&folder.bytes(&hunt.to_string()));
+        let few =
+            samples.iter().filter(|(board, _)| board.0.count_ones().min(board.1.count_ones()) <= 3);
+        few.count() as f64 / samples.len() as f64
+    };
+    let (plain, hunted) = (share(0), share(100));
+    assert!(hunted > 2.0 * plain, "{plain} {hunted}");
+}
+
+#[test]
+fn every_board_of_the_first_plies_gets_the_label_of_its_search() {
+    let folder = Folder::new();
+    folder.run("train selfplay --first-plies 3 --depth 1 --out first --threads 1").text();
+    let samples = samples(&folder.bytes("first"));
+    assert_eq!(samples.len(), 1 + 1 + 3 + 14);
+    let boards: String = samples.iter().map(|(board, _)| board.board_string() + "\n").collect();
+    for (answer, (_, label)) in feed("solve - --depth 1 --json", boards).json().iter().zip(&samples)
+    {
+        assert_eq!((answer["score"].as_f64().unwrap() * 100.0).round(), f64::from(*label));
+    }
+}
+
+#[test]
+fn tuning_resumes_from_a_version_1_file_and_prints_parameters_that_the_engine_takes() {
+    let folder = Folder::new();
+    folder.write("run", r#"{"montano-tune": 1, "pairs": 2, "values": {"aspiration": 555.2}}"#);
+    let tune =
+        |games: u32| folder.run(&format!("train tune --out run --games {games} --game-time 5ms"));
+    assert!(tune(4).text().contains("aspiration=555,"));
+    let tuned = tune(8).text();
+    assert!(folder.read("run").contains("\"pairs\": 4"));
+    folder.run(&format!("hint --depth 4 --parameters {tuned}")).text();
+
+    folder.write("run", "precious");
+    tune(8).fails(1, "not a Montano tuning file");
+    assert_eq!(folder.read("run"), "precious");
+}
+
+/// The boards and labels of a file of training data.
+fn samples(file: &[u8]) -> Vec<(Discs, i16)> {
+    let (mut rest, mut samples) = (&file[16..], Vec::new());
+    while !rest.is_empty() {
+        let end = 6 + 18 * usize::from(u16::from_le_bytes([rest[4], rest[5]]));
+        for sample in rest[6..end].chunks(18) {
+            let discs = |at: usize| u64::from_le_bytes(sample[at..at + 8].try_into().unwrap());
+            samples.push((Discs(discs(0), discs(8)), i16::from_le_bytes([sample[16], sample[17]])));
+        }
+        rest = &rest[end + 4..];
+    }
+    samples
 }

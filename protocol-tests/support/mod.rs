@@ -2,6 +2,7 @@
 
 mod pipes;
 mod rules;
+mod wipe_outs;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -11,6 +12,7 @@ use serde_json::Value;
 
 pub use pipes::Pipes;
 pub use rules::Grid;
+pub use wipe_outs::Discs;
 
 pub const MONTANO: &str = env!("CARGO_BIN_EXE_montano");
 

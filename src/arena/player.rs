@@ -11,6 +11,7 @@ use super::process::{Launch, Process};
 use super::seat::{Cancel, Fault, Introduction, LastOutput, Seat, Terms};
 use crate::engine::book::BookChoice;
 use crate::engine::{Executor, Level, Setup};
+use crate::search::Parameters;
 
 /// A player as the user has described it.
 pub struct Player {
@@ -87,10 +88,13 @@ impl Player {
     pub(super) fn identity(&self) -> String {
         let kind = match &self.kind {
             Kind::Level(level, setup) => format!(
-                "{level} {} {} {}",
+                "{level} {} {} {}{}",
                 setup.threads,
                 setup.hash_megabytes,
-                setup.book != BookChoice::None
+                setup.book != BookChoice::None,
+                Some(setup.parameters)
+                    .filter(|&parameters| parameters != Parameters::DEFAULT)
+                    .map_or(String::new(), |parameters| format!(" {parameters}"))
             ),
             Kind::NBoard(launch) => format!("nboard {}", launch.command.join(" ")),
             Kind::Gtp(launch) => format!("gtp {}", launch.command.join(" ")),

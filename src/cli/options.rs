@@ -14,6 +14,7 @@ use clap::{Arg, Args, Command, value_parser};
 use crate::engine::book::BookChoice;
 use crate::engine::{Engine, Level, Limits, Setup};
 use crate::eval::learned::Weights;
+use crate::search::Parameters;
 
 const DEFAULT_HASH_MEGABYTES: usize = 64;
 const LONGEST_TIME: Duration = Duration::from_secs(366 * 24 * 3600);
@@ -114,6 +115,9 @@ pub struct SearchOptions {
     /// Master's weights, in place of the embedded ones
     #[arg(long, value_name = "FILE")]
     pub weights: Option<PathBuf>,
+    /// Master's search and clock parameters, as NAME=NUMBER,...; `train tune` lists them
+    #[arg(long, value_name = "LIST")]
+    pub parameters: Option<Parameters>,
 }
 
 impl SearchOptions {
@@ -125,6 +129,7 @@ impl SearchOptions {
         };
         Ok(Setup {
             weights,
+            parameters: self.parameters.unwrap_or_default(),
             threads: self.threads.unwrap_or_else(all_cores),
             hash_megabytes: self.hash.unwrap_or(DEFAULT_HASH_MEGABYTES),
             seed: 0,

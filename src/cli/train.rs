@@ -2,21 +2,23 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 use clap::{Args, Subcommand, value_parser};
 use fastrand::Rng;
 
 use super::input::games_of;
-use super::options::SearchOptions;
+use super::options::{SearchOptions, all_cores, count_up_to, positive_duration};
 use super::output::{progress_bar, say, say_json, tell};
 use super::overwrite::{check_output, spare_inputs};
 use crate::board::Board;
 use crate::engine::Setup;
-use crate::eval::learned::Weights;
+use crate::eval::learned::{Comparison, Weights};
+use crate::search::STACK_SIZE;
 use crate::train::fit::{EpochReport, Progress};
 use crate::train::selfplay::Style;
-use crate::train::{Shard, calibrate, fit, selfplay};
+use crate::train::{Shard, calibrate, fit, selfplay, tune};
 
 #[derive(Debug, Subcommand)]
 pub enum Step {
@@ -26,6 +28,8 @@ pub enum Step {
     Fit(Fit),
     /// Fit the selective search's error model to a weights file, in place
     Calibrate(Calibrate),
+    /// Tune the search and clock parameters by games; run it again to resume
+    Tune(Tune),
 }
 
 #[derive(Args, Debug)]
@@ -46,6 +50,14 @@ pub struct Selfplay {
     #[arg(long, value_name = "PERCENT", default_value_t = 70)]
     #[arg(value_parser = value_parser!(u32).range(..=100))]
     hindsight: u32,
+    /// The percentage of games that are steered into unusual positions, to find errors there
+    #[arg(long, value_name = "PERCENT", default_value_t = 0)]
+    #[arg(value_parser = value_parser!(u32).range(..=100))]
+    hunt: u32,
+    /// Play no games, but label every position of the first N plies
+    #[arg(long, value_name = "N", conflicts_with_all = ["games", "hunt", "starts"])]
+    #[arg(value_parser = value_parser!(u32).range(..=10))]
+    first_plies: Option<u32>,
     /// Games whose first moves seed some of the starts; their results are ignored
     #[arg(long, value_name = "FILE", num_args = 1..)]
     starts: Vec<PathBuf>,
@@ -77,6 +89,11 @@ pub struct Fit {
     epochs: u32,
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    /// The learning rates at the start, as a percentage [default: 100; with --weights, 50]
+    #[arg(long, value_name = "PERCENT", value_parser = value_parser!(u32).range(1..=400))]
+    pace: Option<u32>,
+    #[command(flatten)]
+    threads: Threads,
     /// Print one JSON object for each epoch
     #[arg(long)]
     json: bool,
@@ -97,14 +114,48 @@ pub struct Calibrate {
     depth: u32,
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+#[derive(Args, Debug)]
+pub struct Tune {
+    /// Where the state of the run is kept
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Games in all; they are played in pairs
+    #[arg(long, value_name = "N", default_value_t = 10_000)]
+    games: u32,
+    /// Each side's time for a game
+    #[arg(long, value_name = "TIME", default_value = "200ms", value_parser = positive_duration)]
+    game_time: Duration,
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    search: SearchOptions,
+}
+
+#[derive(Args, Debug)]
+struct Threads {
+    /// Threads to work on; the result is the same for any number [default: all cores]
+    #[arg(long, value_name = "N", value_parser = count_up_to(256))]
+    threads: Option<usize>,
+}
+
+impl Threads {
+    fn run<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE);
+        pool.num_threads(self.threads.unwrap_or_else(all_cores)).build()?.install(work)
+    }
 }
 
 impl Step {
     pub fn run(self) -> Result<()> {
         match self {
             Self::Selfplay(step) => step.run(),
-            Self::Fit(step) => step.run(),
-            Self::Calibrate(step) => step.run(),
+            Self::Tune(step) => step.run(),
+            Self::Fit(step) => step.threads.run(|| step.run()),
+            Self::Calibrate(step) => step.threads.run(|| step.run()),
         }
     }
 }
@@ -115,17 +166,19 @@ impl Selfplay {
         let mut setup =
             Setup { hash_megabytes: self.search.hash.unwrap_or(2), ..self.search.setup()? };
         if self.from_scratch {
-            setup.weights = Arc::new(Weights::blank()?);
+            setup.weights = Arc::new(Weights::for_first_generation()?);
         }
         let style = Style {
             depth: self.depth,
             solve: self.solve,
             hindsight: f64::from(self.hindsight) / 100.0,
+            hunt: f64::from(self.hunt) / 100.0,
         };
         let recipe = selfplay::Recipe {
             style,
             starts: self.read_starts()?,
             games: self.games,
+            first_plies: self.first_plies,
             shard: self.shard,
             seed: self.seed,
         };
@@ -158,14 +211,15 @@ impl Selfplay {
 }
 
 impl Fit {
-    fn run(self) -> Result<()> {
+    fn run(&self) -> Result<()> {
         check_output(&self.out, self.data.iter().chain(&self.weights))?;
         let bar = progress_bar(Some(0));
         let start = self.weights.as_deref().map(Weights::load).transpose()?;
+        let pace = self.pace.unwrap_or(if start.is_some() { 50 } else { 100 }) as f32 / 100.0;
         let mut printed = Ok(());
         fit::fit(
             &self.data,
-            &fit::Recipe { start, epochs: self.epochs, seed: self.seed },
+            &fit::Recipe { start, epochs: self.epochs, pace, seed: self.seed },
             &self.out,
             &mut |progress| match progress {
                 Progress::Samples { done, total } => {
@@ -200,32 +254,40 @@ fn print_epoch(report: &EpochReport) -> Result<()> {
 }
 
 impl Calibrate {
-    fn run(self) -> Result<()> {
+    fn run(&self) -> Result<()> {
         let setup =
-            SearchOptions { threads: Some(1), hash: None, weights: Some(self.weights.clone()) }
+            SearchOptions { weights: Some(self.weights.clone()), ..SearchOptions::default() }
                 .setup()?;
         let recipe =
             calibrate::Recipe { positions: self.positions, depth: self.depth, seed: self.seed };
         let bar = progress_bar(Some(self.positions as u64));
-        let spread = calibrate::calibrate(
-            &setup.weights,
-            &mut setup.searcher()?,
-            &self.data,
-            &recipe,
-            &mut || bar.inc(1),
-        )?;
+        let model = calibrate::calibrate(&setup, &self.data, &recipe, &|| bar.inc(1))?;
         bar.finish_and_clear();
         let mut weights = Weights::load(&self.weights)?;
-        weights.spread = spread;
+        weights.error_model = model;
         weights.save(&self.weights)?;
         for (empties, depth, shallow) in
             [(50, 12, 4), (40, 12, 4), (30, 12, 4), (20, 20, 4), (30, 30, 8)]
         {
             say!(
                 "{empties} empties, depth {shallow} against {depth}: deviation {:.2} discs",
-                spread.deviation(empties, depth, shallow)
+                model.sigma(Comparison::new(empties, depth, shallow))
             )?;
         }
         Ok(())
+    }
+}
+
+impl Tune {
+    fn run(self) -> Result<()> {
+        check_output(&self.out, &self.search.weights)?;
+        let setup =
+            Setup { hash_megabytes: self.search.hash.unwrap_or(16), ..self.search.setup()? };
+        let recipe =
+            tune::Recipe { pairs: self.games / 2, game_time: self.game_time, seed: self.seed };
+        let bar = progress_bar(Some(recipe.pairs.into()));
+        let tuned = tune::run(&recipe, &setup, &self.out, &|pairs| bar.set_position(pairs.into()))?;
+        bar.finish_and_clear();
+        say!("{tuned}")
     }
 }

@@ -2,12 +2,19 @@
 
 use std::time::Duration;
 
+use super::solving_speed::SolvingSpeed;
 use crate::board::{Board, Color, Position, SquareSet};
+use crate::search::Parameters;
 
-/// One thread solves 20 empty squares in about this many seconds.
-const SECONDS_TO_SOLVE_20: f64 = 0.03;
-/// How much longer each further empty square takes.
-const GROWTH_PER_EMPTY: f64 = 2.3;
+/// A GUI takes time to draw and to pass a move on, and shows a clock below one second as zero. So
+/// this share of the full clock is never planned for, up to this much.
+const RESERVE: (u32, Duration) = (16, Duration::from_millis(1200));
+/// The same for each move still to make.
+const RESERVE_PER_MOVE: (u32, Duration) = (1000, Duration::from_millis(40));
+/// Once the reserve has been broken into, this share of what is left is still planned for.
+const LAST_RESORT: u32 = 16;
+/// From this many empty squares on, a move gets a full share of the clock.
+const MIDGAME_EMPTIES: u32 = 36;
 
 /// The mover's clock as it stands now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,9 +26,27 @@ pub struct Clock {
     pub moves_to_go: Option<u32>,
 }
 
-/// The most empty squares that an exact search can be expected to finish in this time.
-pub fn solvable_in(time: Duration) -> f64 {
-    20.0 + (time.as_secs_f64() / SECONDS_TO_SOLVE_20).max(1e-6).log(GROWTH_PER_EMPTY)
+/// What the planning of a move knows besides the clock.
+#[derive(Clone, Copy, Debug)]
+pub struct Timing {
+    /// What the mover has used of a clock that the engine keeps itself.
+    pub spent: Duration,
+    /// The most that the mover's clock has shown in this game.
+    pub full_clock: Duration,
+    pub speed: SolvingSpeed,
+    pub parameters: Parameters,
+}
+
+/// For a search that belongs to no game.
+impl Default for Timing {
+    fn default() -> Self {
+        Self {
+            spent: Duration::ZERO,
+            full_clock: Duration::ZERO,
+            speed: SolvingSpeed::NOMINAL,
+            parameters: Parameters::DEFAULT,
+        }
+    }
 }
 
 impl Clock {
@@ -30,42 +55,81 @@ impl Clock {
     }
 
     /// The time that this move should get, and the time that it must not pass.
-    pub fn allot(self, empties: u32) -> (Duration, Duration) {
-        // Kept back for pipes, a busy machine and the instant moves at the end.
-        let reserve = (self.remaining / 25 + Duration::from_millis(40)).min(self.remaining / 2);
-        let usable = self.remaining - reserve.min(Duration::from_secs(2));
+    pub fn allot(self, empties: u32, timing: &Timing) -> (Duration, Duration) {
+        let (parameters, percent) = (&timing.parameters, |value: i32| f64::from(value) / 100.0);
+        let usable = self.usable(empties, timing.full_clock);
         // Moves cost next to nothing once the game is solved, so the time is for those before.
-        let unsolved = (f64::from(empties) - solvable_in(usable / 8)).max(0.0);
-        let shares = (unsolved / 2.0 + 2.0)
+        let solved = timing.speed.solvable_in(usable * parameters.solving_share as u32 / 1000);
+        let unsolved = (f64::from(empties) - solved).max(0.0);
+        let shares = (unsolved / 2.0 + f64::from(parameters.endgame_shares) / 10.0)
             .min(self.moves_to_go.map_or(f64::MAX, |moves| moves.max(1).into()));
-        // The first moves are nearly equal, and looking deeper tells little more about them.
-        let weight = if empties > 52 && self.moves_to_go.is_none() { 0.6 } else { 1.0 };
+        let earliness =
+            f64::from(empties.saturating_sub(MIDGAME_EMPTIES)) / f64::from(64 - MIDGAME_EMPTIES);
+        let weight = match self.moves_to_go {
+            None => 1.0 + earliness * (percent(parameters.opening_share) - 1.0),
+            Some(_) => 1.0,
+        };
         let target = usable.mul_f64(weight / shares) + self.increment;
         let most = if shares > 1.0 { usable.mul_f64(0.6) + self.increment } else { usable };
-        let limit = (target * 3).min(most).min(usable);
+        let limit = target.mul_f64(percent(parameters.longest_move)).min(most).min(usable);
         (target.min(limit), limit)
+    }
+
+    /// The remaining time less the reserve.
+    fn usable(self, empties: u32, full_clock: Duration) -> Duration {
+        let full_clock = full_clock.max(self.remaining);
+        let [fixed, per_move] =
+            [RESERVE, RESERVE_PER_MOVE].map(|(share, most)| (full_clock / share).min(most));
+        let moves = empties.div_ceil(2).min(self.moves_to_go.unwrap_or(u32::MAX));
+        // However short the clock, pipes and a busy machine take a few milliseconds.
+        let least = Duration::from_millis(20).min(full_clock / 8);
+        self.remaining
+            .saturating_sub(fixed.max(least) + per_move * moves)
+            .max(self.remaining / LAST_RESORT)
     }
 }
 
-/// The time of the engine's own moves, for a clock that it keeps itself.
+/// One of the engine's own moves.
+struct Charge {
+    empties: SquareSet,
+    color: Color,
+    time: Duration,
+    /// What the clock showed before it.
+    clock: Duration,
+}
+
+/// The time of the engine's own moves.
 ///
 /// No protocol says reliably when a game begins or a move is taken back. But discs never leave
 /// the board, so a move belongs to the present game only if its discs are still there.
 #[derive(Default)]
-pub struct Timesheet(Vec<(SquareSet, Color, Duration)>);
+pub struct Timesheet(Vec<Charge>);
 
 impl Timesheet {
     /// What the side to move has spent on the way to this position.
     pub fn spent(&self, position: Position) -> Duration {
-        let own = self.0.iter().filter(|&&(empties, color, _)| {
-            color == position.turn && precedes(empties, position.board)
-        });
-        own.map(|&(_, _, time)| time).sum()
+        self.charges_before(position).map(|charge| charge.time).sum()
     }
 
-    pub fn charge(&mut self, position: Position, time: Duration) {
-        self.0.retain(|&(empties, _, _)| precedes(empties, position.board));
-        self.0.push((position.board.empties(), position.turn, time));
+    /// The most that its clock has shown on that way.
+    pub fn full_clock(&self, position: Position) -> Duration {
+        self.charges_before(position).map(|charge| charge.clock).max().unwrap_or_default()
+    }
+
+    pub fn charge(&mut self, position: Position, time: Duration, clock: Duration) {
+        self.0.retain(|charge| precedes(charge.empties, position.board));
+        self.0.push(Charge {
+            empties: position.board.empties(),
+            color: position.turn,
+            time,
+            clock,
+        });
+    }
+
+    fn charges_before(&self, position: Position) -> impl Iterator<Item = &Charge> {
+        self.0.iter().filter(move |charge| {
+            charge.color == position.turn && precedes(charge.empties, position.board)
+        })
     }
 }
 
@@ -85,8 +149,9 @@ mod tests {
                 increment: Duration::from_millis(increment),
                 ..Clock::sudden_death(Duration::from_millis(millis))
             };
+            let timing = Timing { full_clock: clock.remaining, ..Timing::default() };
             for empties in (1..=60).rev() {
-                let (target, limit) = clock.allot(empties);
+                let (target, limit) = clock.allot(empties, &timing);
                 assert!(target <= limit && (limit < clock.remaining || limit.is_zero()));
                 clock.remaining = clock.remaining - limit + clock.increment;
             }
@@ -97,9 +162,32 @@ mod tests {
     fn most_of_the_clock_is_spent_before_the_ending() {
         let mut clock = Clock::sudden_death(Duration::from_secs(60));
         for empties in (24..=60).rev().step_by(2) {
-            clock.remaining -= clock.allot(empties).0;
+            clock.remaining -= clock.allot(empties, &Timing::default()).0;
         }
         assert!((1..10).contains(&clock.remaining.as_secs()), "{clock:?}");
+    }
+
+    #[test]
+    fn a_second_is_left_even_if_every_move_takes_its_limit_and_the_gui_is_slow() {
+        let full_clock = Duration::from_secs(20);
+        let (mut clock, timing) =
+            (Clock::sudden_death(full_clock), Timing { full_clock, ..Timing::default() });
+        for empties in (1..=60).rev().step_by(2) {
+            // The last moves are solved at once.
+            let thinking =
+                if empties > 16 { clock.allot(empties, &timing).1 } else { Duration::ZERO };
+            clock.remaining -= thinking + Duration::from_millis(10);
+        }
+        assert!(clock.remaining > Duration::from_secs(1), "{clock:?}");
+    }
+
+    #[test]
+    fn a_faster_solver_leaves_more_time_for_each_move_before_the_endgame() {
+        let target = |nodes_per_second| {
+            let timing = Timing { speed: SolvingSpeed { nodes_per_second }, ..Timing::default() };
+            Clock::sudden_death(Duration::from_secs(60)).allot(36, &timing).0
+        };
+        assert!(target(300e6) > target(3e6).mul_f64(1.3));
     }
 
     #[test]
@@ -107,7 +195,7 @@ mod tests {
         let game = sample::game("f5d6c3d3c4");
         let mut sheet = Timesheet::default();
         for &position in &game.positions()[..5] {
-            sheet.charge(position, Duration::from_secs(1));
+            sheet.charge(position, Duration::from_secs(1), Duration::ZERO);
         }
         assert_eq!(sheet.spent(game.position()).as_secs(), 2);
         assert_eq!(sheet.spent(game.positions()[2]).as_secs(), 1);

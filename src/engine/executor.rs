@@ -7,23 +7,28 @@ use anyhow::{Context, Result};
 use fastrand::Rng;
 
 use super::book::{BookChoice, Library};
-use super::clock::Timesheet;
+use super::clock::{Timesheet, Timing};
 use super::gui::proof_with_estimates;
 use super::limits::{Approach, Method};
+use super::solving_speed::SolvingSpeed;
 use super::{Answer, Event, Level, Limits, Outcome, Request, Task};
 use crate::board::kernel::Backend;
-use crate::board::{Board, Move};
+use crate::board::{Board, Move, Position};
 use crate::eval::Classic;
 use crate::eval::learned::Weights;
-use crate::search::{Budget, Control, Line, Plan, Reach, Report, SOLO_PLIES, Searcher};
+use crate::search::{Budget, Control, Line, Parameters, Plan, Reach, Report, SOLO_PLIES, Searcher};
 
 /// Pondering ends after this long, so an engine whose user has left goes idle.
 const PONDER_LIMIT: Duration = Duration::from_secs(300);
+
+/// A shorter clock cannot spare the milliseconds that measuring the solving speed takes.
+const CLOCK_TO_MEASURE_ON: Duration = Duration::from_millis(100);
 
 /// What stays the same for the life of an engine.
 #[derive(Clone)]
 pub struct Setup {
     pub weights: Arc<Weights>,
+    pub parameters: Parameters,
     pub threads: usize,
     pub hash_megabytes: usize,
     pub seed: u64,
@@ -33,10 +38,17 @@ pub struct Setup {
 
 impl Setup {
     pub fn searcher(&self) -> Result<Searcher> {
-        Searcher::new(Backend::best(), Arc::clone(&self.weights), self.hash_megabytes, self.threads)
-            .with_context(|| {
-                format!("--hash {}: cannot have that many MB of memory", self.hash_megabytes)
-            })
+        let mut searcher = Searcher::new(
+            Backend::best(),
+            Arc::clone(&self.weights),
+            self.hash_megabytes,
+            self.threads,
+        )
+        .with_context(|| {
+            format!("--hash {}: cannot have that many MB of memory", self.hash_megabytes)
+        })?;
+        searcher.set_parameters(self.parameters);
+        Ok(searcher)
     }
 }
 
@@ -44,6 +56,8 @@ pub struct Executor {
     searcher: Searcher,
     pub(super) library: Library,
     timesheet: Timesheet,
+    /// Measured when a clock first needs it.
+    speed: Option<SolvingSpeed>,
     rng: Rng,
 }
 
@@ -54,6 +68,7 @@ impl Executor {
             searcher: setup.searcher()?,
             library,
             timesheet: Timesheet::default(),
+            speed: None,
             rng: Rng::with_seed(setup.seed),
         })
     }
@@ -120,8 +135,13 @@ impl Executor {
         on_round: &mut dyn FnMut(&Report),
     ) -> Answer {
         let (start, position) = (Instant::now(), request.game.position());
-        let approach =
-            request.limits.approach(request.level, position.board, self.timesheet.spent(position));
+        let Limits { clock, game_time, .. } = request.limits;
+        let clock = clock.map(|clock| clock.remaining).or(game_time).unwrap_or_default();
+        let timing = self.timing(position, clock);
+        let mut approach = request.limits.approach(request.level, position.board, &timing);
+        if position.board.moves().len() <= 1 {
+            approach = approach.at_once();
+        }
         let book_move = match request.level {
             Level::Master => {
                 self.library.choose(position, request.contempt, approach.plan.goal, &mut self.rng)
@@ -140,8 +160,28 @@ impl Executor {
             }
             (None, _) => self.search(position.board, approach, control, on_round),
         };
-        self.timesheet.charge(position, start.elapsed());
+        self.timesheet.charge(position, start.elapsed(), clock);
+        if let (Some(speed), Method::Learned) = (&mut self.speed, approach.method) {
+            speed.note(&report, start.elapsed());
+        }
         Answer { report, time: start.elapsed(), from_book: book_move.is_some() }
+    }
+
+    /// For the mover, whose `clock` shows this much; zero if there is none.
+    fn timing(&mut self, position: Position, clock: Duration) -> Timing {
+        if self.speed.is_none() && clock >= CLOCK_TO_MEASURE_ON {
+            self.speed = Some(SolvingSpeed::measure(&mut self.searcher));
+        }
+        Timing {
+            spent: self.timesheet.spent(position),
+            full_clock: self.timesheet.full_clock(position),
+            speed: self.speed.unwrap_or(SolvingSpeed::NOMINAL),
+            parameters: *self.searcher.parameters(),
+        }
+    }
+
+    pub fn set_parameters(&mut self, parameters: Parameters) {
+        self.searcher.set_parameters(parameters);
     }
 
     fn hint(
@@ -159,7 +199,7 @@ impl Executor {
         }
         // A hint is given on the user's time, not on the engine's.
         let limits = Limits { clock: None, ..request.limits };
-        let approach = limits.approach(level, position.board, Duration::ZERO).with_lines(lines);
+        let approach = limits.approach(level, position.board, &Timing::default()).with_lines(lines);
         self.search(position.board, approach, control, &mut |round| {
             emit(Event::Round(round.clone()))
         })
@@ -168,7 +208,7 @@ impl Executor {
     /// Fills the table for the position after `played`, until `control` stops it.
     pub(super) fn ponder(&mut self, request: &Request, played: Move, control: &Control) {
         let Ok(next) = request.game.position().play(played) else { return };
-        let mut approach = request.limits.approach(request.level, next.board, Duration::ZERO);
+        let mut approach = request.limits.approach(request.level, next.board, &Timing::default());
         if request.level == Level::Master && builds_on_table(&approach.plan) {
             approach.plan.budget =
                 Some(Budget { start: Instant::now(), target: None, limit: PONDER_LIMIT });
@@ -272,6 +312,7 @@ mod tests {
         let nodes_after = |ponders: bool| {
             let setup = Setup {
                 weights: Weights::embedded(),
+                parameters: Parameters::DEFAULT,
                 threads: 1,
                 hash_megabytes: 4,
                 seed: 0,

@@ -3,9 +3,10 @@
 //! A move that the book knows keeps the book's score, and only the others are searched. Expert
 //! and Reve still choose by their own units, but their moves are shown with Master's estimates.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::book::{BookLine, BookMove};
+use super::clock::Timing;
 use super::limits::{Approach, Method};
 use super::review::GameLimits;
 use super::{Answer, Event, Executor, Level, Limits, Request};
@@ -82,7 +83,7 @@ impl Executor {
         limits: Limits,
     ) -> (Vec<BookMove>, Approach) {
         let level = request.level.analyst();
-        let approach = limits.approach(level, position.board, Duration::ZERO);
+        let approach = limits.approach(level, position.board, &Timing::default());
         let mut known = match level {
             Level::Master => self.library.moves(position, request.contempt),
             _ => Vec::new(),

@@ -2,21 +2,21 @@
 
 use std::time::{Duration, Instant};
 
-use super::clock::solvable_in;
+use super::clock::Timing;
 use super::{Clock, Level};
 use crate::board::Board;
 use crate::eval::Classic;
-use crate::search::{Budget, Plan, Reach, Selectivity};
+use crate::search::{Budget, Plan, Reach, SOLO_PLIES, Selectivity};
 
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
 const EXPERT_MOVE_TIME: Duration = Duration::from_millis(333);
 const SKILL_MOVE_TIME: Duration = Duration::from_millis(900);
+/// Well under a millisecond.
+const FORCED_MOVE_NODES: u64 = 4000;
 /// From this many empty squares on, Expert counts discs at the end of the game.
 const EXPERT_ENDING: u32 = 12;
 /// A GUI offers depths that no search would finish, and does not always cancel one.
 const GUI_PATIENCE: Duration = Duration::from_secs(120);
-/// A nominal speed, by which Reve judges what it can solve within a node limit.
-const NODES_PER_SECOND: f64 = 30e6;
 
 /// Where several apply, the tightest wins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -42,6 +42,14 @@ pub struct Approach {
 }
 
 impl Approach {
+    /// For a move that is forced, or a pass: a long search is cut down to a rough score.
+    pub fn at_once(mut self) -> Self {
+        if self.plan.budget.is_some() && self.plan.goal > Reach::Plies(SOLO_PLIES) {
+            self.plan.node_limit = Some(FORCED_MOVE_NODES);
+        }
+        self
+    }
+
     pub fn with_lines(self, lines: usize) -> Self {
         Self { plan: Plan { lines, ..self.plan }, ..self }
     }
@@ -55,14 +63,13 @@ pub enum Method {
 }
 
 impl Limits {
-    /// `spent` is what the mover has used of a clock that the engine keeps.
-    pub(super) fn approach(mut self, level: Level, board: Board, spent: Duration) -> Approach {
+    pub(super) fn approach(mut self, level: Level, board: Board, timing: &Timing) -> Approach {
         let empties = board.empties().len();
         self.add_those_of(level, empties);
         let by_gui = self.midgame_depth.map(|depth| goal_of_midgame_depth(depth, empties));
         let by_depth = self.depth.map(|depth| Reach::of_depth(depth, board));
         let goal = by_gui.into_iter().chain(by_depth).min().unwrap_or(Reach::Exact);
-        let budget = self.budget(empties, spent);
+        let budget = self.budget(empties, timing);
 
         let method = match level {
             Level::Easy | Level::Hard => Method::Classic(Classic::DiscCount),
@@ -74,12 +81,11 @@ impl Limits {
             Level::Expert => Method::Classic(Classic::SquareTable),
             Level::Skill(_) | Level::Master => Method::Learned,
             Level::ReveInstant | Level::ReveMinutes(_) | Level::Reve => {
-                let by_nodes = self
-                    .nodes
-                    .map(|nodes| Duration::from_secs_f64(nodes as f64 / NODES_PER_SECOND));
+                let speed = timing.speed;
+                let by_nodes = self.nodes.map(|nodes| speed.time_for(nodes));
                 let time = budget.map(|budget| budget.limit).into_iter().chain(by_nodes).min();
                 let affordable =
-                    time.is_none_or(|time| f64::from(empties) <= solvable_in(time / 4));
+                    time.is_none_or(|time| f64::from(empties) <= speed.solvable_in(time / 4));
                 if goal == Reach::Exact && affordable {
                     Method::Learned
                 } else {
@@ -134,11 +140,11 @@ impl Limits {
         }
     }
 
-    fn budget(self, empties: u32, spent: Duration) -> Option<Budget> {
+    fn budget(self, empties: u32, timing: &Timing) -> Option<Budget> {
         let own_clock =
-            self.game_time.map(|total| Clock::sudden_death(total.saturating_sub(spent)));
+            self.game_time.map(|total| Clock::sudden_death(total.saturating_sub(timing.spent)));
         let by_clock =
-            self.clock.into_iter().chain(own_clock).map(|clock| clock.allot(empties)).min();
+            self.clock.into_iter().chain(own_clock).map(|clock| clock.allot(empties, timing)).min();
         // Stopping and answering take a moment too.
         let by_move = self.move_time.map(|time| time - (time / 20).min(Duration::from_millis(5)));
         let limit = by_clock.map(|(_, limit)| limit).into_iter().chain(by_move).min()?;
@@ -165,7 +171,7 @@ mod tests {
     fn approach(level: &str, limits: Limits, empties: u32) -> (Method, Reach, Option<u128>) {
         let board = sample::played_board(&mut fastrand::Rng::with_seed(1), empties);
         let Approach { method, plan } =
-            limits.approach(level.parse().unwrap(), board, Duration::ZERO);
+            limits.approach(level.parse().unwrap(), board, &Timing::default());
         (method, plan.goal, plan.budget.map(|budget| budget.limit.as_millis()))
     }
 

@@ -10,6 +10,7 @@ mod limits;
 mod request;
 mod review;
 mod skill;
+mod solving_speed;
 
 pub use clock::Clock;
 pub use executor::{Executor, Setup};

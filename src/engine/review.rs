@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::clock::Timing;
 use super::limits::Approach;
 use super::{Executor, Limits, Request};
 use crate::board::{Color, Move, Position, SquareSet};
@@ -72,8 +73,11 @@ impl Executor {
         let (game, limits) = (&request.game, GameLimits::new(request.limits));
         for (index, &played) in game.moves().iter().enumerate().rev() {
             let position = game.positions()[index];
-            let approach =
-                limits.at(index).approach(request.level.analyst(), position.board, Duration::ZERO);
+            let approach = limits.at(index).approach(
+                request.level.analyst(),
+                position.board,
+                &Timing::default(),
+            );
             let verdict = self.judge(index, position, played, approach, control);
             if control.is_stopped() {
                 return;

@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 
 pub struct Envelope {
     pub magic: &'static [u8; 8],
+    /// The version that is written.
     pub version: u32,
     /// What to call the file in an error.
     pub kind: &'static str,
@@ -16,8 +17,13 @@ impl Envelope {
         bytes
     }
 
-    /// The body of a whole and undamaged file.
+    /// The body of a whole and undamaged file, of a format that has had only one version.
     pub fn open<'a>(&self, bytes: &'a [u8]) -> Result<&'a [u8]> {
+        Ok(self.open_versioned(bytes)?.1)
+    }
+
+    /// The version and body of a whole and undamaged file, of this version or an older one.
+    pub fn open_versioned<'a>(&self, bytes: &'a [u8]) -> Result<(u32, &'a [u8])> {
         ensure!(
             bytes.len() >= 16 && bytes.starts_with(self.magic),
             "it is not a Montano {} file, or is cut short",
@@ -29,8 +35,12 @@ impl Envelope {
             "it is damaged or cut short: the checksum differs"
         );
         let version = u32::from_le_bytes(field(sealed, 8));
-        ensure!(version == self.version, "{} format {version} needs a newer Montano", self.kind);
-        Ok(&sealed[12..])
+        ensure!(
+            (1..=self.version).contains(&version),
+            "{} format {version} needs a newer Montano",
+            self.kind
+        );
+        Ok((version, &sealed[12..]))
     }
 }
 
@@ -47,7 +57,7 @@ mod tests {
     const ENVELOPE: Envelope = Envelope { magic: b"MONTTEST", version: 1, kind: "test" };
 
     #[test]
-    fn any_change_and_any_other_version_is_refused() {
+    fn any_change_and_any_newer_version_is_refused() {
         let sealed = ENVELOPE.seal(b"body");
         for bytes in sample::mangled(vec![sealed.clone()]) {
             assert_eq!(ENVELOPE.open(&bytes).ok(), (bytes == sealed).then_some(&b"body"[..]));

@@ -47,8 +47,8 @@ impl<K: Kernel> ClassicSearch<'_, K> {
         let wanted = plan.lines.clamp(1, moves.len());
         let mut report = Report { lines: Vec::new(), reach: Reach::Plies(0), nodes: 0 };
         for depth in 1..=plan.goal.depth(board.empties().len()).max(1) {
-            let urgency = if moves.len() == 1 { 0.05 } else { 0.7 };
-            let late = plan.budget.is_some_and(|budget| !budget.allows_another_round(urgency));
+            let share = if moves.len() == 1 { 0.03 } else { 0.42 };
+            let late = plan.budget.is_some_and(|budget| !budget.allows_another_round(share));
             // The first round only evaluates, so it is never aborted.
             let stops = Stops {
                 by_time: depth > SURE_DEPTH,

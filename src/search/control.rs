@@ -47,10 +47,9 @@ impl Budget {
         self.start.elapsed() >= self.limit
     }
 
-    /// Whether to begin another round. `urgency` is 1 for an ordinary position.
-    pub(super) fn allows_another_round(&self, urgency: f64) -> bool {
-        // A round takes about as long as all before it together.
-        let last_start = self.target.map_or(self.limit, |target| target.mul_f64(0.6 * urgency));
+    /// Whether less than this share of the target is spent, so that another round may begin.
+    pub(super) fn allows_another_round(&self, share: f64) -> bool {
+        let last_start = self.target.map_or(self.limit, |target| target.mul_f64(share));
         self.start.elapsed() < last_start.min(self.limit)
     }
 }

@@ -16,10 +16,6 @@ const SQUARE_CLASSES: [SquareSet; 4] = [
     SquareSet::X_SQUARES,
 ];
 
-/// The eighths of a score that come from the node's own evaluation, and from its best move's.
-const OWN_SHARE: i32 = 3;
-const MOVE_SHARE: i32 = 8 - OWN_SHARE;
-
 impl<K: Kernel> Worker<'_, K> {
     /// The fail-soft score of a search of one ply: a blend of the node's evaluation and its best
     /// move's. Their errors differ, so it is truer than either. A wipe-out is certain, and stays.
@@ -28,15 +24,17 @@ impl<K: Kernel> Worker<'_, K> {
         let moves = self.kernel.moves(node.board);
         let evaluation = match evaluation {
             Some(known) => known,
-            None => self.evaluate(node, moves),
+            None => self.estimate(node).score,
         };
-        let own = OWN_SHARE * evaluation;
-        let enough = (8 * beta - own + MOVE_SHARE - 1).div_euclid(MOVE_SHARE);
+        let own_share = self.team.parameters.frontier_share;
+        let (own, move_share) = (own_share * evaluation, 64 - own_share);
+        // The least score of a move that lifts the blend to `beta`.
+        let enough = (64 * beta - own + move_share - 1).div_euclid(move_share);
         let enough = enough.clamp(1 - Score::WIPE_OUT, Score::WIPE_OUT);
         let best = self.best_evaluation(node, moves, enough);
         match best.score.abs() {
             Score::WIPE_OUT => best,
-            _ => Trial { score: (MOVE_SHARE * best.score + own).div_euclid(8), ..best },
+            _ => Trial { score: (move_share * best.score + own).div_euclid(64), ..best },
         }
     }
 
@@ -57,9 +55,8 @@ impl<K: Kernel> Worker<'_, K> {
                 let mut trial = Trial::NONE;
                 for class in SQUARE_CLASSES {
                     for square in moves & class {
-                        let child = node.with_flips(square, self.kernel.flips(node.board, square));
-                        self.nodes += 1;
-                        trial.add(square, -self.evaluate(&child, self.kernel.moves(child.board)));
+                        let flips = self.kernel.flips(node.board, square);
+                        trial.add(square, -self.estimate_after(node, square, flips).score);
                         if trial.score >= beta {
                             return trial;
                         }

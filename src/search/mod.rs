@@ -3,11 +3,15 @@
 mod classic;
 mod control;
 mod ending;
+mod eval_cache;
 mod frontier;
+mod margins;
 mod null_window;
 mod ordering;
+mod parameters;
 mod plan;
 mod principal;
+mod probcut;
 mod root;
 mod rounds;
 mod searcher;
@@ -16,10 +20,11 @@ mod split;
 mod table;
 #[cfg(test)]
 mod tests;
-
+mod wipe_out;
 mod worker;
 
 pub use control::{Budget, Control};
+pub use parameters::Parameters;
 pub use plan::{Line, Plan, Reach, Report};
 pub use searcher::{SOLO_PLIES, STACK_SIZE, Searcher};
 pub use selectivity::Selectivity;

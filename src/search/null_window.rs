@@ -5,13 +5,13 @@
 
 use super::Selectivity;
 use super::ending::{self, Target, is_lost};
-use super::ordering::{Candidate, Candidates, lookahead};
+use super::ordering::{Candidate, Candidates};
 use super::table::{Finding, INFINITY};
 use super::worker::{Searched, Worker};
 use crate::board::kernel::Kernel;
 use crate::board::{Board, Square, SquareSet};
 use crate::eval::Score;
-use crate::eval::learned::Node;
+use crate::eval::learned::{Estimate, Node};
 
 /// The result of trying moves until one scores above `alpha`.
 #[derive(Clone, Copy, Debug)]
@@ -50,26 +50,24 @@ pub const TABLE_EMPTIES: u32 = *ending::EMPTIES.end() + 1;
 /// The least depth at which the moves' table entries are worth a look, and the same when solving.
 const LOOKUP_DEPTH: u32 = 5;
 const LOOKUP_EMPTIES: u32 = TABLE_EMPTIES + 1;
-/// A node that evaluates this far below `alpha` will try all its moves, in whatever order.
-const HOPELESS: i32 = 7 * Score::DISC;
 
 impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
     pub(super) fn null_window(
         &mut self,
         node: &Node,
-        evaluation: Option<i32>,
+        estimate: Option<Estimate>,
         alpha: i32,
         depth: u32,
     ) -> Searched<i32> {
-        self.search(node, evaluation, alpha, depth, Role::Ordinary)
+        self.search(node, estimate, alpha, depth, Role::Ordinary)
     }
 
     #[inline(always)]
     pub(super) fn search(
         &mut self,
         node: &Node,
-        evaluation: Option<i32>,
+        estimate: Option<Estimate>,
         alpha: i32,
         depth: u32,
         role: Role,
@@ -80,19 +78,20 @@ impl<K: Kernel> Worker<'_, K> {
                 let board = node.board;
                 if depth == board.empties().len() && ending::EMPTIES.contains(&depth) {
                     let target = Target::above(alpha.div_euclid(Score::DISC));
-                    let (reached, nodes) = ending::solve(self.kernel, self.cache, board, target);
+                    let (reached, nodes) =
+                        ending::solve(self.kernel, &mut self.caches.endgames, board, target);
                     self.nodes += nodes;
                     return Ok(target.bound(reached) * Score::DISC);
                 }
                 match depth {
                     0 => {
                         self.nodes += 1;
-                        Ok(self.evaluate(node, self.kernel.moves(board)))
+                        Ok(self.estimate(node).score)
                     }
                     1 if board.empties().len() > 1 => {
-                        Ok(self.frontier(node, evaluation, alpha + 1).score)
+                        Ok(self.frontier(node, estimate.map(|known| known.score), alpha + 1).score)
                     }
-                    _ => self.interior(node, evaluation, alpha, depth, role),
+                    _ => self.interior(node, estimate, alpha, depth, role),
                 }
             },
         )
@@ -102,7 +101,7 @@ impl<K: Kernel> Worker<'_, K> {
     fn interior(
         &mut self,
         node: &Node,
-        evaluation: Option<i32>,
+        estimate: Option<Estimate>,
         alpha: i32,
         depth: u32,
         role: Role,
@@ -132,16 +131,16 @@ impl<K: Kernel> Worker<'_, K> {
         let selective = role == Role::Ordinary
             && self.selectivity != Selectivity::EXACT
             && (!solving || depth >= SELECTIVE_EMPTIES);
-        let mut lookahead = lookahead(empties, depth);
+        let mut lookahead = self.lookahead(empties, depth);
         if selective || lookahead > 0 {
-            let evaluation = match evaluation {
+            let estimate = match estimate {
                 Some(known) => known,
-                None => self.evaluate(node, moves),
+                None => self.estimate(node),
             };
-            if selective && let Some(bound) = self.likely_cutoff(node, evaluation, alpha, depth)? {
+            if selective && let Some(bound) = self.probcut(node, estimate, alpha, depth)? {
                 return Ok(bound);
             }
-            if evaluation <= alpha - HOPELESS {
+            if estimate.score <= alpha - self.team.parameters.presearch_hopeless {
                 lookahead = 0;
             }
         }
@@ -207,7 +206,7 @@ impl<K: Kernel> Worker<'_, K> {
         None
     }
 
-    /// The fail-soft score of one move. Where ordering has shown it to be obvious, it is not played.
+    /// The fail-soft score of one move. Where its evaluation alone cuts off, it is not played.
     #[inline(always)]
     pub(super) fn try_move(
         &mut self,
@@ -217,16 +216,15 @@ impl<K: Kernel> Worker<'_, K> {
         depth: u32,
     ) -> Searched<i32> {
         let empties = node.board.empties().len();
-        let (reply_alpha, evaluation) = (-alpha - 1, candidate.evaluation);
+        let (reply_alpha, estimate) = (-alpha - 1, candidate.estimate);
         if depth < empties
             && depth > 1
-            && let Some(evaluation) = evaluation
-            && let Some(bound) =
-                self.obvious_cutoff(empties - 1, evaluation, reply_alpha, depth - 1)
+            && let Some(estimate) = estimate
+            && let Some(bound) = self.static_cutoff(empties - 1, estimate, reply_alpha, depth - 1)
         {
             return Ok(-bound);
         }
-        Ok(-self.null_window(&candidate.child_of(node), evaluation, reply_alpha, depth - 1)?)
+        Ok(-self.null_window(&candidate.child_of(node), estimate, reply_alpha, depth - 1)?)
     }
 
     /// Continues `trial` with `candidates`. Once one move has failed, other threads may join.

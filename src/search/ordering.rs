@@ -7,19 +7,10 @@ use super::table::INFINITY;
 use super::worker::Worker;
 use crate::board::kernel::{Kernel, NEIGHBOURS};
 use crate::board::{Board, Square, SquareSet};
-use crate::eval::Score;
-use crate::eval::learned::Node;
+use crate::eval::learned::{Estimate, Node};
 
-/// A move is searched for ordering only if it evaluates within this distance below `alpha`, and
-/// then with a window that reaches this far below and above.
-const GLANCE_REACH: i32 = 12 * Score::DISC;
-const GLANCE_WINDOW: (i32, i32) = (10 * Score::DISC, 16 * Score::DISC);
-/// The moves that such a search follows at each node.
-const GLANCE_BREADTH: usize = 4;
-/// A move that passes `alpha` by this much surely refutes, and more is of little use.
-const SAFE_LEAD: i32 = 4 * Score::DISC;
-/// When solving, what each empty square beside a move adds to its cost.
-const OPENING_COST: i32 = 15;
+/// The moves that a search for ordering follows at each node.
+const PRESEARCH_BREADTH: usize = 4;
 
 /// Roughly 100 ln(2 + replies): the logarithm of a proof's size.
 const MOBILITY_COST: [i32; 24] = [
@@ -33,7 +24,7 @@ pub struct Candidate {
     pub flips: SquareSet,
     pub cost: i32,
     /// Of the position after it, for the other side, once it has been ordered.
-    pub evaluation: Option<i32>,
+    pub estimate: Option<Estimate>,
     pub square: Square,
 }
 
@@ -43,7 +34,7 @@ pub type Candidates = ArrayVec<Candidate, 62>;
 impl Candidate {
     #[inline(always)]
     pub fn new<K: Kernel>(kernel: K, board: Board, square: Square) -> Self {
-        Self { flips: kernel.flips(board, square), cost: 0, evaluation: None, square }
+        Self { flips: kernel.flips(board, square), cost: 0, estimate: None, square }
     }
 
     #[inline(always)]
@@ -80,9 +71,10 @@ impl<K: Kernel> Worker<'_, K> {
             depth > if depth == board.empties().len() { TABLE_EMPTIES } else { TABLE_DEPTH };
         for square in moves {
             let candidate = Candidate::new(self.kernel, board, square);
+            let child = board.with_flips(square, candidate.flips);
+            self.kernel.prefetch(self.caches.evaluations.slot(child));
             if wanted {
-                self.kernel
-                    .prefetch(self.team.table.bucket(board.with_flips(square, candidate.flips)));
+                self.kernel.prefetch(self.team.table.bucket(child));
             }
             candidates.push(candidate);
         }
@@ -101,32 +93,50 @@ impl<K: Kernel> Worker<'_, K> {
         if candidates.len() < 2 {
             return;
         }
-        let solving = depth == node.board.empties().len();
+        let (solving, parameters) = (depth == node.board.empties().len(), &self.team.parameters);
         for candidate in candidates.iter_mut() {
-            let child = candidate.child_of(node);
-            let replies = self.kernel.moves(child.board);
-            self.nodes += 1;
-            let mut score = -*candidate.evaluation.insert(self.evaluate(&child, replies));
-            if lookahead > 0 && score > alpha - GLANCE_REACH {
-                let lowest = (alpha - GLANCE_WINDOW.0).max(-INFINITY);
-                let highest = (alpha + GLANCE_WINDOW.1).min(INFINITY);
-                score = (score - 3 * self.glance(&child, -highest, -lowest, lookahead)) / 4;
+            let child = node.board.with_flips(candidate.square, candidate.flips);
+            let replies = self.kernel.moves(child);
+            let estimate = self.estimate_after(node, candidate.square, candidate.flips);
+            candidate.estimate = Some(estimate);
+            let mut score = -estimate.score;
+            if lookahead > 0 && score > alpha - parameters.presearch_reach {
+                let lowest = (alpha - parameters.presearch_below).max(-INFINITY);
+                let highest = (alpha + parameters.presearch_above).min(INFINITY);
+                score = (score
+                    - 3 * self.presearch(&candidate.child_of(node), -highest, -lowest, lookahead))
+                    / 4;
             }
             candidate.cost = match solving {
                 true => {
-                    let opened = NEIGHBOURS[candidate.square.index()] & child.board.empties();
-                    cost_of_proof(score - alpha, replies, depth)
-                        + OPENING_COST * opened.len() as i32
+                    let opened = NEIGHBOURS[candidate.square.index()] & child.empties();
+                    cost_of_proof(score - alpha, parameters.safe_lead, replies, depth)
+                        + parameters.opening_cost * opened.len() as i32
                 }
-                false => mobility_cost(replies) - score,
+                false => {
+                    (parameters.mobility_weight * mobility_cost(replies)
+                        + parameters.error_weight * estimate.error)
+                        / 100
+                        - score
+                }
             };
         }
         sort(candidates);
     }
 
+    /// The plies to search under each move in order to sort them.
+    #[inline(always)]
+    pub(super) fn lookahead(&self, empties: u32, depth: u32) -> u32 {
+        let beyond = depth as i32 - self.team.parameters.presearch_depth;
+        match depth == empties {
+            true => empties.saturating_sub(16) / 3,
+            false => u32::from(beyond >= 0) + u32::from(beyond >= 4),
+        }
+    }
+
     /// A narrow alpha-beta search of a few plies, for ordering.
     #[inline(always)]
-    fn glance(&mut self, node: &Node, mut alpha: i32, beta: i32, depth: u32) -> i32 {
+    fn presearch(&mut self, node: &Node, mut alpha: i32, beta: i32, depth: u32) -> i32 {
         self.kernel.enter(
             #[inline(always)]
             move || {
@@ -136,7 +146,7 @@ impl<K: Kernel> Worker<'_, K> {
                 }
                 self.nodes += 1;
                 if moves.is_empty() {
-                    return self.evaluate(node, moves);
+                    return self.estimate(node).score;
                 }
                 let mut candidates = Candidates::new();
                 for square in moves {
@@ -144,9 +154,9 @@ impl<K: Kernel> Worker<'_, K> {
                 }
                 self.order(node, &mut candidates, alpha, depth, 0);
                 let mut best = -INFINITY;
-                for candidate in candidates.iter().take(GLANCE_BREADTH) {
+                for candidate in candidates.iter().take(PRESEARCH_BREADTH) {
                     let child = candidate.child_of(node);
-                    best = best.max(-self.glance(&child, -beta, -alpha, depth - 1));
+                    best = best.max(-self.presearch(&child, -beta, -alpha, depth - 1));
                     alpha = alpha.max(best);
                     if best >= beta {
                         break;
@@ -168,16 +178,7 @@ fn mobility_cost(replies: SquareSet) -> i32 {
 /// Of the moves that refute, the one with the fewest replies has the smallest proof. `lead` is
 /// how far above `alpha` the move seems to be, and it counts for more as the empty squares grow.
 #[inline(always)]
-fn cost_of_proof(lead: i32, replies: SquareSet, empties: u32) -> i32 {
+fn cost_of_proof(lead: i32, safe_lead: i32, replies: SquareSet, empties: u32) -> i32 {
     let mobility_tenths = (197 - 6 * empties as i32).max(60);
-    mobility_tenths * mobility_cost(replies) / 10 - lead + (lead - SAFE_LEAD).max(0) * 3 / 4
-}
-
-/// The plies to search under each move in order to sort them.
-#[inline(always)]
-pub fn lookahead(empties: u32, depth: u32) -> u32 {
-    match depth == empties {
-        true => empties.saturating_sub(16) / 3,
-        false => u32::from(depth >= 13) + u32::from(depth >= 17),
-    }
+    mobility_tenths * mobility_cost(replies) / 10 - lead + (lead - safe_lead).max(0) * 3 / 4
 }

@@ -1,7 +1,7 @@
 //! Principal-variation search: the few nodes whose score must be known, not only bounded.
 
 use super::null_window::Trial;
-use super::ordering::{Candidate, Candidates, lookahead};
+use super::ordering::{Candidate, Candidates};
 use super::table::Finding;
 use super::worker::{Searched, Worker};
 use crate::board::kernel::Kernel;
@@ -28,7 +28,7 @@ impl<K: Kernel> Worker<'_, K> {
                 let board = node.board;
                 let moves = self.kernel.moves(board);
                 if depth == 0 {
-                    return Ok(self.evaluate(node, moves));
+                    return Ok(self.estimate(node).score);
                 }
                 if moves.is_empty() {
                     if self.kernel.moves(board.passed()).is_empty() {
@@ -58,7 +58,7 @@ impl<K: Kernel> Worker<'_, K> {
                 }
                 let settled = candidates.len();
                 self.list(board, others, depth, &mut candidates);
-                let lookahead = lookahead(board.empties().len(), depth);
+                let lookahead = self.lookahead(board.empties().len(), depth);
                 self.order(node, &mut candidates[settled..], alpha, depth, lookahead);
 
                 let best = self.best_of(node, candidates, (alpha, beta), depth, line)?;

@@ -2,8 +2,9 @@
 
 use super::null_window::Trial;
 use super::ordering::{Candidate, Candidates};
-use super::rounds::{Unrest, rounds};
+use super::rounds::{Instability, rounds};
 use super::table::INFINITY;
+use super::wipe_out::{Prover, WipeOut};
 use super::worker::{Searched, Worker};
 use super::{Line, Plan, Reach, Report};
 use crate::board::kernel::{Kernel, Portable};
@@ -11,13 +12,17 @@ use crate::board::{Board, Move, SquareSet};
 use crate::eval::Score;
 use crate::eval::learned::Node;
 
-/// Half the first aspiration window in the midgame.
-const ASPIRATION: i32 = 2 * Score::DISC;
+/// How far the root looks for forced wipe-outs: as far as its goal, within these plies. The second
+/// holds for goals of `DEEP_GOAL` plies or more, which take far longer than the proof anyway.
+const WIPE_OUT_PLIES: [u32; 2] = [6, 8];
+const DEEP_GOAL: u32 = 12;
 
 struct RootMove {
     candidate: Candidate,
     /// From the last round that gave it a score.
     line: Line,
+    /// Whether `line` is a forced wipe-out, which no search can change.
+    proven: bool,
 }
 
 impl<K: Kernel> Worker<'_, K> {
@@ -30,19 +35,20 @@ impl<K: Kernel> Worker<'_, K> {
     ) -> Report {
         let node = Node::new(board);
         let empties = board.empties().len();
-        let mut moves = self.first_impressions(&node, board.moves() & plan.among);
+        let mut moves =
+            self.root_moves(&node, board.moves() & plan.among, plan.goal.depth(empties));
         let wanted = plan.lines.clamp(1, moves.len());
         let lines_of =
             |moves: &[RootMove]| moves[..wanted].iter().map(|root| root.line.clone()).collect();
         let mut report = Report { lines: lines_of(&moves), reach: Reach::Plies(1), nodes: 0 };
-        let mut unrest = Unrest::default();
+        let mut instability = Instability::default();
         if plan.every_depth && plan.goal > report.reach {
             on_round(&report);
         }
 
-        for reach in rounds(plan, empties) {
-            let urgency = if moves.len() == 1 { 0.05 } else { unrest.urgency() };
-            if plan.budget.is_some_and(|budget| !budget.allows_another_round(urgency)) {
+        for reach in rounds(plan, empties, &self.team.parameters) {
+            let last_start = instability.last_start(&self.team.parameters);
+            if plan.budget.is_some_and(|budget| !budget.allows_another_round(last_start)) {
                 break;
             }
             self.selectivity = reach.selectivity(plan.midgame);
@@ -53,7 +59,7 @@ impl<K: Kernel> Worker<'_, K> {
                 }
                 break;
             }
-            unrest.note(report.best(), &moves[0].line);
+            instability.note(report.best(), &moves[0].line);
             self.flush_nodes();
             report = Report { lines: lines_of(&moves), reach, nodes: self.team.control.nodes() };
             on_round(&report);
@@ -62,17 +68,28 @@ impl<K: Kernel> Worker<'_, K> {
         Report { nodes: self.team.control.nodes(), ..report }
     }
 
-    /// The moves after a search of one ply, best first. This cannot be aborted.
-    fn first_impressions(&mut self, node: &Node, squares: SquareSet) -> Vec<RootMove> {
+    /// The moves after a search of one ply, best first, for a search of `depth` plies. Of the
+    /// wipe-outs, the quickest win is first and the quickest loss last. This cannot be aborted.
+    fn root_moves(&mut self, node: &Node, squares: SquareSet, depth: u32) -> Vec<RootMove> {
+        let plies = depth.min(WIPE_OUT_PLIES[usize::from(depth >= DEEP_GOAL)]);
         let judge = |square| {
             let candidate = Candidate::new(Portable, node.board, square);
-            let child = candidate.child_of(node);
-            let score = Score(-self.evaluate(&child, child.board.moves()));
-            RootMove { candidate, line: Line { score, moves: vec![Move::Place(square)] } }
+            let wipe_out = Prover(self.kernel).after(node.board, square, plies);
+            let proven = wipe_out.is_some();
+            let (score, moves) = match wipe_out {
+                Some(WipeOut { wins: true, moves }) => (Score::WIPE_OUT, moves),
+                Some(WipeOut { wins: false, moves }) => (-Score::WIPE_OUT, moves),
+                None => (
+                    -self.estimate_after(node, square, candidate.flips).score,
+                    vec![Move::Place(square)],
+                ),
+            };
+            RootMove { candidate, line: Line { score: Score(score), moves }, proven }
         };
         let mut moves: Vec<RootMove> = squares.into_iter().map(judge).collect();
-        moves.sort_by_key(|root| -root.line.score);
-        self.nodes += moves.len() as u64;
+        moves.sort_by_key(|RootMove { line, .. }| {
+            (-line.score, line.score.0.signum() * line.moves.len() as i32)
+        });
         moves
     }
 
@@ -101,6 +118,7 @@ impl<K: Kernel> Worker<'_, K> {
             }
             let untried: Candidates = moves
                 .iter()
+                .filter(|root| !root.proven)
                 .map(|root| root.candidate)
                 .filter(|candidate| !trial.tried.contains(candidate.square))
                 .collect();
@@ -133,10 +151,13 @@ impl<K: Kernel> Worker<'_, K> {
         floor: i32,
         reach: Reach,
     ) -> Searched<Line> {
+        if root.proven {
+            return Ok(root.line.clone());
+        }
         let empties = node.board.empties().len();
         let depth = reach.depth(empties);
         let child = root.candidate.child_of(node);
-        let (mut guess, mut width) = (root.line.score.0, ASPIRATION);
+        let (mut guess, mut width) = (root.line.score.0, self.team.parameters.aspiration);
         if depth == empties {
             // Final scores are even.
             let step = 2 * Score::DISC;

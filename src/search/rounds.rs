@@ -1,7 +1,7 @@
 //! Which rounds lead up to a search's goal, and how much time their results call for.
 
 use super::searcher::SOLO_PLIES;
-use super::{Line, Plan, Reach, Selectivity};
+use super::{Line, Parameters, Plan, Reach, Selectivity};
 
 /// The empty squares from which each selective pass, the boldest first, speeds up the exact one.
 const PASS_PAYS_FROM: [u32; 4] = [17, 22, 21, 28];
@@ -9,14 +9,14 @@ const PASS_PAYS_FROM: [u32; 4] = [17, 22, 21, 28];
 const TIMED_PASSES_FROM: u32 = 18;
 
 /// From 2 plies up to `plan.goal`. Each round orders the moves of the next.
-pub fn rounds(plan: &Plan, empties: u32) -> Vec<Reach> {
+pub fn rounds(plan: &Plan, empties: u32, parameters: &Parameters) -> Vec<Reach> {
     // Under a budget any round may be the last, so the steps are small.
     let timed = (plan.budget.is_some() || plan.node_limit.is_some())
         && plan.goal > Reach::Plies(SOLO_PLIES);
     let step = if timed || plan.every_depth { 1 } else { 2 };
     let deepest = match plan.goal {
         Reach::Plies(plies) => plies.saturating_sub(step),
-        _ => empties.saturating_sub(if timed { 10 } else { 14 }),
+        _ => empties.saturating_sub(if timed { parameters.endgame_gap as u32 } else { 14 }),
     };
     let midgame = (2..=deepest).filter(|plies| (deepest - plies) % step == 0).map(Reach::Plies);
     let passes = Selectivity::ladder()
@@ -29,20 +29,23 @@ pub fn rounds(plan: &Plan, empties: u32) -> Vec<Reach> {
 
 /// How much more time than usual a position deserves, after each round.
 #[derive(Default)]
-pub struct Unrest {
+pub struct Instability {
     /// Recent changes of the best move, fading by half each round.
     changes: f64,
     /// Discs lost since the round before.
     fall: f64,
 }
 
-impl Unrest {
+impl Instability {
     pub fn note(&mut self, before: &Line, after: &Line) {
         self.changes = self.changes / 2.0 + f64::from(before.first_move() != after.first_move());
         self.fall = (before.score.discs() - after.score.discs()).clamp(0.0, 3.0);
     }
 
-    pub fn urgency(&self) -> f64 {
-        0.75 + 0.7 * self.changes + 0.2 * self.fall
+    /// The share of a move's time after which no further round should begin.
+    pub fn last_start(&self, parameters: &Parameters) -> f64 {
+        let bonus = f64::from(parameters.change_bonus) * self.changes
+            + f64::from(parameters.fall_bonus) * self.fall;
+        (f64::from(parameters.last_start) + bonus) / 100.0
     }
 }

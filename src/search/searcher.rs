@@ -5,17 +5,16 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::classic::ClassicSearch;
-use super::ending::Cache;
+use super::margins::Margins;
 use super::plan::handling_passes;
-use super::selectivity::Margins;
 use super::split::Market;
 use super::table::Table;
-use super::worker::{Team, Worker};
-use super::{Control, Plan, Reach, Report};
+use super::worker::{Caches, Team, Worker};
+use super::{Control, Parameters, Plan, Reach, Report};
 use crate::board::Board;
 use crate::board::kernel::{Backend, Kernel, with_kernel};
 use crate::eval::Classic;
-use crate::eval::learned::Weights;
+use crate::eval::learned::{Estimate, Node, Weights};
 
 /// Searches up to this many plies, or empty squares, end before helpers could get going. They
 /// run on one thread, which also makes them repeatable.
@@ -28,10 +27,11 @@ pub const STACK_SIZE: usize = 8 << 20;
 pub struct Searcher {
     backend: Backend,
     weights: Arc<Weights>,
+    parameters: Parameters,
     margins: Margins,
     table: Table,
     /// One for each thread.
-    caches: Vec<Cache>,
+    caches: Vec<Caches>,
 }
 
 impl Searcher {
@@ -44,17 +44,44 @@ impl Searcher {
     ) -> io::Result<Self> {
         Ok(Self {
             backend,
-            margins: Margins::new(&weights.spread),
+            parameters: Parameters::DEFAULT,
+            margins: Margins::new(&weights.error_model, &Parameters::DEFAULT),
             weights,
             table: Table::new(hash_megabytes)?,
-            caches: (0..threads.max(1)).map(|_| Cache::default()).collect(),
+            caches: (0..threads.max(1)).map(|_| Caches::default()).collect(),
         })
+    }
+
+    pub fn threads(&self) -> usize {
+        self.caches.len()
+    }
+
+    pub fn parameters(&self) -> &Parameters {
+        &self.parameters
+    }
+
+    pub fn set_parameters(&mut self, parameters: Parameters) {
+        if parameters != self.parameters {
+            self.margins = Margins::new(&self.weights.error_model, &parameters);
+            self.parameters = parameters;
+        }
     }
 
     /// Makes the next search independent of all before it.
     pub fn forget(&mut self) {
         self.table.forget();
-        self.caches.iter_mut().for_each(Cache::forget);
+        self.caches.iter_mut().for_each(|caches| caches.endgames.forget());
+    }
+
+    /// The evaluation of a board, without any search.
+    pub fn estimate(&self, board: Board) -> Estimate {
+        let (network, node) = (self.weights.network(), Node::new(board));
+        with_kernel!(self.backend, |kernel| network.estimate(kernel, &node))
+    }
+
+    /// One of the boards that the last search stored in the table, chosen by `number`.
+    pub fn stored_board(&mut self, number: usize) -> Option<Board> {
+        self.table.view().latest_board_from(number)
     }
 
     /// A search that nothing interrupts or watches.
@@ -119,6 +146,7 @@ impl Searcher {
             table: self.table.begin_search(table_bytes(board, plan)),
             network: self.weights.network(),
             margins: &self.margins,
+            parameters: self.parameters,
             control,
             budget: plan.budget,
             node_limit: plan.node_limit,

@@ -137,6 +137,11 @@ impl Table {
         }
         self.epoch += 1;
         self.span = (bytes / size_of::<Bucket>()).clamp(self.span.max(1), self.memory.len());
+        self.view()
+    }
+
+    /// The table as the last search left it.
+    pub fn view(&mut self) -> TableView<'_> {
         let words: &mut [[u64; 8]] = &mut self.memory[..self.span];
         // SAFETY: a bucket is 64 bytes of atomics, for which any bits are valid; the memory
         // starts on a page boundary; and the view holds the only borrow of it.
@@ -199,6 +204,14 @@ impl<'a> TableView<'a> {
         entry.opponent.store(board.opponent.0, Relaxed);
         entry.finding.store(finding.pack(), Relaxed);
         entry.sequence.store(sequence.wrapping_add(2), Release);
+    }
+
+    /// The first board that the latest search stored in bucket `number` or after it, around the end.
+    pub fn latest_board_from(self, number: usize) -> Option<Board> {
+        let (before, after) = self.buckets.split_at(number.checked_rem(self.buckets.len())?);
+        let mut entries = after.iter().chain(before).flat_map(|bucket| &bucket.0);
+        let entry = entries.find(|entry| entry.epoch.load(Relaxed) == self.epoch)?;
+        Some(Board::from_bits(entry.mover.load(Relaxed), entry.opponent.load(Relaxed)))
     }
 
     /// How much an entry deserves to stay: its depth, less two plies for each search since.

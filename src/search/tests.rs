@@ -135,11 +135,8 @@ fn a_search_that_is_stopped_at_once_has_a_legal_move_and_no_proof() {
 #[test]
 fn two_plies_give_the_blend_of_the_last_two_evaluations() {
     let (weights, mut searcher) = (Weights::embedded(), searcher(Backend::best(), 1));
-    let evaluate = |board: Board| {
-        let (indices, mobility) =
-            (Node::new(board).for_mover, [board.moves(), board.passed().moves()]);
-        weights.network().evaluate(Portable, &indices, board.empties().len(), mobility)
-    };
+    let evaluate = |board: Board| weights.network().estimate(Portable, &Node::new(board)).score;
+    let share = Parameters::DEFAULT.frontier_share;
     let mut compared = 0;
     for board in boards(6, 25..50) {
         let plan = Plan { lines: 64, ..Plan::best_move(Reach::Plies(2)) };
@@ -151,7 +148,11 @@ fn two_plies_give_the_blend_of_the_last_two_evaluations() {
                 continue;
             }
             let best = leaves.iter().map(|&leaf| -evaluate(leaf)).max().unwrap();
-            assert_eq!(-line.score.0, (5 * best + 3 * evaluate(child)).div_euclid(8), "{board:?}");
+            assert_eq!(
+                -line.score.0,
+                ((64 - share) * best + share * evaluate(child)).div_euclid(64),
+                "{board:?}"
+            );
             assert_eq!(-evaluate(after(child, line.moves[1])), best, "{board:?}");
             compared += 1;
         }

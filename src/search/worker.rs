@@ -5,14 +5,14 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::ending::Cache;
-use super::selectivity::Margins;
+use super::eval_cache::EvalCache;
+use super::margins::Margins;
 use super::split::{Market, Split};
 use super::table::{Effort, TableView};
-use super::{Budget, Control, Selectivity};
-use crate::board::SquareSet;
+use super::{Budget, Control, Parameters, Selectivity};
 use crate::board::kernel::Kernel;
-use crate::eval::Score;
-use crate::eval::learned::{Network, Node};
+use crate::board::{Square, SquareSet};
+use crate::eval::learned::{Estimate, Network, Node};
 
 /// Positions between two looks at the clock: about 0.1 ms.
 const POLL_INTERVAL: u64 = 2048;
@@ -27,6 +27,7 @@ pub struct Team<'a> {
     pub table: TableView<'a>,
     pub network: Network<'a>,
     pub margins: &'a Margins,
+    pub parameters: Parameters,
     pub control: &'a Control,
     pub budget: Option<Budget>,
     pub node_limit: Option<u64>,
@@ -35,12 +36,19 @@ pub struct Team<'a> {
     pub market: Option<Market>,
 }
 
+/// What one thread remembers from search to search.
+#[derive(Default)]
+pub struct Caches {
+    pub endgames: Cache,
+    pub evaluations: EvalCache,
+}
+
 /// Scores are in the units of [`Score`]. No depth exceeds the count of empty squares; where the
 /// two are equal the search is solving, and stays so all the way down.
 pub struct Worker<'a, K> {
     pub kernel: K,
     pub team: &'a Team<'a>,
-    pub cache: &'a mut Cache,
+    pub caches: &'a mut Caches,
     pub selectivity: Selectivity,
     /// The innermost shared node above the position being searched.
     pub split: Option<Arc<Split>>,
@@ -49,8 +57,8 @@ pub struct Worker<'a, K> {
 }
 
 impl<'a, K: Kernel> Worker<'a, K> {
-    pub fn new(kernel: K, team: &'a Team<'a>, cache: &'a mut Cache) -> Self {
-        Self { kernel, team, cache, selectivity: Selectivity::BOLDEST, split: None, nodes: 0 }
+    pub fn new(kernel: K, team: &'a Team<'a>, caches: &'a mut Caches) -> Self {
+        Self { kernel, team, caches, selectivity: Selectivity::BOLDEST, split: None, nodes: 0 }
     }
 
     #[inline(always)]
@@ -81,23 +89,28 @@ impl<'a, K: Kernel> Worker<'a, K> {
         self.team.control.add_nodes(std::mem::take(&mut self.nodes));
     }
 
-    /// The score at the horizon. The network is only ever asked about a mover with `moves`.
     #[inline(always)]
-    pub fn evaluate(&self, node: &Node, moves: SquareSet) -> i32 {
-        let (kernel, network) = (self.kernel, self.team.network);
-        kernel.enter(
-            #[inline(always)]
-            move || {
-                let replies = kernel.moves(node.board.passed());
-                if moves.is_empty() && replies.is_empty() {
-                    return node.board.final_score() * Score::DISC;
-                }
-                let (indices, mobility, sign) = match moves.is_empty() {
-                    true => (&node.for_opponent, [replies, moves], -1),
-                    false => (&node.for_mover, [moves, replies], 1),
-                };
-                sign * network.evaluate(kernel, indices, node.board.empties().len(), mobility)
-            },
-        )
+    pub fn estimate(&mut self, node: &Node) -> Estimate {
+        match self.caches.evaluations.find(node.board) {
+            Some(known) => known,
+            None => self.run_network(node),
+        }
+    }
+
+    /// The estimate after a move with these flips, for the side that is then to move.
+    #[inline(always)]
+    pub fn estimate_after(&mut self, node: &Node, square: Square, flips: SquareSet) -> Estimate {
+        self.nodes += 1;
+        match self.caches.evaluations.find(node.board.with_flips(square, flips)) {
+            Some(known) => known,
+            None => self.run_network(&node.with_flips(square, flips)),
+        }
+    }
+
+    #[inline(always)]
+    fn run_network(&mut self, node: &Node) -> Estimate {
+        let estimate = self.team.network.estimate(self.kernel, node);
+        self.caches.evaluations.store(node.board, estimate);
+        estimate
     }
 }

@@ -3,12 +3,17 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
 
 use super::samples::{Sample, SampleReader};
 use crate::eval::Score;
 
 /// One game in this many is held out.
 const VALIDATION_STRIDE: u32 = 32;
+/// With this many empty squares or more, there are so few boards that all are worth learning.
+const OPENING_EMPTIES: u32 = 53;
+/// Each of those plies is repeated until it has one in this many of the samples.
+const LEAST_SHARE: usize = 1000;
 
 /// Each board occurs once, up to symmetry, with the mean of its labels. The order of the files,
 /// and of the games in them, makes no difference.
@@ -25,16 +30,8 @@ impl Dataset {
             let mut read = || -> Result<()> {
                 let mut reader = SampleReader::open(path)?;
                 while let Some(game) = reader.next_game()? {
-                    let part = if game.number % VALIDATION_STRIDE == 0 {
-                        &mut validation
-                    } else {
-                        &mut training
-                    };
-                    part.extend(
-                        game.samples
-                            .iter()
-                            .map(|sample| Sample { board: sample.board.canonical(), ..*sample }),
-                    );
+                    let held_out = game.number % VALIDATION_STRIDE == 0;
+                    if held_out { &mut validation } else { &mut training }.extend(game.samples);
                 }
                 Ok(())
             };
@@ -48,10 +45,24 @@ impl Dataset {
         ensure!(!training.is_empty(), "the files hold too few games to train on");
         Ok(Self { training, validation })
     }
+
+    /// The first plies have a handful of boards each, which every game passes through. Among
+    /// millions of others, their heads would learn next to nothing.
+    pub fn repeat_first_plies(&mut self) {
+        let is_early = |sample: &Sample| sample.board.empties().len() >= OPENING_EMPTIES;
+        self.training.extend(self.validation.extract_if(.., |sample| is_early(sample)));
+        let mut early: Vec<Sample> = self.training.iter().copied().filter(is_early).collect();
+        early.sort_by_key(|sample| sample.board.empties().len());
+        let wanted = self.training.len() / LEAST_SHARE;
+        for ply in early.chunk_by(|a, b| a.board.empties().len() == b.board.empties().len()) {
+            self.training.extend(ply.iter().cycle().take(wanted.saturating_sub(ply.len())));
+        }
+    }
 }
 
 fn merge_duplicates(samples: &mut Vec<Sample>) {
-    samples.sort_unstable_by_key(|sample| sample.board);
+    samples.par_iter_mut().for_each(|sample| sample.board = sample.board.canonical());
+    samples.par_sort_unstable_by_key(|sample| sample.board);
     for copies in samples.chunk_by_mut(|first, second| first.board == second.board) {
         let sum: i64 = copies.iter().map(|sample| i64::from(sample.label.0)).sum();
         copies[0].label = Score((sum / copies.len() as i64) as i32);

@@ -1,14 +1,20 @@
-//! Rebuilding what Master ships with: self-play, fitting, calibration and the book.
+//! Rebuilding what Master ships with: self-play, fitting, calibration, tuning and the book.
 
 pub mod book;
 pub mod calibrate;
+mod checkpoint;
 mod dataset;
 pub mod fit;
+mod gradient;
+mod hunt;
+mod labeller;
 mod linear;
-mod model;
+mod optimiser;
+mod parameters;
 mod samples;
 pub mod selfplay;
 mod shard;
+pub mod tune;
 
 pub use linear::inverse;
 pub use shard::{Shard, seed_of};

@@ -1,23 +1,34 @@
 //! Games of the engine against itself, turned into labelled positions.
 
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 use fastrand::Rng;
 
+use super::hunt::hunt;
+use super::labeller::Labeller;
 use super::samples::{GameSamples, Sample, SampleWriter};
 use super::{Shard, seed_of};
-use crate::board::{Board, Move, SquareSet};
+use crate::board::{Board, Move, Square, SquareSet};
 use crate::engine::Setup;
 use crate::eval::Score;
-use crate::search::{Line, Plan, Reach, Searcher};
 
 /// The share of games that start from a given game, where there are any.
 const SEEDED_STARTS: f64 = 0.6;
+/// How many moves of an opening are chosen by a blurred evaluation.
+const CARELESS_MOVES: RangeInclusive<u32> = 5..=8;
+/// The share of games in which a side with a clear lead soon gives it back. Games are decided by
+/// how well even positions are judged, and without this most positions would be far from even.
+const EVEN_GAMES: f64 = 0.75;
+const CLEAR_LEAD: Score = Score::from_discs(8);
 /// The chance that a position also yields a sample off the line of play. Most positions that a
 /// search evaluates follow a poor move, and games alone would show none of those.
 const DETOURS: f64 = 0.6;
+/// The share of those samples that set out from inside the position's search.
+const FROM_INSIDE_SEARCH: f64 = 0.5;
 /// Searches solve boards with fewer empty squares, so only one in eight of those is kept.
 const RARELY_EVALUATED: u32 = 8;
 
@@ -29,6 +40,8 @@ pub struct Style {
     pub solve: u32,
     /// The share of a label that comes from the next position's label, not from its own search.
     pub hindsight: f64,
+    /// The share of games that hunt for the evaluation's errors.
+    pub hunt: f64,
 }
 
 pub struct Recipe {
@@ -36,8 +49,25 @@ pub struct Recipe {
     /// Boards from which games may set out.
     pub starts: Vec<Board>,
     pub games: u32,
+    /// In place of games, label every board of this many first plies.
+    pub first_plies: Option<u32>,
     pub shard: Shard,
     pub seed: u64,
+}
+
+impl Recipe {
+    /// Stands for everything that decides what a numbered game holds.
+    fn fingerprint(&self, setup: &Setup) -> u32 {
+        let starts = self.starts.iter().fold(0, |key, start| seed_of(key, start.hash_key()));
+        let Style { depth, solve, hindsight, hunt } = self.style;
+        let weights = setup.weights.fingerprint();
+        let mut settings = format!("{depth} {solve} {hindsight} {starts} {} {weights}", self.seed);
+        // Files of releases without these two options must keep their fingerprints.
+        if hunt > 0.0 || self.first_plies.is_some() {
+            settings += &format!(" {hunt} {}", self.first_plies.map_or(0, |plies| plies + 1));
+        }
+        crc32fast::hash(settings.as_bytes())
+    }
 }
 
 /// Plays the games that `out` lacks and appends them, one game to a thread. `on_game` gets the
@@ -48,31 +78,31 @@ pub fn run(
     out: &Path,
     on_game: &(dyn Fn(u64, u64) + Sync),
 ) -> Result<()> {
-    let starts = recipe.starts.iter().fold(0, |key, start| seed_of(key, start.hash_key()));
-    let Style { depth, solve, hindsight } = recipe.style;
-    let settings = format!(
-        "{depth} {solve} {hindsight} {starts} {} {}",
-        recipe.seed,
-        setup.weights.fingerprint()
-    );
-    let (writer, finished) = SampleWriter::open(out, crc32fast::hash(settings.as_bytes()))
+    let (writer, finished) = SampleWriter::open(out, recipe.fingerprint(setup))
         .with_context(|| format!("cannot continue {}", out.display()))?;
+    let listed = recipe.first_plies.map(boards_of_first_plies);
+    let games = listed.as_ref().map_or(recipe.games, |boards| boards.len() as u32);
 
-    let own = (0..recipe.games).filter(|&number| recipe.shard.owns(number.into()));
+    let own = (0..games).filter(|&number| recipe.shard.owns(number.into()));
     let (total, unplayed) =
         (own.clone().count() as u64, own.filter(|number| !finished.contains(number)));
     let done = total - unplayed.clone().count() as u64;
     let (unplayed, output) = (Mutex::new(unplayed), Mutex::new((writer, done)));
     let work = || -> Result<()> {
-        let mut searcher = Setup { threads: 1, ..setup.clone() }.searcher()?;
+        let searcher = Setup { threads: 1, ..setup.clone() }.searcher()?;
+        let Style { depth, solve, .. } = recipe.style;
+        let mut labeller = Labeller { searcher, depth, solve };
         while let Some(number) = { unplayed.lock().ok().and_then(|mut numbers| numbers.next()) } {
             let mut rng = Rng::with_seed(seed_of(recipe.seed, number.into()));
-            let game = GameSamples {
-                number,
-                samples: play(&mut searcher, recipe.style, &recipe.starts, &mut rng),
+            labeller.searcher.forget();
+            let samples = match listed.as_ref().map(|boards| boards[number as usize]) {
+                Some(board) => vec![Sample { board, label: labeller.judge(board).score }],
+                None => samples_of_game(&mut labeller, recipe, &mut rng),
             };
             let (writer, done) = &mut *output.lock().expect("a panic ends the process");
-            writer.append(&game).with_context(|| format!("cannot write {}", out.display()))?;
+            writer
+                .append(&GameSamples { number, samples })
+                .with_context(|| format!("cannot write {}", out.display()))?;
             *done += 1;
             on_game(*done, total);
         }
@@ -84,71 +114,124 @@ pub fn run(
     })
 }
 
-fn play(searcher: &mut Searcher, style: Style, starts: &[Board], rng: &mut Rng) -> Vec<Sample> {
-    searcher.forget();
-    let mut board = opening(starts, rng);
-    let mut detours = Vec::new();
-    // Each sample of the game, with the sign that turns its score into the first mover's.
-    let mut played: Vec<(Sample, i32)> = Vec::new();
-    let mut sign = 1;
+/// Every board with a move to make that lies within `plies` of the start, up to symmetry.
+fn boards_of_first_plies(plies: u32) -> Vec<Board> {
+    let next_ply = |boards: &BTreeSet<Board>| {
+        let children = boards.iter().flat_map(|&board| {
+            board.moves().into_iter().filter_map(move |square| with_a_move(board.played(square)))
+        });
+        Some(children.map(Board::canonical).collect())
+    };
+    let first = BTreeSet::from([Board::START.canonical()]);
+    std::iter::successors(Some(first), next_ply).take(plies as usize + 1).flatten().collect()
+}
+
+fn samples_of_game(labeller: &mut Labeller, recipe: &Recipe, rng: &mut Rng) -> Vec<Sample> {
+    let (mut samples, start) = if rng.f64() < recipe.style.hunt {
+        let start = random_moves(Board::START, rng.u32(..=6), rng);
+        hunt(labeller, start, rng)
+    } else {
+        (Vec::new(), opening(labeller, &recipe.starts, rng))
+    };
+    samples.extend(play(labeller, start, recipe.style.hindsight, rng));
+    samples.retain(|sample| sample.board.empties().len() >= RARELY_EVALUATED || rng.u32(..8) == 0);
+    samples
+}
+
+/// A position of a game, labelled by its own search.
+struct Played {
+    sample: Sample,
+    /// Turns its score into that of the game's first mover.
+    sign: i32,
+    /// Whether its best move was played, so that the rest of the game tells its worth.
+    followed: bool,
+}
+
+/// Plays from `board` to the end.
+fn play(labeller: &mut Labeller, mut board: Board, hindsight: f64, rng: &mut Rng) -> Vec<Sample> {
+    let kept_even = rng.f64() < EVEN_GAMES;
+    let (mut played, mut detours, mut sign) = (Vec::new(), Vec::new(), 1);
     while !board.is_over() {
         if !board.moves().is_empty() {
-            let line = judge(searcher, style, board);
-            let Move::Place(square) = line.first_move() else {
-                unreachable!("the mover has a move")
-            };
-            played.push((Sample { board, label: line.score }, sign));
+            let line = labeller.judge(board);
+            let Move::Place(best) = line.first_move() else { unreachable!("the mover has a move") };
             if rng.f64() < DETOURS
-                && let Some(aside) = detour(board, !SquareSet::of(square), rng)
+                && let Some(aside) = detour(labeller, board, best, rng)
             {
-                detours.push(Sample { board: aside, label: judge(searcher, style, aside).score });
+                detours.push(Sample { board: aside, label: labeller.judge(aside).score });
             }
+            let gives_back = kept_even && line.score > CLEAR_LEAD && rng.bool();
+            let square =
+                gives_back.then(|| evening_move(labeller, board)).flatten().unwrap_or(best);
+            let sample = Sample { board, label: line.score };
+            played.push(Played { sample, sign, followed: square == best });
             board = board.played(square).passed();
         }
         (board, sign) = (board.passed(), -sign);
     }
     let mut later = f64::from(sign * board.final_score() * Score::DISC);
-    for (sample, sign) in played.iter_mut().rev() {
-        let hindsight =
-            if sample.board.empties().len() <= style.solve { 0.0 } else { style.hindsight };
+    for Played { sample, sign, followed } in played.iter_mut().rev() {
+        let hindsight = if *followed && !labeller.solves(sample.board) { hindsight } else { 0.0 };
         later = hindsight * later + (1.0 - hindsight) * f64::from(*sign * sample.label.0);
         sample.label = Score(*sign * later.round() as i32);
     }
-    let samples = played.into_iter().map(|(sample, _)| sample).chain(detours);
-    samples
-        .filter(|sample| sample.board.empties().len() >= RARELY_EVALUATED || rng.u32(..8) == 0)
-        .collect()
+    played.into_iter().map(|played| played.sample).chain(detours).collect()
 }
 
-fn judge(searcher: &mut Searcher, style: Style, board: Board) -> Line {
-    let goal = if board.empties().len() <= style.solve {
-        Reach::Exact
+/// The move after which the evaluation is nearest to a draw.
+fn evening_move(labeller: &Labeller, board: Board) -> Option<Square> {
+    board.moves().into_iter().min_by_key(|&square| labeller.evaluate(board.played(square)).0.abs())
+}
+
+/// A given start and up to two random moves, or random moves alone: mostly few, but
+/// sometimes enough to reach a lopsided middle game. A few careless moves follow, as
+/// a game that was played before teaches nothing.
+fn opening(labeller: &Labeller, starts: &[Board], rng: &mut Rng) -> Board {
+    let (start, moves) = if !starts.is_empty() && rng.f64() < SEEDED_STARTS {
+        (starts[rng.u32(..starts.len() as u32) as usize], rng.u32(0..=2))
     } else {
-        Reach::of_depth(style.depth, board)
+        (Board::START, if rng.u32(..3) == 0 { rng.u32(12..=40) } else { rng.u32(2..=8) })
     };
-    searcher.run(board, &Plan::best_move(goal)).lines.swap_remove(0)
+    let mut board = random_moves(start, moves, rng);
+    let carelessness = 4.0 + 16.0 * rng.f64();
+    for _ in 0..rng.u32(CARELESS_MOVES) {
+        let chosen = labeller.choose(board, |_| carelessness * rng.f64());
+        board = chosen.and_then(|square| with_a_move(board.played(square))).unwrap_or(board);
+    }
+    board
 }
 
-/// A given start and one to three random moves, or random moves alone: mostly few, but
-/// sometimes enough to reach a lopsided middle game.
-fn opening(starts: &[Board], rng: &mut Rng) -> Board {
-    let (start, random_moves) = if !starts.is_empty() && rng.f64() < SEEDED_STARTS {
-        (starts[rng.u32(..starts.len() as u32) as usize], rng.u32(1..=3))
-    } else {
-        (Board::START, if rng.u32(..3) == 0 { rng.u32(12..=40) } else { rng.u32(2..=12) })
-    };
-    (0..random_moves)
-        .fold(start, |board, _| random_move(board, !SquareSet::EMPTY, rng).unwrap_or(board))
-}
-
-/// The board after a random move among `allowed`, and half the time a random reply.
-fn detour(board: Board, allowed: SquareSet, rng: &mut Rng) -> Option<Board> {
-    let aside = random_move(board, allowed, rng)?;
+/// A board off the line of play, just after the search of `board` has chosen `best`: a random
+/// move from a board inside that search, or from `board` itself and half the time with a reply.
+fn detour(labeller: &mut Labeller, board: Board, best: Square, rng: &mut Rng) -> Option<Board> {
+    if rng.f64() < FROM_INSIDE_SEARCH
+        && let Some(visited) = labeller.visited_board(rng)
+    {
+        return random_move(visited, !SquareSet::EMPTY, rng);
+    }
+    let aside = random_move(board, !SquareSet::of(best), rng)?;
     if rng.bool() { random_move(aside, !SquareSet::EMPTY, rng) } else { Some(aside) }
 }
 
-/// The next board with a move to make, if there is one.
+fn random_moves(start: Board, count: u32, rng: &mut Rng) -> Board {
+    (0..count).fold(start, |board, _| random_move(board, !SquareSet::EMPTY, rng).unwrap_or(board))
+}
+
 fn random_move(board: Board, allowed: SquareSet, rng: &mut Rng) -> Option<Board> {
-    let next = board.played((board.moves() & allowed).pick(rng)?);
-    [next, next.passed()].into_iter().find(|next| !next.moves().is_empty())
+    with_a_move(board.played((board.moves() & allowed).pick(rng)?))
+}
+
+/// The board itself, or after a forced pass; `None` if the game is over.
+fn with_a_move(board: Board) -> Option<Board> {
+    [board, board.passed()].into_iter().find(|next| !next.moves().is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_plies_are_listed_once_each() {
+        assert_eq!(boards_of_first_plies(5).len(), 1 + 1 + 3 + 14 + 60 + 322);
+    }
 }

@@ -7,7 +7,7 @@ use super::avx2_board::{Avx2Board, QuadKernel};
 use super::avx2_lanes::Avx2Lanes;
 use super::avx2_quad::Quad;
 use super::rays::STRIDES;
-use super::{HeldBoard, Kernel};
+use super::{HeldBoard, Kernel, WIDTH};
 use crate::board::{Board, Square, SquareSet};
 
 /// Only [`Avx2::detect`] makes one, so holding it proves that its instructions exist.
@@ -41,7 +41,7 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn lanes(self, values: &[i16; 16]) -> Avx2Lanes {
+    fn lanes(self, values: &[i16; WIDTH]) -> Avx2Lanes {
         Avx2Lanes::new(self, values)
     }
 

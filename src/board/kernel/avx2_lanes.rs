@@ -1,16 +1,16 @@
-//! [`Lanes`] in one AVX2 register.
+//! [`Lanes`] in two AVX2 registers.
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::Lanes;
 use super::avx2::Avx2;
+use super::{Lanes, WIDTH};
 
 /// Making one takes an [`Avx2`], so holding one proves that too.
 #[derive(Clone, Copy)]
-pub struct Avx2Lanes(__m256i);
+pub struct Avx2Lanes(__m256i, __m256i);
 
 /// Only comes from [`Avx2Lanes`].
 #[derive(Clone, Copy)]
@@ -18,8 +18,9 @@ pub struct Avx2Sums(__m256i);
 
 impl Avx2Lanes {
     #[inline(always)]
-    pub fn new(_proof: Avx2, values: &[i16; 16]) -> Self {
-        Self(cast(*values))
+    pub fn new(_proof: Avx2, values: &[i16; WIDTH]) -> Self {
+        let [lower, upper]: [__m256i; 2] = cast(*values);
+        Self(lower, upper)
     }
 }
 
@@ -29,55 +30,62 @@ impl Lanes for Avx2Lanes {
     #[inline(always)]
     fn add(self, other: Self) -> Self {
         // SAFETY: `self` proves AVX2.
-        Self(unsafe { _mm256_add_epi16(self.0, other.0) })
+        unsafe { Self(_mm256_add_epi16(self.0, other.0), _mm256_add_epi16(self.1, other.1)) }
     }
 
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
         // SAFETY: `self` proves AVX2.
-        Self(unsafe { _mm256_sub_epi16(self.0, other.0) })
+        unsafe { Self(_mm256_sub_epi16(self.0, other.0), _mm256_sub_epi16(self.1, other.1)) }
     }
 
     #[inline(always)]
     fn min(self, other: Self) -> Self {
         // SAFETY: `self` proves AVX2.
-        Self(unsafe { _mm256_min_epi16(self.0, other.0) })
+        unsafe { Self(_mm256_min_epi16(self.0, other.0), _mm256_min_epi16(self.1, other.1)) }
     }
 
     #[inline(always)]
     fn max(self, other: Self) -> Self {
         // SAFETY: `self` proves AVX2.
-        Self(unsafe { _mm256_max_epi16(self.0, other.0) })
+        unsafe { Self(_mm256_max_epi16(self.0, other.0), _mm256_max_epi16(self.1, other.1)) }
     }
 
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
         // SAFETY: `self` proves AVX2.
-        Self(unsafe { _mm256_mullo_epi16(self.0, other.0) })
+        unsafe { Self(_mm256_mullo_epi16(self.0, other.0), _mm256_mullo_epi16(self.1, other.1)) }
+    }
+
+    #[inline(always)]
+    fn mul_high(self, other: Self) -> Self {
+        // SAFETY: `self` proves AVX2.
+        unsafe { Self(_mm256_mulhi_epi16(self.0, other.0), _mm256_mulhi_epi16(self.1, other.1)) }
     }
 
     #[inline(always)]
     fn high_bytes(self) -> Self {
         // SAFETY: `self` proves AVX2.
-        Self(unsafe { _mm256_srli_epi16::<8>(self.0) })
+        unsafe { Self(_mm256_srli_epi16::<8>(self.0), _mm256_srli_epi16::<8>(self.1)) }
     }
 
     #[inline(always)]
     fn shifted_up(self) -> Self {
         // SAFETY: `self` proves AVX2.
-        Self(unsafe { _mm256_slli_epi16::<8>(self.0) })
+        unsafe { Self(_mm256_slli_epi16::<8>(self.0), _mm256_slli_epi16::<8>(self.1)) }
     }
 
     #[inline(always)]
     fn straddle(self, next: Self) -> Self {
-        // SAFETY: `self` proves AVX2.
-        Self(unsafe { _mm256_permute2x128_si256::<0x21>(self.0, next.0) })
+        Self(self.1, next.0)
     }
 
     #[inline(always)]
     fn dot(self, other: Self) -> Avx2Sums {
         // SAFETY: `self` proves AVX2.
-        Avx2Sums(unsafe { _mm256_madd_epi16(self.0, other.0) })
+        Avx2Sums(unsafe {
+            _mm256_add_epi32(_mm256_madd_epi16(self.0, other.0), _mm256_madd_epi16(self.1, other.1))
+        })
     }
 
     #[inline(always)]

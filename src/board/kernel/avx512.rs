@@ -1,12 +1,13 @@
 //! The AVX2 kernel with AVX-512's additions to 256-bit registers: twice as many of them, logic of
 //! three operands, and a count of leading zeros. The compiler finds the first two by itself.
+//! Only the evaluation uses 512-bit registers.
 #![allow(unsafe_code)]
 
 use super::avx2::Avx2;
 use super::avx2_board::{Avx2Board, QuadKernel};
-use super::avx2_lanes::Avx2Lanes;
 use super::avx2_quad::Quad;
-use super::{HeldBoard, Kernel};
+use super::avx512_lanes::Avx512Lanes;
+use super::{HeldBoard, Kernel, WIDTH};
 use crate::board::{Board, Square, SquareSet};
 
 /// Only [`Avx512::detect`] makes one, so holding it proves that its instructions exist.
@@ -36,7 +37,7 @@ fn with_features<R>(body: impl FnOnce() -> R) -> R {
 
 impl Kernel for Avx512 {
     type Held = Avx2Board<Self>;
-    type Lanes = Avx2Lanes;
+    type Lanes = Avx512Lanes;
 
     #[inline(always)]
     fn hold(self, board: Board) -> Self::Held {
@@ -44,8 +45,8 @@ impl Kernel for Avx512 {
     }
 
     #[inline(always)]
-    fn lanes(self, values: &[i16; 16]) -> Avx2Lanes {
-        self.0.lanes(values)
+    fn lanes(self, values: &[i16; WIDTH]) -> Avx512Lanes {
+        Avx512Lanes::new(self, values)
     }
 
     #[inline(always)]

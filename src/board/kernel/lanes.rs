@@ -1,10 +1,13 @@
-//! Sixteen 16-bit numbers worked on at once, for the evaluation.
+//! Thirty-two 16-bit numbers worked on at once, for the evaluation.
 
 use std::array::from_fn;
 
+/// The numbers in one [`Lanes`].
+pub const WIDTH: usize = 32;
+
 /// Made by [`Kernel::lanes`](super::Kernel::lanes). All arithmetic wraps.
 pub trait Lanes: Copy {
-    /// Eight 32-bit sums.
+    /// Several 32-bit sums, of which only the total matters.
     type Sums: Copy;
 
     fn add(self, other: Self) -> Self;
@@ -13,13 +16,15 @@ pub trait Lanes: Copy {
     fn max(self, other: Self) -> Self;
     /// The low 16 bits of each product.
     fn mul(self, other: Self) -> Self;
+    /// The high 16 bits of each signed product.
+    fn mul_high(self, other: Self) -> Self;
     /// The upper byte of each lane, unsigned.
     fn high_bytes(self) -> Self;
     /// Each lane times 256.
     fn shifted_up(self) -> Self;
-    /// The upper eight lanes of `self`, then the lower eight of `next`.
+    /// The upper half of the lanes of `self`, then the lower half of `next`.
     fn straddle(self, next: Self) -> Self;
-    /// The products, with neighbours added.
+    /// The products, partly added up.
     fn dot(self, other: Self) -> Self::Sums;
     fn add_sums(first: Self::Sums, second: Self::Sums) -> Self::Sums;
     fn total(sums: Self::Sums) -> i32;
@@ -27,12 +32,12 @@ pub trait Lanes: Copy {
 
 /// Plain arrays, which the compiler turns into the baseline's vectors: SSE2 or NEON.
 #[derive(Clone, Copy)]
-pub struct PlainLanes(pub [i16; 16]);
+pub struct PlainLanes(pub [i16; WIDTH]);
 
 impl PlainLanes {
     #[inline(always)]
     fn zip(mut self, other: Self, operation: impl Fn(i16, i16) -> i16) -> Self {
-        for lane in 0..16 {
+        for lane in 0..WIDTH {
             self.0[lane] = operation(self.0[lane], other.0[lane]);
         }
         self
@@ -40,7 +45,7 @@ impl PlainLanes {
 }
 
 impl Lanes for PlainLanes {
-    type Sums = [i32; 8];
+    type Sums = i32;
 
     #[inline(always)]
     fn add(self, other: Self) -> Self {
@@ -68,6 +73,11 @@ impl Lanes for PlainLanes {
     }
 
     #[inline(always)]
+    fn mul_high(self, other: Self) -> Self {
+        self.zip(other, |first, second| ((i32::from(first) * i32::from(second)) >> 16) as i16)
+    }
+
+    #[inline(always)]
     fn high_bytes(self) -> Self {
         self.zip(self, |lane, _| (lane as u16 >> 8) as i16)
     }
@@ -79,22 +89,26 @@ impl Lanes for PlainLanes {
 
     #[inline(always)]
     fn straddle(self, next: Self) -> Self {
-        Self(from_fn(|lane| if lane < 8 { self.0[lane + 8] } else { next.0[lane - 8] }))
+        const HALF: usize = WIDTH / 2;
+        Self(from_fn(|lane| if lane < HALF { self.0[lane + HALF] } else { next.0[lane - HALF] }))
     }
 
     #[inline(always)]
-    fn dot(self, other: Self) -> [i32; 8] {
-        let product = |lane: usize| i32::from(self.0[lane]) * i32::from(other.0[lane]);
-        from_fn(|pair| product(2 * pair).wrapping_add(product(2 * pair + 1)))
+    fn dot(self, other: Self) -> i32 {
+        let mut sum = 0_i32;
+        for lane in 0..WIDTH {
+            sum = sum.wrapping_add(i32::from(self.0[lane]) * i32::from(other.0[lane]));
+        }
+        sum
     }
 
     #[inline(always)]
-    fn add_sums(first: [i32; 8], second: [i32; 8]) -> [i32; 8] {
-        from_fn(|pair| first[pair].wrapping_add(second[pair]))
+    fn add_sums(first: i32, second: i32) -> i32 {
+        first.wrapping_add(second)
     }
 
     #[inline(always)]
-    fn total(sums: [i32; 8]) -> i32 {
-        sums.into_iter().fold(0, i32::wrapping_add)
+    fn total(sums: i32) -> i32 {
+        sums
     }
 }

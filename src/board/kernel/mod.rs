@@ -13,6 +13,8 @@ mod avx2_lanes;
 mod avx2_quad;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+#[cfg(target_arch = "x86_64")]
+mod avx512_lanes;
 mod held;
 mod lanes;
 mod last_move;
@@ -24,7 +26,7 @@ mod rays;
 mod tests;
 
 pub use held::{HeldBoard, NEIGHBOURS};
-pub use lanes::Lanes;
+pub use lanes::{Lanes, WIDTH};
 pub use last_move::column_byte;
 pub use portable::Portable;
 
@@ -37,7 +39,7 @@ pub trait Kernel: Copy + Send + Sync + 'static {
 
     fn hold(self, board: Board) -> Self::Held;
 
-    fn lanes(self, values: &[i16; 16]) -> Self::Lanes;
+    fn lanes(self, values: &[i16; WIDTH]) -> Self::Lanes;
 
     /// Runs `body` as a function of its own, compiled for this instruction set.
     ///

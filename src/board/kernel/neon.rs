@@ -5,7 +5,7 @@ use std::arch::aarch64::*;
 
 use super::Kernel;
 use super::held::PlainBoard;
-use super::lanes::PlainLanes;
+use super::lanes::{PlainLanes, WIDTH};
 use super::rays::{FLIPPABLE, RAYS, STRIDES};
 use crate::board::{Board, Square, SquareSet};
 
@@ -42,7 +42,7 @@ impl Kernel for Neon {
     }
 
     #[inline(always)]
-    fn lanes(self, values: &[i16; 16]) -> PlainLanes {
+    fn lanes(self, values: &[i16; WIDTH]) -> PlainLanes {
         PlainLanes(*values)
     }
 

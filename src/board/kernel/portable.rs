@@ -2,7 +2,7 @@
 
 use super::Kernel;
 use super::held::PlainBoard;
-use super::lanes::PlainLanes;
+use super::lanes::{PlainLanes, WIDTH};
 use super::rays::{FLIPPABLE, RAYS, STRIDES};
 use crate::board::{Board, Square, SquareSet};
 
@@ -19,7 +19,7 @@ impl Kernel for Portable {
     }
 
     #[inline(always)]
-    fn lanes(self, values: &[i16; 16]) -> PlainLanes {
+    fn lanes(self, values: &[i16; WIDTH]) -> PlainLanes {
         PlainLanes(*values)
     }
 

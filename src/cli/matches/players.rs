@@ -108,10 +108,13 @@ fn parse(text: &str, common: &PlayerOptions) -> Result<Player> {
             ensure!(own.limits.nodes.is_none(), usage("neither protocol can set a node limit"));
             let for_levels = own.search.threads.or(own.search.hash).is_some()
                 || own.search.weights.is_some()
+                || own.search.parameters.is_some()
                 || own.book.is_given();
             ensure!(
                 !for_levels,
-                usage("give threads, hash, weights and book in the engine's own command")
+                usage(
+                    "give threads, hash, weights, parameters and book in the engine's own command"
+                )
             );
             let program = PathBuf::from(&command[0])
                 .file_stem()
@@ -144,6 +147,7 @@ impl PlayerOptions {
     fn setup_over(&self, common: &Self) -> Result<Setup> {
         let search = SearchOptions {
             threads: self.search.threads.or(common.search.threads).or(Some(1)),
+            parameters: self.search.parameters.or(common.search.parameters),
             hash: self.search.hash.or(common.search.hash),
             weights: self.search.weights.as_ref().or(common.search.weights.as_ref()).cloned(),
         };

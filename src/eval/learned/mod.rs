@@ -1,11 +1,14 @@
 //! Master's evaluation: a narrow network over patterns of squares. docs/training.md explains it.
 
+mod error_model;
+mod layers;
 mod network;
 mod patterns;
-mod spread;
+pub mod version_1;
 mod weights;
 
-pub use network::{Dense, Head, LANES, MOBILITIES, Network, OUTPUT_SHIFT, PHASES, UNIT};
+pub use error_model::{Comparison, ErrorModel, Regression};
+pub use layers::{Dense, Head, LANES, MOBILITIES, PHASES, Vector};
+pub use network::{Estimate, Network, OUTPUT_SHIFT, UNIT};
 pub use patterns::{FIRST_ROW, Node, PLACEMENTS, ROWS, SHAPE_COUNT};
-pub use spread::{Spread, TERMS};
 pub use weights::Weights;

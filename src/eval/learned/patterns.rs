@@ -42,9 +42,9 @@ const fn configurations(shape: usize) -> usize {
     3_usize.pow(SHAPES[shape].len() as u32 / 2)
 }
 
-/// One number for each placement, filling three 256-bit registers.
+/// One number for each placement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(align(32))]
+#[repr(align(64))]
 pub struct Indices(pub [u16; PLACEMENTS]);
 
 /// The value of each square's digit in each placement, or 0 where it has none.

@@ -1,31 +1,48 @@
 //! The network's numbers and their file. docs/formats.md has the layout.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, ensure};
-use bytemuck::Zeroable;
 
 use super::network::{PADDED_ROWS, Row};
-use super::{Dense, LANES, Network, ROWS, Spread, TERMS};
+use super::version_1::{self, OLD_LANES};
+use super::{Dense, ErrorModel, LANES, Network, ROWS, Vector};
+use crate::board::kernel::WIDTH;
 use crate::eval::HugeSlice;
-use crate::formats::{Envelope, field, replace_file};
+use crate::formats::{Envelope, replace_file};
 
-const ENVELOPE: Envelope = Envelope { magic: b"MONTEVAL", version: 1, kind: "weights" };
-const SPREAD_BYTES: usize = 2 * TERMS * 4;
-const BODY_BYTES: usize = SPREAD_BYTES + size_of::<Dense>() + ROWS * size_of::<Row>();
+const ENVELOPE: Envelope = Envelope { magic: b"MONTEVAL", version: 2, kind: "weights" };
+/// A longer file is no weights file, and is not read to its end.
+const MOST_BYTES: u64 = 64 << 20;
+/// The terms of sigma that version 1 had.
+const OLD_TERMS: usize = 6;
 
 pub struct Weights {
     rows: HugeSlice<Row>,
-    pub dense: Box<Dense>,
-    pub spread: Spread,
+    pub dense: Box<Dense<i16>>,
+    pub error_model: ErrorModel,
+    /// The checksum of the body of the version 1 file that these came from.
+    old_fingerprint: Option<u32>,
 }
 
 impl Weights {
     /// Weights that know nothing: every unfinished game scores 0.
     pub fn blank() -> Result<Self> {
-        let rows = HugeSlice::zeroed(PADDED_ROWS).context("out of memory for the weights")?;
-        Ok(Self { rows, dense: Box::new(Dense::zeroed()), spread: Spread::CAUTIOUS })
+        Ok(Self {
+            rows: HugeSlice::zeroed(PADDED_ROWS).context("out of memory for the weights")?,
+            dense: bytemuck::zeroed_box(),
+            error_model: ErrorModel::CAUTIOUS,
+            old_fingerprint: None,
+        })
+    }
+
+    /// Blank weights with the fingerprint that they had in version 1, so that self-play can
+    /// continue a first generation that was begun then.
+    pub fn for_first_generation() -> Result<Self> {
+        Ok(Self { old_fingerprint: Some(0xe05d_f7ac), ..Self::blank()? })
     }
 
     pub fn embedded() -> Arc<Self> {
@@ -39,9 +56,12 @@ impl Weights {
     }
 
     pub fn load(path: &Path) -> Result<Self> {
-        let weights =
-            std::fs::read(path).map_err(Into::into).and_then(|bytes| Self::decode(&bytes));
-        weights.with_context(|| format!("cannot read the weights {}", path.display()))
+        let read = || {
+            let mut bytes = Vec::new();
+            File::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes)?;
+            Self::decode(&bytes)
+        };
+        read().with_context(|| format!("cannot read the weights {}", path.display()))
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
@@ -49,59 +69,88 @@ impl Weights {
             .with_context(|| format!("cannot save the weights {}", path.display()))
     }
 
-    /// Tells one set of weights from another.
+    /// Tells one set of weights from another. A file has the same one in every release.
     pub fn fingerprint(&self) -> u32 {
-        crc32fast::hash(&self.body())
+        self.old_fingerprint.unwrap_or_else(|| crc32fast::hash(&self.body()))
     }
 
     pub fn network(&self) -> Network<'_> {
         Network { rows: self.rows.first_chunk().expect("the rows are padded"), dense: &self.dense }
     }
 
-    pub fn row(&self, row: usize) -> [i8; LANES] {
+    pub fn row(&self, row: usize) -> Vector<i8> {
         std::array::from_fn(|lane| {
-            (self.rows[row][lane % 16].to_le_bytes()[lane / 16] ^ 0x80) as i8
+            (self.rows[row][lane % WIDTH].to_le_bytes()[lane / WIDTH] ^ 0x80) as i8
         })
     }
 
-    pub fn set_row(&mut self, row: usize, lanes: [i8; LANES]) {
+    pub fn set_row(&mut self, row: usize, lanes: Vector<i8>) {
         self.rows[row] = std::array::from_fn(|word| {
-            i16::from_le_bytes([lanes[word], lanes[16 + word]].map(|lane| lane as u8 ^ 0x80))
+            i16::from_le_bytes([lanes[word], lanes[WIDTH + word]].map(|lane| lane as u8 ^ 0x80))
         });
     }
 
     fn body(&self) -> Vec<u8> {
-        let spread = [self.spread.midgame, self.spread.ending]
-            .into_iter()
-            .flatten()
-            .flat_map(f32::to_le_bytes);
-        let dense: &[i16] = bytemuck::cast_slice(std::slice::from_ref(&*self.dense));
-        spread
-            .chain(
-                dense
-                    .iter()
-                    .chain(self.rows[..ROWS].as_flattened())
-                    .flat_map(|word| word.to_le_bytes()),
-            )
-            .collect()
+        let factors: &[f32] = bytemuck::cast_slice(std::slice::from_ref(&self.error_model));
+        let mut body: Vec<u8> = factors.iter().flat_map(|factor| factor.to_le_bytes()).collect();
+        let mut dense = self.dense.clone();
+        body.extend(dense.vectors().flatten().flat_map(|word| word.to_le_bytes()));
+        body.extend(self.rows[..ROWS].as_flattened().iter().flat_map(|word| word.to_le_bytes()));
+        body
     }
 
     fn decode(bytes: &[u8]) -> Result<Self> {
-        Self::from_body(ENVELOPE.open(bytes)?)
+        let weights = match ENVELOPE.open_versioned(bytes)? {
+            (1, body) => Self::from_version_1(body)?,
+            (_, body) => Self::from_body(body)?,
+        };
+        let factors: &[f32] = bytemuck::cast_slice(std::slice::from_ref(&weights.error_model));
+        ensure!(factors.iter().all(|factor| factor.is_finite()), "its error model is damaged");
+        Ok(weights)
     }
 
     fn from_body(body: &[u8]) -> Result<Self> {
-        ensure!(body.len() == BODY_BYTES, "it has the wrong size");
+        let [factors, dense, rows] =
+            sections(body, [size_of::<ErrorModel>(), 2 * Dense::<i16>::LEN, ROWS * LANES])?;
         let mut weights = Self::blank()?;
-        let factors = |first: usize| {
-            std::array::from_fn(|term| f32::from_le_bytes(field(body, 4 * (first + term))))
-        };
-        weights.spread = Spread { midgame: factors(0), ending: factors(TERMS) };
-        let (dense, rows) = body[SPREAD_BYTES..].split_at(size_of::<Dense>());
-        read_words(dense, bytemuck::cast_slice_mut(std::slice::from_mut(&mut *weights.dense)));
+        weights.error_model = bytemuck::cast_slice(&floats(factors))[0];
+        for (vector, bytes) in weights.dense.vectors().zip(dense.chunks(2 * LANES)) {
+            read_words(bytes, vector);
+        }
         read_words(rows, weights.rows[..ROWS].as_flattened_mut());
         Ok(weights)
     }
+
+    fn from_version_1(body: &[u8]) -> Result<Self> {
+        let [factors, dense, rows] =
+            sections(body, [2 * 4 * OLD_TERMS, 2 * version_1::DENSE_LEN, ROWS * OLD_LANES])?;
+        let mut words = vec![0; version_1::DENSE_LEN];
+        read_words(dense, &mut words);
+        let mut weights = Self {
+            dense: version_1::dense(&words),
+            old_fingerprint: Some(crc32fast::hash(body)),
+            ..Self::blank()?
+        };
+        let (factors, model) = (floats(factors), &mut weights.error_model);
+        model.midgame.sigma[..OLD_TERMS].copy_from_slice(&factors[..OLD_TERMS]);
+        model.endgame.sigma[..OLD_TERMS].copy_from_slice(&factors[OLD_TERMS..]);
+        for (row, bytes) in rows.chunks(OLD_LANES).enumerate() {
+            let lanes: [i8; OLD_LANES] =
+                std::array::from_fn(|lane| (bytes[lane % 16 * 2 + lane / 16] ^ 0x80) as i8);
+            weights.set_row(row, version_1::widened(&lanes));
+        }
+        Ok(weights)
+    }
+}
+
+/// Splits a body into parts of these sizes.
+fn sections<const N: usize>(mut body: &[u8], sizes: [usize; N]) -> Result<[&[u8]; N]> {
+    ensure!(body.len() == sizes.iter().sum::<usize>(), "it has the wrong size");
+    Ok(sizes.map(|size| body.split_off(..size).expect("the sizes add up")))
+}
+
+fn floats(bytes: &[u8]) -> Vec<f32> {
+    bytes.as_chunks().0.iter().map(|&float| f32::from_le_bytes(float)).collect()
 }
 
 fn read_words(bytes: &[u8], words: &mut [i16]) {
@@ -116,43 +165,58 @@ mod tests {
     use super::*;
     use crate::board::kernel::Portable;
     use crate::board::{Board, sample};
-    use crate::eval::learned::Node;
+    use crate::eval::learned::{Estimate, Node};
 
-    fn score_of_start(weights: &Weights) -> i32 {
-        let board = Board::START;
-        weights.network().evaluate(
-            Portable,
-            &Node::new(board).for_mover,
-            60,
-            [board.moves(), board.passed().moves()],
-        )
+    fn estimate(weights: &Weights, board: Board) -> Estimate {
+        weights.network().estimate(Portable, &Node::new(board))
+    }
+
+    fn sealed(version: u32, body: &[u8]) -> Vec<u8> {
+        Envelope { magic: b"MONTEVAL", version, kind: "" }.seal(body)
+    }
+
+    /// The expected scores are those that the release with version 1 gave.
+    #[test]
+    fn a_version_1_file_opens_and_scores_as_it_did() {
+        let noise = |place: u32| (place.wrapping_mul(0x9e37_79b9) >> 27) as i16 - 16;
+        let mut body = [1.5_f32.to_le_bytes(); 12].concat();
+        body.extend((0..12_352).flat_map(|place| (8 * noise(place)).to_le_bytes()));
+        body.extend((0..216_513 * 32).map(|place| (128 + noise(place)) as u8));
+        let weights = Weights::decode(&sealed(1, &body)).unwrap();
+        let scores = ["f5", "f5d6c3d3c4", "f5f6e6f4e3c5c4e7g4g3"]
+            .map(|moves| estimate(&weights, sample::game(moves).position().board).score);
+        assert_eq!(scores, [-1050, -1034, 180]);
+        assert_eq!(weights.fingerprint(), crc32fast::hash(&body));
+        assert_eq!(weights.error_model.endgame.sigma, [1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 0.0, 0.0]);
     }
 
     /// Laid out by offsets of its own, so that a change to the structures cannot go unnoticed.
     #[test]
-    fn a_version_1_file_opens() {
-        let mut body = vec![0; 48 + 24_704];
-        body.resize(body.len() + 216_513 * 32, 129);
-        body[..4].copy_from_slice(&1.5_f32.to_le_bytes());
-        body[48 + 60 * 320 + 4 * 64..][..2].copy_from_slice(&512_i16.to_le_bytes());
-        body[48 + 24_576 + 60 * 2] = 7;
-        let file = Envelope { magic: b"MONTEVAL", version: 1, kind: "" }.seal(&body);
-        let weights = Weights::decode(&file).unwrap();
-        assert_eq!((weights.spread.midgame[0], score_of_start(&weights)), (1.5, 48 * 2 + 7));
+    fn a_version_2_file_opens() {
+        let mut body = vec![0; 112 + 82_176];
+        body.resize(body.len() + 216_513 * 64, 129);
+        body[24..28].copy_from_slice(&1.5_f32.to_le_bytes());
+        body[112 + 60 * 1152 + 5 * 128..][..2].copy_from_slice(&512_i16.to_le_bytes());
+        body[112 + 81_920 + 60 * 2] = 7;
+        body[112 + 81_920 + 128 + 60 * 2] = 9;
+        let weights = Weights::decode(&sealed(2, &body)).unwrap();
+        assert_eq!(weights.error_model.midgame.sigma[0], 1.5);
+        assert_eq!(estimate(&weights, Board::START), Estimate { score: 48 * 2 + 7, error: 9 });
         assert!(weights.body() == body);
     }
 
     #[test]
-    fn mangled_numbers_are_refused_or_give_a_score_in_range() {
-        let mut body = Weights::embedded().body();
-        let start = SPREAD_BYTES + size_of::<Dense>();
-        for changed in sample::mangled(vec![body[..start].to_vec()]).step_by(100) {
-            body[..start.min(changed.len())].copy_from_slice(&changed[..start.min(changed.len())]);
-            assert!(score_of_start(&Weights::from_body(&body).unwrap()).abs() < 6400);
-            assert_eq!(
-                Weights::from_body(&changed).err().unwrap().to_string(),
-                "it has the wrong size"
-            );
+    fn wild_numbers_give_a_score_in_range_and_a_wrong_size_is_refused() {
+        let (mut body, mut rng) = (Weights::embedded().body(), fastrand::Rng::with_seed(1));
+        for _ in 0..5 {
+            rng.fill(&mut body[112..112 + 82_176]);
+            assert!(estimate(&Weights::from_body(&body).unwrap(), Board::START).score.abs() < 6400);
         }
+        let error = |file: Vec<u8>| Weights::decode(&file).err().unwrap().to_string();
+        assert_eq!(error(sealed(1, &body)), "it has the wrong size");
+        assert_eq!(error(sealed(2, &body[1..])), "it has the wrong size");
+        assert_eq!(error(sealed(3, &body)), "weights format 3 needs a newer Montano");
+        body[..4].copy_from_slice(&f32::NAN.to_le_bytes());
+        assert_eq!(error(sealed(2, &body)), "its error model is damaged");
     }
 }

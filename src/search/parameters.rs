@@ -1,0 +1,173 @@
+//! Every number of the search and the clock that is a matter of tuning. `montano train tune` sets
+//! them by matches.
+
+use std::fmt;
+use std::str::FromStr;
+
+/// How one parameter may be set.
+#[derive(Clone, Copy, Debug)]
+pub struct Range {
+    pub name: &'static str,
+    pub least: i32,
+    pub most: i32,
+    /// A change that should just show in a match; 0 if matches cannot judge the parameter.
+    pub step: i32,
+}
+
+macro_rules! parameters {
+    ($($(#[$doc:meta])+ $name:ident = $value:literal in $least:literal..=$most:literal by $step:literal;)+) => {
+        /// Scores are in hundredths of a disc.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub struct Parameters {
+            $($(#[$doc])+ pub $name: i32,)+
+        }
+
+        impl Parameters {
+            pub const DEFAULT: Self = Self { $($name: $value,)+ };
+
+            /// Each parameter with its range.
+            pub fn entries(&mut self) -> impl Iterator<Item = (Range, &mut i32)> {
+                [$((
+                    Range { name: stringify!($name), least: $least, most: $most, step: $step },
+                    &mut self.$name,
+                ),)+].into_iter()
+            }
+        }
+    };
+}
+
+parameters! {
+    /// The sigmas, in hundredths, by which a probe must clear the window in the boldest midgame
+    /// search, which is that of timed play.
+    probe_sigmas = 110 in 30..=250 by 25;
+    /// The same for a cut by the evaluation alone, where the search is too shallow for a probe.
+    shallow_sigmas = 110 in 30..=300 by 30;
+    /// The same where a probe could be tried instead.
+    unprobed_sigmas = 190 in 60..=400 by 40;
+    /// Those two grow by this for each ply that the cut saves.
+    sigmas_per_ply = 0 in -20..=40 by 6;
+    /// The percentage of each margin that applies above the window. Below it, all of it does.
+    fail_high_margin = 100 in 40..=250 by 22;
+    /// A deeper cut always needs a probe, or no depth would ever correct a wrong evaluation.
+    deepest_unprobed = 7 in 2..=12 by 2;
+    /// A midgame probe is tried if the evaluation leads by this percentage of the probe's margin.
+    probe_gate = 100 in -50..=200 by 35;
+    /// A midgame probe's depth, as a percentage of the depth that it stands in for.
+    probe_depth = 50 in 25..=66 by 8;
+    /// The percentage of the network's expected error that counts in sigma.
+    error_trust = 100 in 0..=200 by 30;
+    /// The sigmas, in hundredths, of the boldest search to the end of the game.
+    endgame_sigmas = 110 in 60..=150 by 20;
+
+    /// The 64ths of the last ply's score that come from the node's own evaluation, and not from
+    /// its best move's.
+    frontier_share = 24 in 0..=48 by 7;
+    /// Half the first aspiration window in the midgame.
+    aspiration = 200 in 30..=600 by 70;
+
+    /// The percentage of the replies' cost that counts in ordering midgame moves.
+    mobility_weight = 100 in 0..=600 by 80;
+    /// The percentage of a move's expected error that counts against it in that order.
+    error_weight = 0 in -100..=200 by 30;
+    /// The least depth at which midgame moves are ordered by a search of one ply. Four plies
+    /// deeper, they get two.
+    presearch_depth = 13 in 5..=20 by 2;
+    /// A move is searched for ordering only if it evaluates within this distance below alpha.
+    presearch_reach = 1200 in 200..=3000 by 0;
+    /// How far the window of that search reaches below alpha.
+    presearch_below = 1000 in 200..=3000 by 0;
+    /// How far it reaches above alpha.
+    presearch_above = 1600 in 200..=3000 by 0;
+    /// No such search is made at a node that evaluates this far below alpha, as it will try all
+    /// its moves anyway.
+    presearch_hopeless = 700 in 0..=3000 by 0;
+    /// When solving, a move that leads alpha by this much is expected to cut off, so a greater
+    /// lead counts only a quarter in ordering.
+    safe_lead = 400 in 0..=2000 by 0;
+    /// When solving, what each empty square beside a move adds to its cost.
+    opening_cost = 15 in 0..=100 by 0;
+
+    /// Under a clock, the last midgame iteration stops this many plies short of the end; the
+    /// next ones search to the end.
+    endgame_gap = 10 in 6..=16 by 2;
+    /// The game counts as solved from where that takes this many thousandths of the clock.
+    solving_share = 125 in 20..=500 by 50;
+    /// The tenths of a share of the clock that are kept for the moves from there on.
+    endgame_shares = 20 in 10..=60 by 7;
+    /// The percentage of a full share that the first move gets. It nears 100 evenly, up to the
+    /// middle of the game.
+    opening_share = 75 in 20..=200 by 25;
+    /// An iteration begins only before this percentage of the move's share is spent.
+    last_start = 45 in 20..=120 by 9;
+    /// The percentage that is added to that for each recent change of the best move.
+    change_bonus = 42 in 0..=150 by 18;
+    /// The same for each disc by which the score has just fallen.
+    fall_bonus = 12 in 0..=60 by 9;
+    /// A move is cut off at this percentage of its share.
+    longest_move = 300 in 120..=600 by 60;
+}
+
+impl Default for Parameters {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BadParameter {
+    #[error("{0:?} is not NAME=NUMBER")]
+    Malformed(String),
+    #[error("there is no parameter {0:?}")]
+    Unknown(String),
+    #[error("{0} must be from {1} to {2}")]
+    OutOfRange(&'static str, i32, i32),
+}
+
+/// `NAME=NUMBER`, separated by commas or blanks. The others keep their defaults.
+impl FromStr for Parameters {
+    type Err = BadParameter;
+
+    fn from_str(text: &str) -> Result<Self, BadParameter> {
+        let mut parameters = Self::DEFAULT;
+        for setting in text.split(',').flat_map(str::split_whitespace) {
+            let (name, value) = setting
+                .split_once('=')
+                .and_then(|(name, value)| Some((name, value.parse().ok()?)))
+                .ok_or_else(|| BadParameter::Malformed(setting.to_owned()))?;
+            let (range, place) = parameters
+                .entries()
+                .find(|(range, _)| range.name == name)
+                .ok_or_else(|| BadParameter::Unknown(name.to_owned()))?;
+            if !(range.least..=range.most).contains(&value) {
+                return Err(BadParameter::OutOfRange(range.name, range.least, range.most));
+            }
+            *place = value;
+        }
+        Ok(parameters)
+    }
+}
+
+/// All of them, in the form that `from_str` reads.
+impl fmt::Display for Parameters {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let settings: Vec<String> =
+            { *self }.entries().map(|(range, value)| format!("{}={value}", range.name)).collect();
+        f.write_str(&settings.join(","))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn parameters_are_read_as_they_are_written_and_only_within_their_ranges() {
+        let changed = Parameters { aspiration: 31, probe_gate: -7, ..Parameters::DEFAULT };
+        assert_eq!(changed.to_string().parse(), Ok(changed));
+        assert_eq!("aspiration=31, probe_gate=-7\n".parse(), Ok(changed));
+        let error = |text: &str| text.parse::<Parameters>().unwrap_err().to_string();
+        assert_eq!(error("aspiration=0"), "aspiration must be from 30 to 600");
+        assert_eq!(error("hope=1"), "there is no parameter \"hope\"");
+        assert_eq!(error("aspiration=1.5"), "\"aspiration=1.5\" is not NAME=NUMBER");
+    }
+}
