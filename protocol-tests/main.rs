@@ -7,7 +7,9 @@ mod command_line;
 mod convert;
 mod gtp;
 mod hint;
+mod layers;
 mod levels;
+mod library;
 #[cfg(unix)]
 mod manual;
 mod master;

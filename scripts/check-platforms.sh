@@ -39,7 +39,7 @@ arm=aarch64-unknown-linux-gnu
 emulator=(qemu-aarch64 -L /usr/aarch64-linux-gnu)
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER=${emulator[*]}
-cargo test --locked --target $arm --bin montano kernel
+cargo test --locked --target $arm --lib kernel
 cargo build --locked --target $arm
 check "${emulator[@]}" "$CARGO_TARGET_DIR/$arm/debug/montano"
 echo "all platforms count $expected nodes"

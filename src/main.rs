@@ -1,15 +1,7 @@
-//! Montano, an Othello engine. docs/architecture.md is the map.
+//! The `montano` command. docs/architecture.md is the map of the code.
 
-mod arena;
-mod board;
-mod cli;
-mod engine;
-mod eval;
-mod formats;
-mod protocol;
-mod search;
-mod train;
+use std::process::ExitCode;
 
-fn main() -> std::process::ExitCode {
-    cli::main()
+fn main() -> ExitCode {
+    ExitCode::from(montano::run_command_line(std::env::args_os().collect()))
 }

@@ -4,10 +4,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::adapter::{Adapter, Cancel, Caveat, Fault, Terms};
 use super::lineup::name_of;
-use super::player::{Breakdown, Kind, Player};
+use super::player::{Kind, Player, PlayerFailure};
 use super::referee::{Rules, take_turn};
-use super::seat::{Cancel, Caveat, Fault, Seat, Terms};
 use crate::board::{Game, Move};
 
 /// A middle game with Black to move, which is in no book and too early to solve.
@@ -43,7 +43,7 @@ pub enum Outcome {
     },
     /// The protocol has no way to ask it.
     Impossible,
-    Failed(Breakdown),
+    Failed(PlayerFailure),
 }
 
 /// Takes the steps in order, and stops early where the rest could only fail alike. Each outcome
@@ -55,37 +55,37 @@ pub fn check(
 ) -> Result<()> {
     let (cancel, began) = (Cancel::default(), Instant::now());
     let start = || player.start(0, rules.timeout, &cancel);
-    let (seat, introduction) = match start() {
+    let (adapter, introduction) = match start() {
         Ok(started) => started,
         Err(error) => return on_step(Step::StartUp, Outcome::Failed(error.downcast()?), &[]),
     };
     let name = name_of(player, &introduction);
     let started = Outcome::Started { name: name.clone(), time: began.elapsed() };
-    on_step(Step::StartUp, started, &seat.terms_for(player.terms).1)?;
+    on_step(Step::StartUp, started, &adapter.terms_for(player.terms).1)?;
 
-    let mut running = Some(seat);
+    let mut running = Some(adapter);
     use Step::{Black, GameClock, GameEnd, MoveTime, Pass, SetUp, White};
     for step in [Black, White, Pass, SetUp, GameClock, MoveTime, GameEnd] {
         if step == SetUp && matches!(player.kind, Kind::Gtp(_)) {
             on_step(step, Outcome::Impossible, &[])?;
             continue;
         }
-        let mut seat = running.take().map_or_else(|| start().map(|(seat, _)| seat), Ok)?;
+        let mut adapter = running.take().map_or_else(|| start().map(|(adapter, _)| adapter), Ok)?;
         let asked = step.terms(player.terms);
-        let terms = seat.terms_for(asked).0;
-        let tried = step.try_on(&mut *seat, terms, rules);
+        let terms = adapter.terms_for(asked).0;
+        let tried = step.try_on(&mut *adapter, terms, rules);
         let is_new = |caveat: &Caveat| *caveat == Caveat::NoClock && step == GameClock;
-        let caveats: Vec<Caveat> = seat.terms_for(asked).1.into_iter().filter(is_new).collect();
+        let caveats: Vec<Caveat> = adapter.terms_for(asked).1.into_iter().filter(is_new).collect();
         match tried {
             Ok(time) => {
-                running = Some(seat);
+                running = Some(adapter);
                 on_step(step, Outcome::Moved { time, terms }, &caveats)?;
             }
             Err(fault) => {
                 let is_hopeless = step == Black || fault == Fault::Silent;
-                let (name, last_output) = (name.clone(), seat.shut_down());
-                let breakdown = Breakdown { player: 0, name, fault, forfeits: 1, last_output };
-                on_step(step, Outcome::Failed(breakdown), &caveats)?;
+                let (name, last_output) = (name.clone(), adapter.shut_down());
+                let failure = PlayerFailure { player: 0, name, fault, forfeits: 1, last_output };
+                on_step(step, Outcome::Failed(failure), &caveats)?;
                 if is_hopeless {
                     break;
                 }
@@ -123,14 +123,19 @@ impl Step {
     }
 
     /// Returns the time of the slowest move.
-    fn try_on(self, seat: &mut dyn Seat, terms: Terms, rules: Rules) -> Result<Duration, Fault> {
+    fn try_on(
+        self,
+        adapter: &mut dyn Adapter,
+        terms: Terms,
+        rules: Rules,
+    ) -> Result<Duration, Fault> {
         let mut slowest = Duration::ZERO;
         for mut game in self.games() {
-            seat.begin_game(terms, 0, Instant::now() + rules.timeout)?;
+            adapter.begin_game(terms, 0, Instant::now() + rules.timeout)?;
             let to_the_end = game.position().board.empties().len() <= LAST_SQUARES;
             let mut clock = terms.game_time;
             loop {
-                let (reply, time) = take_turn(&game, seat, terms, &mut clock, rules)?;
+                let (reply, time) = take_turn(&game, adapter, terms, &mut clock, rules)?;
                 slowest = slowest.max(time);
                 play(&mut game, reply.played);
                 if !to_the_end || game.is_over() {

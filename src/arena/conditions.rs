@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
+use super::adapter::{Introduction, Terms};
 use super::player::{Kind, Player};
-use super::seat::{Introduction, Terms};
+use crate::book::{BookChoice, LayeredBook};
 use crate::engine::Level;
-use crate::engine::book::{BookChoice, Library};
 
 /// Of an engine's name and version.
 const KEPT_CHARACTERS: usize = 40;
@@ -44,8 +44,10 @@ impl Conditions {
                     entries.push(("weights", Some(checksum(setup.weights.fingerprint()))));
                 }
                 if *level == Level::Master && setup.book != BookChoice::None {
-                    entries
-                        .push(("book", Some(checksum(Library::open(&setup.book)?.fingerprint()))));
+                    entries.push((
+                        "book",
+                        Some(checksum(LayeredBook::open(&setup.book)?.fingerprint())),
+                    ));
                 }
             }
             Kind::NBoard(launch) | Kind::Gtp(launch) => {

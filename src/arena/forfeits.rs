@@ -5,10 +5,10 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use super::adapter::Fault;
 use super::game_result::GameResult;
-use super::player::Breakdown;
+use super::player::PlayerFailure;
 use super::referee::PlayedGame;
-use super::seat::Fault;
 use super::standings::Standings;
 
 /// The forfeits in a row that stop a match, before and after a player's first sound game.
@@ -47,7 +47,7 @@ impl ForfeitWatch {
         let held = self.held.entry(player).or_default();
         held.push(game);
         if held.len() >= if self.sound.contains(&player) { LIMIT_LATER } else { LIMIT_AT_FIRST } {
-            return Err(breakdown(player, held).into());
+            return Err(failure(player, held).into());
         }
         Ok(Vec::new())
     }
@@ -55,7 +55,7 @@ impl ForfeitWatch {
     /// Returns the games that are still held when the match is over.
     pub fn finish(&mut self) -> anyhow::Result<Vec<Finished>> {
         match self.held.iter().find(|(player, _)| !self.sound.contains(player)) {
-            Some((&player, held)) => Err(breakdown(player, held).into()),
+            Some((&player, held)) => Err(failure(player, held).into()),
             None => Ok(in_order(std::mem::take(&mut self.held).into_values().flatten())),
         }
     }
@@ -74,10 +74,10 @@ fn in_order(games: impl Iterator<Item = Finished>) -> Vec<Finished> {
     games
 }
 
-fn breakdown(player: usize, held: &[Finished]) -> Breakdown {
+fn failure(player: usize, held: &[Finished]) -> PlayerFailure {
     let (game, result) = held.last().expect("a player is held only with a game");
     let (loser, fault) = game.forfeit.clone().expect("only forfeits are held");
-    Breakdown {
+    PlayerFailure {
         player,
         name: result.names[loser.index()].clone(),
         fault,

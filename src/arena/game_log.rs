@@ -213,11 +213,14 @@ BO[8 ---------------------------O*------*O--------------------------- *]B[D3]W[C
         assert!(standings_of(cut_in_the_middle).unwrap_err().to_string().contains("cut short"));
     }
 
-    #[test]
-    fn a_mangled_log_is_refused_or_gives_finite_ratings() {
-        let logs = sample::mangled(vec![format!("{VERSION_1}{VERSION_2}").into()]);
-        for (standings, _) in logs.filter_map(|log| standings_of(log).ok()) {
-            let ratings = ratings(&standings);
+    proptest::proptest! {
+        #![proptest_config(sample::seeded())]
+
+        #[test]
+        fn a_mangled_log_is_refused_or_gives_finite_ratings(
+            log in sample::mangled([format!("{VERSION_1}{VERSION_2}")]),
+        ) {
+            let ratings = standings_of(log).map_or(Vec::new(), |(standings, _)| ratings(&standings));
             assert!(ratings.iter().all(|one| one.elo.is_finite() && one.error.is_finite()));
         }
     }

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
+use super::adapter::Fault;
 use super::conditions::Conditions;
 use super::referee::PlayedGame;
-use super::seat::Fault;
 use crate::board::{Color, Game};
 use crate::formats::Record;
 

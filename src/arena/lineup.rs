@@ -6,10 +6,10 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
 
+use super::adapter::{Adapter, Cancel, Caveat, Introduction, Terms};
 use super::conditions::Conditions;
 use super::player::{Kind, Player};
 use super::referee::Rules;
-use super::seat::{Cancel, Caveat, Introduction, Seat, Terms};
 use super::standings::Standings;
 use crate::formats::ggf;
 
@@ -17,7 +17,7 @@ use crate::formats::ggf;
 const LONGEST_NAME: usize = 40;
 
 /// One thread's running players, by place in the list.
-pub type Seats = HashMap<usize, Box<dyn Seat>>;
+pub type Adapters = HashMap<usize, Box<dyn Adapter>>;
 
 pub struct Contender {
     pub name: String,
@@ -32,7 +32,7 @@ pub struct Lineup {
     /// In the order of the players.
     pub contenders: Vec<Contender>,
     /// The outside engines, which go on to play the first games.
-    pub(super) seats: Seats,
+    pub(super) adapters: Adapters,
     pub(super) cancel: Cancel,
 }
 
@@ -46,15 +46,15 @@ impl Lineup {
         interrupted: &Arc<AtomicBool>,
     ) -> Result<Self> {
         let cancel = Cancel::on(interrupted);
-        let (mut contenders, mut seats) = (Vec::<Contender>::new(), Seats::new());
+        let (mut contenders, mut adapters) = (Vec::<Contender>::new(), Adapters::new());
         for (place, player) in players.iter().enumerate() {
             let (mut terms, mut caveats) = (player.terms, Vec::new());
             let mut introduction = Introduction::default();
             if !matches!(player.kind, Kind::Level(..)) {
-                let seat;
-                (seat, introduction) = player.start(place, rules.timeout, &cancel)?;
-                (terms, caveats) = seat.terms_for(player.terms);
-                seats.insert(place, seat);
+                let adapter;
+                (adapter, introduction) = player.start(place, rules.timeout, &cancel)?;
+                (terms, caveats) = adapter.terms_for(player.terms);
+                adapters.insert(place, adapter);
             }
             let mut name = match standings.entrants.get(&place) {
                 Some(entrant) => entrant.name.clone(),
@@ -67,7 +67,7 @@ impl Lineup {
             contenders.push(Contender { name, terms, caveats, conditions });
         }
         standings.enter(contenders.iter().map(|contender| contender.name.clone()));
-        Ok(Self { contenders, seats, cancel })
+        Ok(Self { contenders, adapters, cancel })
     }
 }
 

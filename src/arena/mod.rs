@@ -1,15 +1,16 @@
 //! Matches between any engines: players, referee, schedule, game log and statistics.
 
+mod adapter;
 pub mod check;
 mod conditions;
 mod forfeits;
 mod game_log;
 mod game_result;
-mod gtp_seat;
+mod gtp_adapter;
 mod history;
-mod level_seat;
+mod level_adapter;
 mod lineup;
-mod nboard_seat;
+mod nboard_adapter;
 mod openings;
 mod player;
 mod process;
@@ -17,25 +18,24 @@ mod ratings;
 mod referee;
 mod runner;
 mod schedule;
-mod seat;
 mod sprt;
 mod standings;
 mod statistics;
 
+pub use adapter::{Caveat, Fault, Terms};
 pub use conditions::spell_time;
 pub use game_log::{GameLog, read_games};
 pub use game_result::GameResult;
 pub use history::History;
 pub use lineup::Lineup;
-pub use nboard_seat::TIMED_DEPTH;
+pub use nboard_adapter::TIMED_DEPTH;
 pub use openings::Openings;
-pub use player::{Breakdown, Kind, Player};
+pub use player::{Kind, Player, PlayerFailure};
 pub use process::Launch;
 pub use ratings::ratings;
 pub use referee::{PlayedGame, Rules};
 pub use runner::{Completion, Match};
 pub use schedule::Schedule;
-pub use seat::{Caveat, Fault, Terms};
 pub use sprt::{Decision, EloModel, Sprt};
 pub use standings::{Standings, Tally};
 pub use statistics::Elo;

@@ -4,12 +4,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::gtp_seat::GtpSeat;
-use super::level_seat::LevelSeat;
-use super::nboard_seat::NBoardSeat;
+use super::adapter::{Adapter, Cancel, Fault, Introduction, LastOutput, Terms};
+use super::gtp_adapter::GtpAdapter;
+use super::level_adapter::LevelAdapter;
+use super::nboard_adapter::NBoardAdapter;
 use super::process::{Launch, Process};
-use super::seat::{Cancel, Fault, Introduction, LastOutput, Seat, Terms};
-use crate::engine::book::BookChoice;
+use crate::book::BookChoice;
 use crate::engine::{Executor, Level, Setup};
 use crate::search::Parameters;
 
@@ -36,7 +36,7 @@ pub enum Kind {
     1 => "forfeited its only game".to_owned(),
     games => format!("forfeited {games} games in a row"),
 })]
-pub struct Breakdown {
+pub struct PlayerFailure {
     /// The place in the list of players.
     pub player: usize,
     pub name: String,
@@ -49,14 +49,14 @@ pub struct Breakdown {
 
 impl Player {
     /// Starts and greets the player, which is at `place` in the list. If an outside engine does
-    /// not answer, the error is a [`Breakdown`].
+    /// not answer, the error is a [`PlayerFailure`].
     pub(super) fn start(
         &self,
         place: usize,
         timeout: Duration,
         cancel: &Cancel,
-    ) -> Result<(Box<dyn Seat>, Introduction)> {
-        let breakdown = |fault, last_output| Breakdown {
+    ) -> Result<(Box<dyn Adapter>, Introduction)> {
+        let failure = |fault, last_output| PlayerFailure {
             player: place,
             name: self.name.clone(),
             fault,
@@ -65,20 +65,20 @@ impl Player {
         };
         let run = |launch| {
             Process::start(&self.name, launch, cancel)
-                .map_err(|fault| anyhow::Error::new(breakdown(fault, LastOutput::default())))
+                .map_err(|fault| anyhow::Error::new(failure(fault, LastOutput::default())))
         };
-        let mut seat: Box<dyn Seat> = match &self.kind {
+        let mut adapter: Box<dyn Adapter> = match &self.kind {
             Kind::Level(level, setup) => {
-                Box::new(LevelSeat { level: *level, executor: Executor::new(setup)? })
+                Box::new(LevelAdapter { level: *level, executor: Executor::new(setup)? })
             }
             Kind::NBoard(launch) => {
-                Box::new(NBoardSeat::new(run(launch)?, launch.fractional_clock))
+                Box::new(NBoardAdapter::new(run(launch)?, launch.fractional_clock))
             }
-            Kind::Gtp(launch) => Box::new(GtpSeat::new(run(launch)?, launch.fractional_clock)),
+            Kind::Gtp(launch) => Box::new(GtpAdapter::new(run(launch)?, launch.fractional_clock)),
         };
-        match seat.greet(self.terms, Instant::now() + timeout) {
-            Ok(introduction) => Ok((seat, introduction)),
-            Err(fault) => Err(breakdown(fault, seat.shut_down()).into()),
+        match adapter.greet(self.terms, Instant::now() + timeout) {
+            Ok(introduction) => Ok((adapter, introduction)),
+            Err(fault) => Err(failure(fault, adapter.shut_down()).into()),
         }
     }
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, bounded};
 
-use super::seat::{Cancel, Fault, LastOutput};
+use super::adapter::{Cancel, Fault, LastOutput};
 use crate::formats::{BoundedLines, decode, plain_text};
 
 /// Of each process's stderr, only this many lines go to the log.

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::seat::{Cancel, Fault, LastOutput, Reply, Seat, Terms, Turn};
+use super::adapter::{Adapter, Cancel, Fault, LastOutput, Reply, Terms, Turn};
 use crate::board::{Color, Game, Move};
 use crate::formats::{MoveNote, Record, TimeControl};
 
@@ -26,7 +26,7 @@ pub struct PlayedGame {
 pub struct Side<'a> {
     pub name: &'a str,
     pub terms: Terms,
-    pub seat: &'a mut dyn Seat,
+    pub adapter: &'a mut dyn Adapter,
     pub seed: u64,
 }
 
@@ -54,7 +54,7 @@ fn conduct(
     cancel: &Cancel,
 ) -> Result<(), (Color, Fault)> {
     for (color, side) in Color::BOTH.into_iter().zip(&mut *sides) {
-        side.seat
+        side.adapter
             .begin_game(side.terms, side.seed, Instant::now() + rules.timeout)
             .map_err(|fault| (color, fault))?;
     }
@@ -66,8 +66,9 @@ fn conduct(
             (Move::Pass, MoveNote::default())
         } else {
             let (side, clock) = (&mut sides[color.index()], &mut clocks[color.index()]);
-            let (reply, time) = take_turn(game.record.game(), side.seat, side.terms, clock, rules)
-                .map_err(|fault| (color, fault))?;
+            let (reply, time) =
+                take_turn(game.record.game(), side.adapter, side.terms, clock, rules)
+                    .map_err(|fault| (color, fault))?;
             let noted = (reply.played, MoveNote { score: reply.score, time: Some(time) });
             game.replies.push((number, color, reply));
             noted
@@ -80,17 +81,17 @@ fn conduct(
 /// A legal move within the mover's time, and how long it took. That time comes off `clock`.
 pub fn take_turn(
     game: &Game,
-    seat: &mut dyn Seat,
+    adapter: &mut dyn Adapter,
     terms: Terms,
     clock: &mut Option<Duration>,
     rules: Rules,
 ) -> Result<(Reply, Duration), Fault> {
     let by_clocks = clock.iter().copied().chain(terms.move_time).min();
     let turn = Turn { game, terms, remaining: *clock, allowed: by_clocks.unwrap_or(rules.timeout) };
-    let allowed = seat.prepare(&turn, Instant::now() + rules.timeout)? + rules.margin;
+    let allowed = adapter.prepare(&turn, Instant::now() + rules.timeout)? + rules.margin;
 
     let start = Instant::now();
-    let reply = seat.choose(&turn, start + allowed);
+    let reply = adapter.choose(&turn, start + allowed);
     // To the microsecond, as the log has it.
     let time = Duration::from_micros(start.elapsed().as_micros() as u64);
     if by_clocks.is_some() && (time > allowed || matches!(reply, Err(Fault::Silent))) {

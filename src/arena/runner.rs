@@ -11,19 +11,19 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, unbounded};
 
+use super::adapter::Cancel;
 use super::forfeits::{Finished, ForfeitWatch};
 use super::game_result::GameResult;
 use super::history::History;
-use super::lineup::{Contender, Lineup, Seats};
+use super::lineup::{Adapters, Contender, Lineup};
 use super::openings::Openings;
 use super::player::{Kind, Player};
 use super::referee::{self, PlayedGame, Rules, Side};
 use super::schedule::Schedule;
-use super::seat::Cancel;
 use super::standings::Standings;
 use crate::board::Game;
+use crate::engine::{Shard, seed_of};
 use crate::search::STACK_SIZE;
-use crate::train::{Shard, seed_of};
 
 /// Games handed out for each thread beyond the oldest one that is still running.
 const GAMES_AHEAD: usize = 16;
@@ -77,17 +77,17 @@ impl Match {
 
     /// Plays the games that are not in `history`, and adds them to its standings. After each it
     /// calls `on_game`, which may end the match. A player that does not work ends it with a
-    /// [`Breakdown`](super::Breakdown).
+    /// [`PlayerFailure`](super::Breakdown).
     pub fn run(
         self: &Arc<Self>,
         lineup: Lineup,
         history: &mut History,
         mut on_game: impl FnMut(&PlayedGame, &GameResult, &Standings) -> Result<ControlFlow<()>>,
     ) -> Result<Completion> {
-        let Lineup { contenders, seats, cancel } = lineup;
+        let Lineup { contenders, adapters, cancel } = lineup;
         let running = Arc::new(Running { contest: Arc::clone(self), contenders, cancel });
         let (job_sink, jobs) = unbounded();
-        let results = running.start_referees(seats, &jobs)?;
+        let results = running.start_referees(adapters, &jobs)?;
         let completion = running.collect(history, &job_sink, &results, &mut on_game);
 
         // A thread drops its engines before its end of the channel.
@@ -157,21 +157,21 @@ impl Running {
         Ok(Completion::Interrupted)
     }
 
-    /// Each plays `jobs` until they end or are cancelled. The first takes over `seats`.
+    /// Each plays `jobs` until they end or are cancelled. The first takes over `adapters`.
     fn start_referees(
         self: &Arc<Self>,
-        mut seats: Seats,
+        mut adapters: Adapters,
         jobs: &Receiver<(u64, Game)>,
     ) -> Result<Receiver<(u64, Result<PlayedGame>)>> {
         let (sink, results) = unbounded();
         for _ in 0..self.contest.concurrency {
             let (running, jobs, sink) = (Arc::clone(self), jobs.clone(), sink.clone());
-            let mut seats = std::mem::take(&mut seats);
+            let mut adapters = std::mem::take(&mut adapters);
             let work = move || {
                 for (number, opening) in jobs.iter().take_while(|_| !running.cancel.is_set()) {
-                    _ = sink.send((number, running.play(number, opening, &mut seats)));
+                    _ = sink.send((number, running.play(number, opening, &mut adapters)));
                 }
-                drop(seats);
+                drop(adapters);
             };
             let thread = std::thread::Builder::new().name("referee".to_owned());
             thread
@@ -182,30 +182,32 @@ impl Running {
         Ok(results)
     }
 
-    fn play(&self, number: u64, opening: Game, seats: &mut Seats) -> Result<PlayedGame> {
+    fn play(&self, number: u64, opening: Game, adapters: &mut Adapters) -> Result<PlayedGame> {
         let Match { players, schedule, rules, seed, .. } = &*self.contest;
         let [black, white] = schedule.players_of(number);
-        let mut take_seat = |place: usize| match seats.remove(&place) {
-            Some(seat) => Ok(seat),
-            None => players[place].start(place, rules.timeout, &self.cancel).map(|(seat, _)| seat),
+        let mut take_adapter = |place: usize| match adapters.remove(&place) {
+            Some(adapter) => Ok(adapter),
+            None => {
+                players[place].start(place, rules.timeout, &self.cancel).map(|(adapter, _)| adapter)
+            }
         };
-        let (mut black_seat, mut white_seat) = (take_seat(black)?, take_seat(white)?);
-        let side = |place: usize, seat| Side {
+        let (mut black_adapter, mut white_adapter) = (take_adapter(black)?, take_adapter(white)?);
+        let side = |place: usize, adapter| Side {
             name: &self.contenders[place].name,
             terms: self.contenders[place].terms,
-            seat,
+            adapter,
             seed: seed_of(seed_of(*seed, number), place as u64),
         };
-        let sides = [side(black, &mut *black_seat), side(white, &mut *white_seat)];
+        let sides = [side(black, &mut *black_adapter), side(white, &mut *white_adapter)];
         let mut game = referee::play(opening, sides, *rules, &self.cancel);
 
         // An outside engine that forfeits is shut down, and so starts afresh.
         let at_fault = game.forfeit.as_ref().map(|(color, _)| [black, white][color.index()]);
-        for (place, seat) in [(black, black_seat), (white, white_seat)] {
+        for (place, adapter) in [(black, black_adapter), (white, white_adapter)] {
             if at_fault == Some(place) && !matches!(players[place].kind, Kind::Level(..)) {
-                game.last_output = seat.shut_down();
+                game.last_output = adapter.shut_down();
             } else {
-                seats.insert(place, seat);
+                adapters.insert(place, adapter);
             }
         }
         Ok(game)

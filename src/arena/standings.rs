@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::time::Duration;
 
+use super::adapter::Fault;
 use super::game_result::GameResult;
-use super::seat::Fault;
 use super::statistics::Pairs;
 
 /// Only this many games are compared with each other, which bounds the memory.

@@ -2,8 +2,22 @@
 
 use super::{IllegalMove, Move, Position};
 
-/// Every pass is among the moves. A refused move leaves the game as it was.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A start position and the legal moves played from it. The default is the standard start.
+///
+/// Every pass is among the moves. A game parses from text in any format that
+/// [`GameReader`](crate::GameReader) reads, and displays as a move list.
+///
+/// ```
+/// use montano::Game;
+///
+/// let mut game: Game = "1. F5 D6".parse()?;
+/// game.play("c3".parse()?)?;
+/// assert_eq!(game.to_string(), "f5d6c3");
+/// assert!(game.play("a1".parse()?).is_err());
+/// assert_eq!(game.undo(), Some("c3".parse()?));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Game {
     moves: Vec<Move>,
     /// The position before each move, then the current one.
@@ -17,18 +31,22 @@ impl Default for Game {
 }
 
 impl Game {
+    /// A game without moves.
     pub fn new(start: Position) -> Self {
         Self { moves: Vec::new(), positions: vec![start] }
     }
 
+    /// The position before the first move.
     pub fn start(&self) -> Position {
         self.positions[0]
     }
 
+    /// The position after the last move.
     pub fn position(&self) -> Position {
         self.positions[self.moves.len()]
     }
 
+    /// The moves and passes so far.
     pub fn moves(&self) -> &[Move] {
         &self.moves
     }
@@ -39,15 +57,17 @@ impl Game {
     }
 
     /// The number of the next move, from 1. Passes have none.
-    pub fn move_number(&self) -> usize {
+    pub(crate) fn move_number(&self) -> usize {
         1 + self.moves.iter().filter(|&&played| played != Move::Pass).count()
     }
 
+    /// Whether neither side can place a disc.
     pub fn is_over(&self) -> bool {
         self.position().board.is_over()
     }
 
-    /// Plays a move of the side whose turn it is.
+    /// Plays a move of the side whose turn it is. A forced pass must be played too, as
+    /// [`Move::Pass`]. An illegal move leaves the game as it was.
     pub fn play(&mut self, played: Move) -> Result<(), IllegalMove> {
         let next = self.position().play(played)?;
         self.moves.push(played);
@@ -56,7 +76,7 @@ impl Game {
     }
 
     /// Like [`play`](Self::play), but first makes a forced pass that was left out.
-    pub fn play_with_implied_pass(&mut self, played: Move) -> Result<(), IllegalMove> {
+    pub(crate) fn play_with_implied_pass(&mut self, played: Move) -> Result<(), IllegalMove> {
         if played != Move::Pass && self.position().must_pass() {
             self.position().play(Move::Pass)?.play(played)?;
             self.play(Move::Pass)?;
@@ -64,10 +84,17 @@ impl Game {
         self.play(played)
     }
 
+    /// Takes back the last move or pass and returns it, if there is one.
+    pub fn undo(&mut self) -> Option<Move> {
+        let last = *self.moves.last()?;
+        self.truncate(self.moves.len() - 1);
+        Some(last)
+    }
+
     /// Takes back all but the first `length` moves and passes.
     pub fn truncate(&mut self, length: usize) {
         self.moves.truncate(length);
-        self.positions.truncate(length + 1);
+        self.positions.truncate(length.saturating_add(1));
     }
 }
 

@@ -1,6 +1,9 @@
 //! Seeded boards and games for tests.
 
 use fastrand::Rng;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
 
 use super::{Board, Game};
 
@@ -37,34 +40,24 @@ pub fn scattered_board(rng: &mut Rng, empties: u32) -> Board {
     if rng.bool() { board } else { board.passed() }
 }
 
-/// Damaged copies of `seeds`, for fuzzing a parser: 3,000 of them, or as many as fit into
-/// `MONTANO_FUZZ_SECONDS` if that is set.
-pub fn mangled(seeds: Vec<Vec<u8>>) -> impl Iterator<Item = Vec<u8>> {
-    const SPLINTERS: [&str; 12] =
-        ["\n", " ", "-", "]", "[", "/", ":", "é", "0", "1e308", "18446744073709551615", "NaN"];
-    let seconds: Option<u64> =
-        std::env::var("MONTANO_FUZZ_SECONDS").ok().map(|text| text.parse().unwrap());
-    let (start, mut rng) = (std::time::Instant::now(), Rng::with_seed(seconds.unwrap_or(0)));
-    let wanted = move |&count: &u64| {
-        seconds.map_or(count < 3000, |seconds| start.elapsed().as_secs() < seconds)
-    };
-    (0..).take_while(wanted).map(move |_| {
-        let mut bytes = seeds[rng.usize(..seeds.len())].clone();
-        for _ in 0..rng.u32(1..5) {
-            let from = rng.usize(..=bytes.len());
-            let to = bytes.len().min(from + rng.choice([0, 1, 1, 1, 4, 100]).unwrap());
-            let other = &seeds[rng.usize(..seeds.len())];
-            let patch = match rng.u32(..4) {
-                0 => vec![rng.u8(..)],
-                1 => rng.choice(SPLINTERS).unwrap().into(),
-                2 => other[rng.usize(..=other.len())..]
-                    .iter()
-                    .copied()
-                    .take(rng.usize(..40))
-                    .collect(),
-                _ => Vec::new(),
-            };
-            bytes.splice(from..to, patch);
+/// Repeats the same cases in every run. `PROPTEST_CASES` asks for more of them.
+pub fn seeded() -> ProptestConfig {
+    ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() }
+}
+
+/// One of `seeds` with a few stretches of it replaced, for fuzzing a parser.
+pub fn mangled(seeds: impl IntoIterator<Item: Into<Vec<u8>>>) -> impl Strategy<Value = Vec<u8>> {
+    let patch = prop_oneof![
+        r#"[\[\](){};:"\\/|#*\n .01X-]{0,3}"#.prop_map(String::into_bytes),
+        "\\PC|1e308|18446744073709551615|NaN".prop_map(String::into_bytes),
+        prop::collection::vec(any::<u8>(), 0..3),
+    ];
+    let edits = prop::collection::vec((any::<Index>(), select(&[0, 1, 1, 2, 3, 100]), patch), 1..5);
+    let seeds: Vec<Vec<u8>> = seeds.into_iter().map(Into::into).collect();
+    (select(seeds), edits).prop_map(|(mut bytes, edits)| {
+        for (place, length, patch) in edits {
+            let from = place.index(bytes.len() + 1);
+            bytes.splice(from..bytes.len().min(from + length), patch);
         }
         bytes
     })

@@ -4,11 +4,18 @@ use std::fmt;
 use std::str::FromStr;
 
 /// One of the 64 squares, ordered a1, b1 ... h1, a2 ... h8. Row 1 is at the top.
+///
+/// ```
+/// let square: montano::Square = "F5".parse()?;
+/// assert_eq!((square.column(), square.row(), square.index()), (5, 4, 37));
+/// assert_eq!(square.to_string(), "f5");
+/// # Ok::<(), montano::ParseMoveError>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Square(u8);
 
 impl Square {
-    pub const A1: Self = Self(0);
+    pub(crate) const A1: Self = Self(0);
 
     /// The square with this index, or `None` from 64 on.
     pub const fn new(index: usize) -> Option<Self> {
@@ -26,21 +33,25 @@ impl Square {
         Self(bits.trailing_zeros() as u8 & 63)
     }
 
+    /// From a1 to h8.
     pub fn all() -> impl Iterator<Item = Self> {
         (0..64).map(Self)
     }
 
+    /// From 0 for a1 to 63 for h8. It is the square's bit in a bitboard.
     #[inline(always)]
     pub const fn index(self) -> usize {
         // The mask lets the compiler drop bounds checks on per-square tables.
         (self.0 & 63) as usize
     }
 
+    /// From 0 for column a to 7 for column h.
     #[inline(always)]
     pub const fn column(self) -> usize {
         self.index() % 8
     }
 
+    /// From 0 for row 1 to 7 for row 8.
     #[inline(always)]
     pub const fn row(self) -> usize {
         self.index() / 8
@@ -76,8 +87,16 @@ impl FromStr for Square {
 /// A turn: a disc placed, or a forced pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Move {
+    /// A disc on this square.
     Place(Square),
+    /// Legal only for a side that cannot place a disc, while the other side can.
     Pass,
+}
+
+impl From<Square> for Move {
+    fn from(square: Square) -> Self {
+        Self::Place(square)
+    }
 }
 
 /// A square in lower case, or `pass`.
@@ -103,7 +122,7 @@ impl FromStr for Move {
     }
 }
 
-/// Holds the start of the text that named no square.
+/// The error for text that names no square or move.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0:?} is not a square from a1 to h8")]
 pub struct ParseMoveError(String);

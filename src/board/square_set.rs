@@ -4,31 +4,47 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use super::Square;
 
+/// A set of squares, as a bitboard.
+///
 /// Bit `i` stands for the square with index `i`. Iteration runs from a1 to h8.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct SquareSet(pub u64);
+pub struct SquareSet(pub(crate) u64);
 
 impl SquareSet {
+    /// No square.
     pub const EMPTY: Self = Self(0);
-    pub const CORNERS: Self = Self(0x8100_0000_0000_0081);
+    pub(crate) const CORNERS: Self = Self(0x8100_0000_0000_0081);
     /// The squares diagonally next to the corners.
-    pub const X_SQUARES: Self = Self(0x0042_0000_0000_4200);
+    pub(crate) const X_SQUARES: Self = Self(0x0042_0000_0000_4200);
 
     #[inline(always)]
-    pub const fn of(square: Square) -> Self {
+    pub(crate) const fn of(square: Square) -> Self {
         Self(1 << square.index())
     }
 
+    /// The squares whose bits are set: a1 is bit 0, b1 is bit 1, and h8 is bit 63.
+    pub const fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+
+    /// The inverse of [`from_bits`](Self::from_bits).
+    pub const fn bits(self) -> u64 {
+        self.0
+    }
+
+    /// The count of squares.
     #[inline(always)]
     pub const fn len(self) -> u32 {
         self.0.count_ones()
     }
 
+    /// Whether it has no square.
     #[inline(always)]
     pub const fn is_empty(self) -> bool {
         self.0 == 0
     }
 
+    /// Whether it has this square.
     #[inline(always)]
     pub const fn contains(self, square: Square) -> bool {
         self.0 >> square.index() & 1 != 0
@@ -36,7 +52,7 @@ impl SquareSet {
 
     /// Removes and returns the first square of a set that is known to have one.
     #[inline(always)]
-    pub const fn take_first(&mut self) -> Square {
+    pub(crate) const fn take_first(&mut self) -> Square {
         debug_assert!(!self.is_empty());
         let first = Square::lowest_of(self.0);
         self.0 &= self.0.wrapping_sub(1);
@@ -44,13 +60,13 @@ impl SquareSet {
     }
 
     /// One of the squares, at random.
-    pub fn pick(self, rng: &mut fastrand::Rng) -> Option<Square> {
+    pub(crate) fn pick(self, rng: &mut fastrand::Rng) -> Option<Square> {
         self.into_iter().nth(rng.u32(..self.len().max(1)) as usize)
     }
 
     /// Every square that touches one of these, in any of the eight directions.
     #[inline(always)]
-    pub const fn neighbours(self) -> Self {
+    pub(crate) const fn neighbours(self) -> Self {
         let sideways =
             (self.0 << 1 & 0xfefe_fefe_fefe_fefe) | (self.0 >> 1 & 0x7f7f_7f7f_7f7f_7f7f);
         let band = sideways | self.0;
@@ -69,6 +85,7 @@ impl IntoIterator for SquareSet {
 }
 
 /// The squares of a set, from a1 to h8.
+#[derive(Clone, Debug)]
 pub struct Squares(SquareSet);
 
 impl Iterator for Squares {

@@ -10,13 +10,13 @@ use super::output::{say, say_json};
 use crate::board::kernel::Backend;
 use crate::board::{Board, Move, perft};
 use crate::eval::learned::Weights;
-use crate::search::{Plan, Reach, Searcher};
+use crate::search::{Horizon, Plan, Searcher};
 
 /// Each of these many games gives a few midgame positions and an ending.
 const BENCH_GAMES: u64 = 6;
 const MIDGAME_EMPTIES: [u32; 3] = [48, 39, 30];
 const MIDGAME_DEPTH: u32 = 14;
-const ENDING_EMPTIES: u32 = 20;
+const ENDGAME_EMPTIES: u32 = 20;
 
 #[derive(Args, Debug)]
 struct Measurement {
@@ -91,13 +91,13 @@ impl Bench {
 /// Plays a game from a random opening, searching deeply at a few points on the way.
 fn bench_game(searcher: &mut Searcher, seed: u64) -> u64 {
     let (mut board, mut nodes) = (Board::START, 0);
-    while board.empties().len() >= ENDING_EMPTIES && !board.is_over() {
+    while board.empties().len() >= ENDGAME_EMPTIES && !board.is_over() {
         let goal = match board.empties().len() {
-            ENDING_EMPTIES => Reach::Exact,
-            empties if MIDGAME_EMPTIES.contains(&empties) => Reach::Plies(MIDGAME_DEPTH),
-            _ => Reach::Plies(2),
+            ENDGAME_EMPTIES => Horizon::Exact,
+            empties if MIDGAME_EMPTIES.contains(&empties) => Horizon::Plies(MIDGAME_DEPTH),
+            _ => Horizon::Plies(2),
         };
-        searcher.forget();
+        searcher.clear();
         let report = searcher.run(board, &Plan::best_move(goal));
         nodes += report.nodes;
         // The hash, unlike a crate's generator, will pick the same moves in every release.

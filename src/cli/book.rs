@@ -8,7 +8,7 @@ use clap::{Args, value_parser};
 use super::options::SearchOptions;
 use super::output::{progress_bar, say};
 use super::overwrite::spare_inputs;
-use crate::engine::book;
+use crate::book;
 use crate::train::book::grow;
 
 /// Positions between two saves.

@@ -8,7 +8,6 @@ use super::input::{Source, no_game};
 use super::options::{EngineOptions, count_up_to};
 use super::output::{json_discs, say, say_json, spell_moves, spell_score};
 use crate::board::Game;
-use crate::engine::{Request, Task};
 
 #[derive(Args, Debug)]
 pub struct Hint {
@@ -44,13 +43,7 @@ impl Hint {
                 false => say!("The game is over: {:+} for Black.", position.black_score()),
             };
         }
-        let request = Request::new(
-            Task::Hint(self.moves),
-            game,
-            self.engine.level,
-            self.engine.limits.limits(),
-        );
-        let answer = self.engine.start(false)?.answer(request, |_| {});
+        let answer = self.engine.start()?.hints(&game, self.moves);
         let report = &answer.report;
         if !self.json {
             say!("{} to move\nmove   score  depth  line", position.turn)?;
@@ -61,7 +54,7 @@ impl Hint {
                 say_json(&json!({
                     "move": first.to_string(),
                     "score": json_discs(line.score),
-                    "depth": report.reach.depth(position.board.empties().len()),
+                    "depth": report.horizon.depth(position.board.empties().len()),
                     "exact": report.is_exact(),
                     "line": moves,
                     "nodes": report.nodes,
@@ -71,7 +64,7 @@ impl Hint {
                 say!(
                     "{first:4} {:>7} {:>6}  {}",
                     spell_score(line.score, report.is_exact()),
-                    report.reach,
+                    report.horizon,
                     moves.join(" ")
                 )?;
             }

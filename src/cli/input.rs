@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use crossbeam_channel::{Receiver, RecvTimeoutError, bounded};
 
 use super::output::tell;
-use crate::formats::{Format, GameReader, Item, NameLists, Problem, Record, excerpt};
+use crate::formats::{Format, Item, ItemReader, NameLists, Problem, Record, excerpt};
 
 /// How long a pipe may be silent before its writer is taken to wait for an answer.
 const FIRST_PATIENCE: Duration = Duration::from_millis(200);
@@ -24,9 +24,9 @@ fn open_bytes(path: &Path) -> io::Result<Box<dyn Read + Send>> {
 fn reader_of(
     path: &Path,
     bytes: io::Result<impl Read + 'static>,
-) -> Result<(GameReader<'static>, Vec<PathBuf>)> {
+) -> Result<(ItemReader<'static>, Vec<PathBuf>)> {
     let cannot_read = || format!("cannot read {}", path.display());
-    let mut reader = bytes.and_then(GameReader::new).with_context(cannot_read)?;
+    let mut reader = bytes.and_then(ItemReader::new).with_context(cannot_read)?;
     let mut lists = Vec::new();
     if let Some(names) = reader.name_lists().filter(|_| path != Path::new("-")) {
         match NameLists::beside(path) {
@@ -39,7 +39,7 @@ fn reader_of(
 }
 
 /// Reads a file, or stdin for `-`, for a command that answers each position as it comes.
-pub fn open_dialogue(path: &Path) -> Result<GameReader<'static>> {
+pub fn open_dialogue(path: &Path) -> Result<ItemReader<'static>> {
     let is_file = if path == Path::new("-") {
         same_file::Handle::stdin().and_then(|stdin| stdin.as_file().metadata())
     } else {
@@ -94,7 +94,7 @@ impl Read for Pausing {
 
 /// An argument that is a file's name or a game.
 pub struct Source {
-    reader: GameReader<'static>,
+    reader: ItemReader<'static>,
     /// `None` if the argument is the game.
     file: Option<PathBuf>,
     name_lists: Vec<PathBuf>,
@@ -105,7 +105,7 @@ impl Source {
         if argument == "-" || Path::new(argument).exists() {
             return Self::open_file(Path::new(argument));
         }
-        let reader = || GameReader::new(Cursor::new(argument.to_owned()));
+        let reader = || ItemReader::new(Cursor::new(argument.to_owned()));
         let has_extension = argument
             .rsplit_once('.')
             .is_some_and(|(_, end)| end.len() >= 3 && end.chars().all(|c| c.is_ascii_alphabetic()));

@@ -17,12 +17,13 @@ mod serve;
 mod solve;
 mod train;
 
+use std::ffi::OsString;
 use std::io;
-use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::engine::EngineError;
 use output::{say, tell};
 
 /// An Othello engine. With no subcommand it speaks the NBoard protocol or GTP on stdin and stdout.
@@ -69,18 +70,24 @@ enum Command {
 #[error("{0}")]
 struct Usage(String);
 
-pub fn main() -> ExitCode {
+/// Runs the command with these arguments, the program's name first. Returns the exit status.
+pub fn main(arguments: Vec<OsString>) -> u8 {
     exit_on_panic();
-    let Err(error) = run(Cli::parse_from(serve::arguments())) else { return ExitCode::SUCCESS };
-    // Whoever read the output has had enough, as `head` does.
+    let Err(error) = run(Cli::parse_from(serve::with_edax_flags(arguments))) else { return 0 };
+    // The output's reader has closed the pipe on purpose, as `head` does.
     if error
         .downcast_ref::<io::Error>()
         .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
     {
-        return ExitCode::SUCCESS;
+        return 0;
     }
-    tell(format_args!("error: {error:#}"));
-    ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+    let remedy = match error.downcast_ref() {
+        Some(EngineError::OutOfMemory { .. }) => "; give a smaller --hash",
+        Some(EngineError::Threads { .. }) => "; give fewer --threads",
+        _ => "",
+    };
+    tell(format_args!("error: {error:#}{remedy}"));
+    if error.is::<Usage>() { 2 } else { 1 }
 }
 
 fn run(cli: Cli) -> Result<()> {

@@ -11,13 +11,10 @@ use clap::builder::{RangedU64ValueParser, TypedValueParser};
 use clap::parser::ValueSource;
 use clap::{Arg, Args, Command, value_parser};
 
-use crate::engine::book::BookChoice;
-use crate::engine::{Engine, Level, Limits, Setup};
+use crate::book::BookChoice;
+use crate::engine::{Engine, Level, Limits, Setup, all_cores};
 use crate::eval::learned::Weights;
 use crate::search::Parameters;
-
-const DEFAULT_HASH_MEGABYTES: usize = 64;
-const LONGEST_TIME: Duration = Duration::from_secs(366 * 24 * 3600);
 
 /// `500ms`, `1.5s`, `5m`, `1h 30m`, or a plain number of seconds.
 pub fn duration(text: &str) -> Result<Duration, String> {
@@ -25,7 +22,7 @@ pub fn duration(text: &str) -> Result<Duration, String> {
     let time = seconds
         .or_else(|| humantime::parse_duration(text).ok())
         .ok_or("write a time such as 500ms, 2s or 5m")?;
-    if time > LONGEST_TIME { Err("that is more than a year".to_owned()) } else { Ok(time) }
+    if time > Limits::LONGEST_TIME { Err("that is more than a year".to_owned()) } else { Ok(time) }
 }
 
 pub fn positive_duration(text: &str) -> Result<Duration, String> {
@@ -36,10 +33,6 @@ pub fn positive_duration(text: &str) -> Result<Duration, String> {
 
 pub fn count_up_to(most: u64) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=most)
-}
-
-pub fn all_cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 /// Takes an empty `MONTANO_LEVEL` as unset. An empty `--level` stays an error.
@@ -131,7 +124,7 @@ impl SearchOptions {
             weights,
             parameters: self.parameters.unwrap_or_default(),
             threads: self.threads.unwrap_or_else(all_cores),
-            hash_megabytes: self.hash.unwrap_or(DEFAULT_HASH_MEGABYTES),
+            hash_megabytes: self.hash.unwrap_or(Setup::DEFAULT_HASH_MEGABYTES),
             seed: 0,
             book: BookChoice::None,
             ponder: false,
@@ -182,8 +175,12 @@ pub struct EngineOptions {
 }
 
 impl EngineOptions {
-    pub fn start(&self, ponder: bool) -> Result<Engine> {
+    pub fn setup(&self) -> Result<Setup> {
         let seed = self.seed.unwrap_or_else(|| fastrand::u64(..));
-        Engine::start(&Setup { seed, book: self.book.choice(), ponder, ..self.search.setup()? })
+        Ok(Setup { seed, book: self.book.choice(), ..self.search.setup()? })
+    }
+
+    pub fn start(&self) -> Result<Engine> {
+        Ok(Engine::start(&self.setup()?, self.level, self.limits.limits())?)
     }
 }

@@ -1,6 +1,5 @@
 //! Results on stdout and progress on stderr.
 
-use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use anyhow::Result;
@@ -8,7 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::board::Move;
 use crate::eval::Score;
-use crate::formats::{Format, Loss};
+use crate::formats::{Format, Losses};
 
 /// Like `println!`, but a closed pipe is an error and not a panic.
 macro_rules! say {
@@ -42,9 +41,8 @@ pub fn progress_bar(length: Option<u64>) -> ProgressBar {
 }
 
 /// One sentence on all that a format left out, if it left out anything.
-pub fn describe_losses(format: Format, losses: &BTreeSet<Loss>) -> Option<String> {
-    let losses: Vec<String> = losses.iter().map(Loss::to_string).collect();
-    (!losses.is_empty()).then(|| format!("{format} does not keep {}", losses.join(", ")))
+pub fn describe_losses(format: Format, losses: &Losses) -> Option<String> {
+    (!losses.is_empty()).then(|| format!("{format} does not keep {losses}"))
 }
 
 pub fn spell_moves(moves: &[Move]) -> Vec<String> {

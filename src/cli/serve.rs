@@ -10,6 +10,7 @@ use clap::Args;
 use super::logging;
 use super::options::EngineOptions;
 use super::output::tell;
+use crate::engine::{SearchThread, Setup};
 use crate::protocol::{self, Protocol};
 
 #[derive(Args, Debug)]
@@ -28,8 +29,7 @@ pub struct Serve {
 }
 
 /// The program's arguments, with Edax's `-gtp` and `-nboard` spelled as `--protocol`.
-pub fn arguments() -> Vec<OsString> {
-    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+pub fn with_edax_flags(mut arguments: Vec<OsString>) -> Vec<OsString> {
     // A subcommand would come first.
     if arguments.get(1).is_some_and(|first| first.as_encoded_bytes().starts_with(b"-")) {
         for argument in &mut arguments[1..] {
@@ -45,7 +45,7 @@ impl Serve {
     pub fn run(self) -> Result<()> {
         super::overwrite::check_log(self.log_file.as_deref(), ["-"])?;
         logging::start(self.log_file.as_deref())?;
-        let engine = self.engine.start(self.ponder)?;
+        let engine = SearchThread::start(&Setup { ponder: self.ponder, ..self.engine.setup()? })?;
         if io::stdin().is_terminal() {
             tell(format_args!(
                 "Montano {} ({}) is waiting for NBoard or GTP commands; `quit` ends it.\n\

@@ -9,16 +9,17 @@ use clap::{Args, Subcommand, value_parser};
 use fastrand::Rng;
 
 use super::input::games_of;
-use super::options::{SearchOptions, all_cores, count_up_to, positive_duration};
+use super::options::{SearchOptions, count_up_to, positive_duration};
 use super::output::{progress_bar, say, say_json, tell};
 use super::overwrite::{check_output, spare_inputs};
 use crate::board::Board;
-use crate::engine::Setup;
+use crate::engine::Shard;
+use crate::engine::{Setup, all_cores};
 use crate::eval::learned::{Comparison, Weights};
 use crate::search::STACK_SIZE;
 use crate::train::fit::{EpochReport, Progress};
 use crate::train::selfplay::Style;
-use crate::train::{Shard, calibrate, fit, selfplay, tune};
+use crate::train::{calibrate, fit, selfplay, tune};
 
 #[derive(Debug, Subcommand)]
 pub enum Step {

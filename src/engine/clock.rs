@@ -103,9 +103,9 @@ struct Charge {
 /// No protocol says reliably when a game begins or a move is taken back. But discs never leave
 /// the board, so a move belongs to the present game only if its discs are still there.
 #[derive(Default)]
-pub struct Timesheet(Vec<Charge>);
+pub struct TimeLog(Vec<Charge>);
 
-impl Timesheet {
+impl TimeLog {
     /// What the side to move has spent on the way to this position.
     pub fn spent(&self, position: Position) -> Duration {
         self.charges_before(position).map(|charge| charge.time).sum()
@@ -193,7 +193,7 @@ mod tests {
     #[test]
     fn a_new_game_or_an_undo_gives_time_back() {
         let game = sample::game("f5d6c3d3c4");
-        let mut sheet = Timesheet::default();
+        let mut sheet = TimeLog::default();
         for &position in &game.positions()[..5] {
             sheet.charge(position, Duration::from_secs(1), Duration::ZERO);
         }

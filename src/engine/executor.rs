@@ -1,22 +1,23 @@
 //! Carries out requests, on the calling thread.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
 use fastrand::Rng;
 
-use super::book::{BookChoice, Library};
-use super::clock::{Timesheet, Timing};
-use super::gui::proof_with_estimates;
-use super::limits::{Approach, Method};
+use super::analysis::Analysis;
+use super::clock::{TimeLog, Timing};
+use super::limits::Limits;
+use super::policy::{Choice, Method, Policy};
+use super::request::{Event, Outcome, Request, Task};
+use super::setup::{EngineError, Setup};
 use super::solving_speed::SolvingSpeed;
-use super::{Answer, Event, Level, Limits, Outcome, Request, Task};
-use crate::board::kernel::Backend;
-use crate::board::{Board, Move, Position};
+use crate::board::{Board, Move, Position, SquareSet};
+use crate::book::{LayeredBook, LearningDepth};
 use crate::eval::Classic;
-use crate::eval::learned::Weights;
-use crate::search::{Budget, Control, Line, Parameters, Plan, Reach, Report, SOLO_PLIES, Searcher};
+use crate::search::{
+    Budget, Control, Horizon, Line, Parameters, Plan, Report, SOLO_PLIES, Searcher,
+    proof_with_estimates,
+};
 
 /// Pondering ends after this long, so an engine whose user has left goes idle.
 const PONDER_LIMIT: Duration = Duration::from_secs(300);
@@ -24,50 +25,22 @@ const PONDER_LIMIT: Duration = Duration::from_secs(300);
 /// A shorter clock cannot spare the milliseconds that measuring the solving speed takes.
 const CLOCK_TO_MEASURE_ON: Duration = Duration::from_millis(100);
 
-/// What stays the same for the life of an engine.
-#[derive(Clone)]
-pub struct Setup {
-    pub weights: Arc<Weights>,
-    pub parameters: Parameters,
-    pub threads: usize,
-    pub hash_megabytes: usize,
-    pub seed: u64,
-    pub book: BookChoice,
-    pub ponder: bool,
-}
-
-impl Setup {
-    pub fn searcher(&self) -> Result<Searcher> {
-        let mut searcher = Searcher::new(
-            Backend::best(),
-            Arc::clone(&self.weights),
-            self.hash_megabytes,
-            self.threads,
-        )
-        .with_context(|| {
-            format!("--hash {}: cannot have that many MB of memory", self.hash_megabytes)
-        })?;
-        searcher.set_parameters(self.parameters);
-        Ok(searcher)
-    }
-}
-
 pub struct Executor {
     searcher: Searcher,
-    pub(super) library: Library,
-    timesheet: Timesheet,
+    pub(super) book: LayeredBook,
+    time_log: TimeLog,
     /// Measured when a clock first needs it.
     speed: Option<SolvingSpeed>,
     rng: Rng,
 }
 
 impl Executor {
-    pub fn new(setup: &Setup) -> Result<Self> {
-        let library = Library::open(&setup.book)?;
+    pub fn new(setup: &Setup) -> Result<Self, EngineError> {
+        let book = LayeredBook::open(&setup.book)?;
         Ok(Self {
             searcher: setup.searcher()?,
-            library,
-            timesheet: Timesheet::default(),
+            book,
+            time_log: TimeLog::default(),
             speed: None,
             rng: Rng::with_seed(setup.seed),
         })
@@ -75,9 +48,15 @@ impl Executor {
 
     /// Makes what follows depend on `seed` alone.
     pub fn new_game(&mut self, seed: u64) {
-        self.searcher.forget();
-        self.timesheet = Timesheet::default();
+        self.searcher.clear();
+        self.time_log = TimeLog::default();
         self.rng = Rng::with_seed(seed);
+    }
+
+    /// The same, with a seed that follows from the first one.
+    pub(super) fn next_game(&mut self) {
+        let seed = self.rng.u64(..);
+        self.new_game(seed);
     }
 
     pub(super) fn handle(
@@ -87,41 +66,46 @@ impl Executor {
         emit: &mut dyn FnMut(Event),
     ) -> Outcome {
         let (start, board) = (Instant::now(), request.game.position().board);
-        let answer = |report| Answer { report, time: start.elapsed(), from_book: false };
-        let mut on_round = |round: &Report| emit(Event::Round(round.clone()));
+        let answer = |report| Analysis::new(report, board, start);
+        let mut on_iteration = |iteration: &Report| emit(Event::Iteration(iteration.clone()));
         match request.task {
-            Task::Play => Outcome::Answer(self.play(request, control, &mut on_round)),
+            Task::Play => Outcome::Analysis(self.play(request, control, &mut on_iteration)),
             Task::Hint(lines) if request.for_gui => {
-                Outcome::Answer(self.gui_hint(request, lines, control, emit))
+                Outcome::Analysis(self.gui_hint(request, lines, control, emit))
             }
-            Task::Hint(lines) => Outcome::Answer(answer(self.hint(request, lines, control, emit))),
+            Task::Hint(lines) => {
+                Outcome::Analysis(answer(self.hint(request, lines, control, emit)))
+            }
             Task::Solve(plan) => {
-                self.searcher.forget();
-                Outcome::Answer(answer(self.searcher.search(board, &plan, control, &mut on_round)))
+                self.searcher.clear();
+                Outcome::Analysis(answer(self.searcher.search(
+                    board,
+                    &plan,
+                    control,
+                    &mut on_iteration,
+                )))
             }
             Task::Learn => {
-                let Some(path) = self.library.path() else { return Outcome::NoBookFile };
+                let Some(path) = self.book.path() else { return Outcome::NoBookFile };
                 let mut on_position = |done, total| emit(Event::Progress { done, total });
-                let learned = self.library.learn(
+                let Limits { depth, midgame_depth, .. } = request.limits;
+                let near = LearningDepth::Near(midgame_depth.unwrap_or(0));
+                let learned = self.book.learn(
                     &path,
-                    request,
+                    &request.game,
+                    depth.map_or(near, LearningDepth::Fixed),
                     &mut self.searcher,
                     control,
                     &mut on_position,
                 );
-                Outcome::Learned(learned.map_err(|error| format!("{error:#}")))
+                Outcome::Learned(learned.map_err(|error| error.to_string()))
             }
             Task::Review => {
-                self.review(request, control, &mut |verdict| emit(Event::Verdict(verdict)));
+                self.review(request, control, &mut |review| emit(Event::Reviewed(review)));
                 Outcome::Done
             }
             Task::Evaluate => {
                 self.evaluate_game(request, control, emit);
-                Outcome::Done
-            }
-            Task::NewGame => {
-                let seed = self.rng.u64(..);
-                self.new_game(seed);
                 Outcome::Done
             }
         }
@@ -132,39 +116,39 @@ impl Executor {
         &mut self,
         request: &Request,
         control: &Control,
-        on_round: &mut dyn FnMut(&Report),
-    ) -> Answer {
+        on_iteration: &mut dyn FnMut(&Report),
+    ) -> Analysis {
         let (start, position) = (Instant::now(), request.game.position());
         let Limits { clock, game_time, .. } = request.limits;
         let clock = clock.map(|clock| clock.remaining).or(game_time).unwrap_or_default();
         let timing = self.timing(position, clock);
-        let mut approach = request.limits.approach(request.level, position.board, &timing);
+        let mut policy = request.level.policy(request.limits, position.board, &timing);
         if position.board.moves().len() <= 1 {
-            approach = approach.at_once();
+            policy = policy.at_once();
         }
-        let book_move = match request.level {
-            Level::Master => {
-                self.library.choose(position, request.contempt, approach.plan.goal, &mut self.rng)
-            }
-            _ => None,
+        let book_move = match request.level.uses_book() {
+            true => self.book.choose(position, request.contempt, policy.plan.goal, &mut self.rng),
+            false => None,
         };
-        let report = match (book_move, request.level) {
+        let report = match (book_move, request.level.choice()) {
             (Some(book_move), _) => book_move.report(),
-            (None, Level::Skill(skill)) => {
-                let approach = approach.with_lines(skill.moves_considered());
-                let judged = self.search(position.board, approach, control, &mut |_| {});
+            (None, Choice::Blurred(skill)) => {
+                let policy = policy.with_lines(skill.moves_considered());
+                let judged = self.search(position.board, policy, control, &mut |_| {});
                 skill.choose(position.board, judged, &mut self.rng)
             }
-            (None, _) if request.for_gui => {
-                self.search_in_discs(position.board, approach, control, on_round)
+            (None, Choice::Best) if request.for_gui => {
+                self.search_in_discs(position.board, policy, control, on_iteration)
             }
-            (None, _) => self.search(position.board, approach, control, on_round),
+            (None, Choice::Best) => self.search(position.board, policy, control, on_iteration),
         };
-        self.timesheet.charge(position, start.elapsed(), clock);
-        if let (Some(speed), Method::Learned) = (&mut self.speed, approach.method) {
+        self.time_log.charge(position, start.elapsed(), clock);
+        if let (Some(speed), Method::Learned) = (&mut self.speed, policy.method) {
             speed.note(&report, start.elapsed());
         }
-        Answer { report, time: start.elapsed(), from_book: book_move.is_some() }
+        let mut analysis = Analysis::new(report, position.board, start);
+        analysis.from_book = book_move.is_some();
+        analysis
     }
 
     /// For the mover, whose `clock` shows this much; zero if there is none.
@@ -173,8 +157,8 @@ impl Executor {
             self.speed = Some(SolvingSpeed::measure(&mut self.searcher));
         }
         Timing {
-            spent: self.timesheet.spent(position),
-            full_clock: self.timesheet.full_clock(position),
+            spent: self.time_log.spent(position),
+            full_clock: self.time_log.full_clock(position),
             speed: self.speed.unwrap_or(SolvingSpeed::NOMINAL),
             parameters: *self.searcher.parameters(),
         }
@@ -192,52 +176,53 @@ impl Executor {
         emit: &mut dyn FnMut(Event),
     ) -> Report {
         let (position, level) = (request.game.position(), request.level.analyst());
-        if level == Level::Master {
-            let mut known = self.library.moves(position, request.contempt);
+        if level.uses_book() {
+            let mut known = self.book.moves(position, request.contempt);
             known.truncate(lines);
-            emit(Event::Book(self.library.lines(position, request.contempt, &known)));
+            emit(Event::Book(self.book.lines(position, request.contempt, &known)));
         }
         // A hint is given on the user's time, not on the engine's.
         let limits = Limits { clock: None, ..request.limits };
-        let approach = limits.approach(level, position.board, &Timing::default()).with_lines(lines);
-        self.search(position.board, approach, control, &mut |round| {
-            emit(Event::Round(round.clone()))
+        let policy = level.policy(limits, position.board, &Timing::default()).with_lines(lines);
+        self.search(position.board, policy, control, &mut |iteration| {
+            emit(Event::Iteration(iteration.clone()))
         })
     }
 
     /// Fills the table for the position after `played`, until `control` stops it.
     pub(super) fn ponder(&mut self, request: &Request, played: Move, control: &Control) {
         let Ok(next) = request.game.position().play(played) else { return };
-        let mut approach = request.limits.approach(request.level, next.board, &Timing::default());
-        if request.level == Level::Master && builds_on_table(&approach.plan) {
-            approach.plan.budget =
+        let mut policy = request.level.policy(request.limits, next.board, &Timing::default());
+        if request.level.ponders() && builds_on_table(&policy.plan) {
+            policy.plan.budget =
                 Some(Budget { start: Instant::now(), target: None, limit: PONDER_LIMIT });
-            self.search(next.board, approach, control, &mut |_| {});
+            self.search(next.board, policy, control, &mut |_| {});
         }
     }
 
     pub(super) fn search(
         &mut self,
         board: Board,
-        Approach { method, plan }: Approach,
+        Policy { method, plan }: Policy,
         control: &Control,
-        on_round: &mut dyn FnMut(&Report),
+        on_iteration: &mut dyn FnMut(&Report),
     ) -> Report {
         // The control counts the nodes of all searches of a request.
         let node_limit = plan.node_limit.map(|nodes| nodes.saturating_add(control.nodes()));
         let plan = Plan { node_limit, ..plan };
-        let Method::Classic(judge) = method else {
+        let Method::Classic(evaluator) = method else {
             if !builds_on_table(&plan) {
-                self.searcher.forget();
+                self.searcher.clear();
             }
-            return self.search_learned(board, &plan, control, on_round);
+            return self.search_learned(board, &plan, control, on_iteration);
         };
-        let mut report = self.searcher.search_classic(judge, board, &plan, control, on_round);
-        let counted_to_end =
-            judge == Classic::DiscCount && report.reach == Reach::Plies(board.empties().len());
+        let mut report =
+            self.searcher.search_classic(evaluator, board, &plan, control, on_iteration);
+        let counted_to_end = evaluator == Classic::DiscCount
+            && report.horizon == Horizon::Plies(board.empties().len());
         if counted_to_end && self.solver_agrees(board, &plan, &report.lines, control) {
-            report.reach = Reach::Exact;
-            on_round(&report);
+            report.horizon = Horizon::Exact;
+            on_iteration(&report);
         }
         report
     }
@@ -247,25 +232,26 @@ impl Executor {
         board: Board,
         plan: &Plan,
         control: &Control,
-        on_round: &mut dyn FnMut(&Report),
+        on_iteration: &mut dyn FnMut(&Report),
     ) -> Report {
-        if plan.goal != Reach::Outcome {
-            return self.searcher.search(board, plan, control, on_round);
+        if plan.goal != Horizon::Outcome {
+            return self.searcher.search(board, plan, control, on_iteration);
         }
         let mut latest: Option<Report> = None;
-        let report = self.searcher.search(board, plan, control, &mut |round| {
-            let round = match &latest {
-                Some(estimates) if round.reach == Reach::Outcome => {
-                    proof_with_estimates(round, estimates)
+        let report = self.searcher.search(board, plan, control, &mut |iteration| {
+            let iteration = match &latest {
+                Some(estimates) if iteration.horizon == Horizon::Outcome => {
+                    proof_with_estimates(iteration, estimates)
                 }
-                _ => round.clone(),
+                _ => iteration.clone(),
             };
-            on_round(latest.insert(round));
+            on_iteration(latest.insert(iteration));
         });
-        latest.filter(|latest| latest.reach == Reach::Outcome).unwrap_or(report)
+        latest.filter(|latest| latest.horizon == Horizon::Outcome).unwrap_or(report)
     }
 
-    /// A plain count gives no empty squares to the winner, so alone it proves nothing.
+    /// Whether these are the true best lines. A plain count gives no empty squares to the winner,
+    /// so it can differ from the score. Only as many moves are solved as there are lines.
     fn solver_agrees(
         &mut self,
         board: Board,
@@ -273,17 +259,20 @@ impl Executor {
         lines: &[Line],
         control: &Control,
     ) -> bool {
-        let all_moves = Plan { goal: Reach::Exact, lines: 64, ..*plan };
-        let proof = self.searcher.search(board, &all_moves, control, &mut |_| {});
-        let is_proven = |line: &Line| {
-            let same = |proven: &Line| {
-                (proven.first_move(), proven.score) == (line.first_move(), line.score)
-            };
-            proof.lines.iter().any(same)
+        let mut solved = |among| {
+            let plan = Plan { goal: Horizon::Exact, among, ..*plan };
+            Some(self.searcher.search(board, &plan, control, &mut |_| {})).filter(Report::is_exact)
         };
-        let ranks_alike =
-            lines.iter().zip(&proof.lines).all(|(line, proven)| line.score == proven.score);
-        proof.is_exact() && ranks_alike && lines.iter().all(is_proven)
+        let same_scores = |proof: Report| {
+            proof.lines.iter().map(|line| line.score).eq(lines.iter().map(|line| line.score))
+        };
+        let is_proven = |line: &Line| match line.first_move() {
+            Move::Place(square) => {
+                solved(SquareSet::of(square)).is_some_and(|proof| proof.best().score == line.score)
+            }
+            Move::Pass => true,
+        };
+        lines.iter().all(is_proven) && solved(plan.among).is_some_and(same_scores)
     }
 }
 
@@ -291,13 +280,16 @@ impl Executor {
 /// deeper hint would strengthen a shallow opponent, and results would depend on their history.
 fn builds_on_table(plan: &Plan) -> bool {
     let on_clock = plan.budget.is_some_and(|budget| budget.target.is_some());
-    plan.goal == Reach::Exact || on_clock && plan.goal > Reach::Plies(SOLO_PLIES)
+    plan.goal == Horizon::Exact || on_clock && plan.goal > Horizon::Plies(SOLO_PLIES)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::{Game, Position, sample};
+    use crate::board::{Game, sample};
+    use crate::book::BookChoice;
+    use crate::engine::Level;
+    use crate::eval::learned::Weights;
 
     #[test]
     fn pondering_shortens_the_next_search() {

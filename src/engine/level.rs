@@ -8,34 +8,56 @@ use super::skill::Skill;
 /// The minutes per game of Reve's timed levels.
 const REVE_MINUTES: [u8; 6] = [1, 3, 5, 10, 30, 60];
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// An opponent that the engine can be. It displays as its name, and parses from it.
+///
+/// ```
+/// use montano::Level;
+///
+/// assert_eq!("Expert".parse(), Ok(Level::Expert));
+/// assert_eq!("skill-8".parse().ok(), Level::skill(8));
+/// assert_eq!(Level::skill(21), None);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Level {
+    /// Flips the most discs that it can.
     Easy,
+    /// Counts discs four moves ahead.
     Hard,
+    /// Weighs squares and mobility, up to seven moves ahead.
     Expert,
+    /// The judgement of the program Reve, one move ahead.
     ReveInstant,
+    /// `reve-1` to `reve-60`: Reve, with that many minutes for the game.
+    #[non_exhaustive]
     ReveMinutes(u8),
+    /// Reve, within the limits that are set.
     Reve,
-    Skill(Skill),
+    /// `skill-1` to `skill-20`, a ladder from beginner to champion. See [`Level::skill`].
+    #[non_exhaustive]
+    Skill(u8),
+    /// Full strength, within the limits that are set.
     #[default]
     Master,
 }
 
 impl Level {
+    /// The skill level with this number, from 1 to 20.
+    pub fn skill(number: u8) -> Option<Self> {
+        (1..=Skill::COUNT).contains(&number).then_some(Self::Skill(number))
+    }
+
+    /// Every level.
     pub fn all() -> impl Iterator<Item = Self> {
         [Self::Easy, Self::Hard, Self::Expert, Self::ReveInstant]
             .into_iter()
             .chain(REVE_MINUTES.map(Self::ReveMinutes))
             .chain([Self::Reve])
-            .chain(Skill::all().map(Self::Skill))
+            .chain((1..=Skill::COUNT).map(Self::Skill))
             .chain([Self::Master])
     }
 
-    /// The level that gives this one's hints and analysis. A skill level weakens only its play.
-    pub(super) fn analyst(self) -> Self {
-        if matches!(self, Self::Skill(_)) { Self::Master } else { self }
-    }
-
+    /// How it plays, in a few words.
     pub fn description(self) -> String {
         match self {
             Self::Easy => "Flips the most discs it can".to_owned(),
@@ -44,7 +66,7 @@ impl Level {
             Self::ReveInstant => "Reve's Iago-style judgement, 1 ply ahead".to_owned(),
             Self::ReveMinutes(minutes) => format!("Reve, with {minutes} min for the game"),
             Self::Reve => "Reve, at the depth or time that you set".to_owned(),
-            Self::Skill(skill) => skill.description(),
+            Self::Skill(number) => Skill::numbered(number).description(),
             Self::Master => "Full strength, at the depth or time that you set".to_owned(),
         }
     }
@@ -59,12 +81,13 @@ impl fmt::Display for Level {
             Self::ReveInstant => "reve-instant".to_owned(),
             Self::ReveMinutes(minutes) => format!("reve-{minutes}"),
             Self::Reve => "reve".to_owned(),
-            Self::Skill(skill) => format!("skill-{}", skill.number()),
+            Self::Skill(number) => format!("skill-{number}"),
             Self::Master => "master".to_owned(),
         })
     }
 }
 
+/// The error for a name that no level has. It lists those that there are.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
     "unknown level {0:?}: choose easy, hard, expert, reve-instant, reve-1, reve-3, reve-5, \

@@ -1,21 +1,32 @@
-//! The engine behind every protocol and subcommand: levels, limits, clocks and the book.
+//! The engine behind the library, the protocols and the subcommands: levels, limits and clocks.
 
-pub mod book;
+mod analysis;
+mod builder;
 mod clock;
 mod executor;
 mod facade;
 mod gui;
 mod level;
 mod limits;
+mod move_review;
+mod policy;
 mod request;
 mod review;
+mod search_thread;
+mod setup;
+mod shard;
 mod skill;
 mod solving_speed;
 
+pub use analysis::Analysis;
+pub use builder::EngineBuilder;
 pub use clock::Clock;
-pub use executor::{Executor, Setup};
-pub use facade::{Engine, Update};
-pub use level::Level;
+pub use executor::Executor;
+pub use facade::{Engine, Progress, Stopper};
+pub use level::{Level, UnknownLevel};
 pub use limits::Limits;
-pub use request::{Answer, Event, Outcome, Request, Task};
-pub use review::Verdict;
+pub use move_review::MoveReview;
+pub use request::{Event, Outcome, Request, Task};
+pub use search_thread::{SearchThread, Update};
+pub use setup::{EngineError, Setup, all_cores};
+pub use shard::{Shard, seed_of};

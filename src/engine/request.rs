@@ -1,12 +1,13 @@
 //! What the engine is asked, and what it answers.
 
-use std::time::Duration;
-
-use super::book::BookLine;
-use super::{Level, Limits, Verdict};
+use super::analysis::Analysis;
+use super::level::Level;
+use super::limits::Limits;
+use super::move_review::MoveReview;
 use crate::board::Game;
+use crate::book::BookLine;
 use crate::eval::Score;
-use crate::search::{Plan, Reach, Report};
+use crate::search::{Horizon, Plan, Report};
 
 /// Carries everything by value, so nothing that happens later can disturb its search.
 #[derive(Clone, Debug)]
@@ -35,18 +36,11 @@ pub enum Task {
     Evaluate,
     /// Add the game to the user's book.
     Learn,
-    /// Forget earlier searches, and reset the engine's own clock.
-    NewGame,
 }
 
 impl Request {
     pub fn new(task: Task, game: Game, level: Level, limits: Limits) -> Self {
         Self { task, game, level, limits, contempt: Score(0), for_gui: false }
-    }
-
-    /// For the tasks that need no level or limits.
-    pub fn plain(task: Task, game: Game) -> Self {
-        Self::new(task, game, Level::default(), Limits::default())
     }
 }
 
@@ -55,14 +49,14 @@ pub enum Event {
     /// What the book has for a position that is about to get hints; best first. For a GUI, the
     /// search then leaves these moves out.
     Book(Vec<BookLine>),
-    /// A round of search is complete.
-    Round(Report),
-    Verdict(Verdict),
+    /// An iteration of search is complete.
+    Iteration(Report),
+    Reviewed(MoveReview),
     /// The score of the position after `index` moves and passes.
     Evaluation {
         index: usize,
         for_black: Score,
-        reach: Reach,
+        horizon: Horizon,
     },
     /// `Evaluate` or `Learn` begins with a position, after `done` others.
     Progress {
@@ -76,24 +70,10 @@ pub enum Event {
 #[derive(Clone, Debug)]
 pub enum Outcome {
     /// Of `Play`, `Hint` and `Solve`. A stopped search still has a legal move.
-    Answer(Answer),
+    Analysis(Analysis),
     /// Of `Learn`, with the reason if it failed.
     Learned(Result<(), String>),
     /// Of `Learn`, if the engine has no book of the user's.
     NoBookFile,
     Done,
-}
-
-#[derive(Clone, Debug)]
-pub struct Answer {
-    pub report: Report,
-    pub time: Duration,
-    pub from_book: bool,
-}
-
-impl Answer {
-    /// The depth reached, or `book`.
-    pub fn depth_label(&self) -> String {
-        if self.from_book { "book".to_owned() } else { self.report.reach.to_string() }
-    }
 }

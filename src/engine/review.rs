@@ -3,34 +3,16 @@
 use std::time::{Duration, Instant};
 
 use super::clock::Timing;
-use super::limits::Approach;
-use super::{Executor, Limits, Request};
-use crate::board::{Color, Move, Position, SquareSet};
-use crate::eval::Score;
-use crate::search::{Budget, Control, Plan, Reach};
+use super::executor::Executor;
+use super::limits::Limits;
+use super::move_review::MoveReview;
+use super::policy::Policy;
+use super::request::Request;
+use crate::board::{Move, Position, SquareSet};
+use crate::search::{Budget, Control, Plan};
 
 /// For a whole game, where no limit is given.
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
-
-/// Scores are for the side that made the move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Verdict {
-    /// The move's place in the game, from 0, passes included.
-    pub index: usize,
-    pub mover: Color,
-    pub played: Move,
-    pub score: Score,
-    pub best: Move,
-    pub best_score: Score,
-    /// The lesser of those behind the two scores.
-    pub reach: Reach,
-}
-
-impl Verdict {
-    pub fn loss(&self) -> Score {
-        Score(self.best_score.0 - self.score.0)
-    }
-}
 
 /// Shares out the time for a whole game, which is searched from its end.
 pub(super) struct GameLimits {
@@ -68,21 +50,23 @@ impl Executor {
         &mut self,
         request: &Request,
         control: &Control,
-        on_verdict: &mut dyn FnMut(Verdict),
+        on_move: &mut dyn FnMut(MoveReview),
     ) {
         let (game, limits) = (&request.game, GameLimits::new(request.limits));
         for (index, &played) in game.moves().iter().enumerate().rev() {
             let position = game.positions()[index];
-            let approach = limits.at(index).approach(
-                request.level.analyst(),
+            let policy = request.level.analyst().policy(
+                limits.at(index),
                 position.board,
                 &Timing::default(),
             );
-            let verdict = self.judge(index, position, played, approach, control);
+            let reviewed = self.judge(index, position, played, policy, control);
             if control.is_stopped() {
                 return;
             }
-            on_verdict(verdict);
+            if played != Move::Pass {
+                on_move(reviewed);
+            }
         }
     }
 
@@ -91,35 +75,35 @@ impl Executor {
         index: usize,
         position: Position,
         played: Move,
-        approach: Approach,
+        policy: Policy,
         control: &Control,
-    ) -> Verdict {
+    ) -> MoveReview {
         let Position { board, turn: mover } = position;
-        let report = self.search(board, approach, control, &mut |_| {});
+        let report = self.search(board, policy, control, &mut |_| {});
         let (best, best_score) = (report.best().first_move(), report.best().score);
-        let verdict = Verdict {
+        let reviewed = MoveReview {
             index,
             mover,
             played,
             score: best_score,
             best,
             best_score,
-            reach: report.reach,
+            horizon: report.horizon,
         };
-        let (Move::Place(square), false) = (played, played == best) else { return verdict };
+        let (Move::Place(square), false) = (played, played == best) else { return reviewed };
 
-        // Scores compare only at equal reach.
+        // Scores compare only at equal depth.
         let restarted = |budget| Budget { start: Instant::now(), target: None, ..budget };
-        let budget = approach.plan.budget.map(restarted);
+        let budget = policy.plan.budget.map(restarted);
         let plan =
-            Plan { goal: report.reach, among: SquareSet::of(square), budget, ..approach.plan };
-        let own = self.search(board, Approach { plan, ..approach }, control, &mut |_| {});
-        let (score, reach) = (own.best().score, own.reach.min(report.reach));
+            Plan { goal: report.horizon, among: SquareSet::of(square), budget, ..policy.plan };
+        let own = self.search(board, Policy { plan, ..policy }, control, &mut |_| {});
+        let (score, horizon) = (own.best().score, own.horizon.min(report.horizon));
         if score >= best_score {
             let score = if report.is_exact() { best_score } else { score };
-            Verdict { score, best: played, best_score: score, reach, ..verdict }
+            MoveReview { score, best: played, best_score: score, horizon, ..reviewed }
         } else {
-            Verdict { score, reach, ..verdict }
+            MoveReview { score, horizon, ..reviewed }
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::board::Board;
-use crate::search::{Plan, Reach, Report, Searcher};
+use crate::search::{Horizon, Plan, Report, Searcher};
 
 /// Solving 20 empty squares takes about this many nodes, and each further one this many times more.
 const NODES_TO_SOLVE_20: f64 = 1e6;
@@ -30,7 +30,7 @@ impl SolvingSpeed {
     /// Times the solving of one small endgame, which runs on one of the threads.
     pub fn measure(searcher: &mut Searcher) -> Self {
         let start = Instant::now();
-        let nodes = searcher.run(FIRST_BOARD, &Plan::best_move(Reach::Exact)).nodes;
+        let nodes = searcher.run(FIRST_BOARD, &Plan::best_move(Horizon::Exact)).nodes;
         let alone = nodes as f64 / start.elapsed().as_secs_f64().max(1e-6);
         Self { nodes_per_second: alone * (1.0 + GAIN_PER_THREAD * (searcher.threads() - 1) as f64) }
     }

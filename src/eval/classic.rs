@@ -35,7 +35,7 @@ pub enum Classic {
     DiscCount,
     /// Square values plus mobility.
     SquareTable,
-    /// Rosenbloom's Iago, with the coefficients of Reve.
+    /// Iago (Rosenbloom, "A World-Championship-Level Othello Program", 1982), with the coefficients of Reve.
     Iago,
 }
 
@@ -79,7 +79,7 @@ impl Classic {
             Self::DiscCount => 1,
             Self::SquareTable | Self::Iago => 5,
         };
-        Score((score * Score::DISC / units_per_disc).clamp(-Score::WIPE_OUT, Score::WIPE_OUT))
+        Score(score * Score::DISC / units_per_disc).clamp(-Score::WIPE_OUT, Score::WIPE_OUT)
     }
 }
 

@@ -3,9 +3,9 @@
 mod classic;
 mod iago;
 pub mod learned;
-mod pages;
+#[cfg(feature = "cli")]
+pub mod matrix;
 mod score;
 
 pub use classic::Classic;
-pub use pages::HugeSlice;
 pub use score::Score;

@@ -2,7 +2,7 @@
 
 use super::Problem;
 use super::problem::{check_size, malformed};
-use super::record::excerpt;
+use super::text::excerpt;
 use crate::board::{Color, Move, Position, Square};
 
 pub type Cells = [Option<Color>; 64];

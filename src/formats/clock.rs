@@ -5,7 +5,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use super::Problem;
-use super::record::excerpt;
+use super::text::excerpt;
 
 const DEFAULT_GRACE: Duration = Duration::from_secs(120);
 

@@ -1,6 +1,49 @@
 //! The frame around Montano's own binary files: a magic word, a version and a checksum.
 
-use anyhow::{Result, ensure};
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// One of Montano's own files, such as weights or a book, could not be read or saved.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot {action} {}: {problem}", path.display())]
+#[non_exhaustive]
+pub struct FileError {
+    action: &'static str,
+    /// The file.
+    pub path: PathBuf,
+    /// What is wrong with it.
+    pub problem: FileProblem,
+}
+
+/// What is wrong with one of Montano's own files.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum FileProblem {
+    /// The system could not read or write it.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// It is some other kind of file than the one named here.
+    #[error("it is not a Montano {0} file, or is cut short")]
+    WrongKind(&'static str),
+    /// A later release has written it, in this version of this kind of file.
+    #[error("{0} format {1} needs a newer Montano")]
+    TooNew(&'static str, u32),
+    /// Its contents are impossible, in the way that the text describes.
+    #[error("{0}")]
+    Damaged(String),
+}
+
+impl FileProblem {
+    /// `action` is what failed, as in `read the book`.
+    pub(crate) fn during(self, action: &'static str, path: &Path) -> FileError {
+        FileError { action, path: path.to_owned(), problem: self }
+    }
+
+    /// Fails with `damage` unless the file `is_sound`.
+    pub(crate) fn unless(is_sound: bool, damage: impl ToString) -> Result<(), Self> {
+        if is_sound { Ok(()) } else { Err(Self::Damaged(damage.to_string())) }
+    }
+}
 
 pub struct Envelope {
     pub magic: &'static [u8; 8],
@@ -17,30 +60,20 @@ impl Envelope {
         bytes
     }
 
-    /// The body of a whole and undamaged file, of a format that has had only one version.
-    pub fn open<'a>(&self, bytes: &'a [u8]) -> Result<&'a [u8]> {
-        Ok(self.open_versioned(bytes)?.1)
-    }
-
     /// The version and body of a whole and undamaged file, of this version or an older one.
-    pub fn open_versioned<'a>(&self, bytes: &'a [u8]) -> Result<(u32, &'a [u8])> {
-        ensure!(
-            bytes.len() >= 16 && bytes.starts_with(self.magic),
-            "it is not a Montano {} file, or is cut short",
-            self.kind
-        );
+    pub fn open<'a>(&self, bytes: &'a [u8]) -> Result<(u32, &'a [u8]), FileProblem> {
+        if bytes.len() < 16 || !bytes.starts_with(self.magic) {
+            return Err(FileProblem::WrongKind(self.kind));
+        }
         let (sealed, checksum) = bytes.split_at(bytes.len() - 4);
-        ensure!(
+        FileProblem::unless(
             crc32fast::hash(sealed).to_le_bytes() == checksum,
-            "it is damaged or cut short: the checksum differs"
-        );
-        let version = u32::from_le_bytes(field(sealed, 8));
-        ensure!(
-            (1..=self.version).contains(&version),
-            "{} format {version} needs a newer Montano",
-            self.kind
-        );
-        Ok((version, &sealed[12..]))
+            "it is damaged or cut short: the checksum differs",
+        )?;
+        match u32::from_le_bytes(field(sealed, 8)) {
+            version if (1..=self.version).contains(&version) => Ok((version, &sealed[12..])),
+            version => Err(FileProblem::TooNew(self.kind, version)),
+        }
     }
 }
 
@@ -51,18 +84,26 @@ pub fn field<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::board::sample;
+    use proptest::prelude::*;
 
-    const ENVELOPE: Envelope = Envelope { magic: b"MONTTEST", version: 1, kind: "test" };
+    use super::*;
+    use crate::board::sample::{mangled, seeded};
+
+    const ENVELOPE: Envelope = Envelope { magic: b"MONTTEST", version: 2, kind: "test" };
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn a_mangled_file_is_refused(bytes in mangled([ENVELOPE.seal(b"body")])) {
+            prop_assert_eq!(ENVELOPE.open(&bytes).is_ok(), bytes == ENVELOPE.seal(b"body"));
+        }
+    }
 
     #[test]
-    fn any_change_and_any_newer_version_is_refused() {
-        let sealed = ENVELOPE.seal(b"body");
-        for bytes in sample::mangled(vec![sealed.clone()]) {
-            assert_eq!(ENVELOPE.open(&bytes).ok(), (bytes == sealed).then_some(&b"body"[..]));
-        }
-        let newer = Envelope { version: 2, ..ENVELOPE }.seal(b"body");
-        assert!(ENVELOPE.open(&newer).unwrap_err().to_string().contains("newer Montano"));
+    fn older_versions_open_and_newer_ones_are_refused() {
+        let [older, newer] = [1, 3].map(|version| Envelope { version, ..ENVELOPE }.seal(b"body"));
+        assert_eq!(ENVELOPE.open(&older).unwrap(), (1, &b"body"[..]));
+        assert!(matches!(ENVELOPE.open(&newer), Err(FileProblem::TooNew("test", 3))));
     }
 }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::board_string::{parse_board, spell_board};
 use super::clock::parse_seconds;
 use super::problem::{check_size, malformed};
-use super::record::excerpt;
+use super::text::excerpt;
 use super::{MoveNote, Problem, Record, plain_text};
 use crate::board::{Color, Move};
 

@@ -9,7 +9,7 @@ use super::date::Date;
 use super::lines::MAX_LINE_BYTES;
 use super::loose::play_text;
 use super::problem::{Fault, check_size, malformed};
-use super::record::excerpt;
+use super::text::excerpt;
 use super::text::{Line, Lines};
 use super::{MoveNote, Outcome, Problem, Record};
 use crate::board::{Color, Move, Position};

@@ -1,10 +1,30 @@
 //! What a format cannot hold of a record.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use super::date::Date;
 use super::{Format, Outcome, Record, ggf, pgn, plain_text};
 use crate::board::Move;
+
+/// What a format could not hold of the games that were written in it.
+///
+/// It displays as a list, such as `names, dates, results`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Losses(pub(super) BTreeSet<Loss>);
+
+impl Losses {
+    /// Whether the format held everything.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl fmt::Display for Losses {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0.iter().map(Loss::to_string).collect::<Vec<_>>().join(", "))
+    }
+}
 
 /// Displays as the object of "cannot hold".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -6,14 +6,17 @@ use crate::board::Color;
 /// Marks a win whose cause the source did not give. GGF has no such mark, and gets `:r`.
 const UNKNOWN_CAUSE: &str = ":?";
 
+/// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Outcome {
     /// Black's lead in discs. Komi can make it fractional.
     Margin(f64),
-    /// This and the following hold the winner.
+    /// This side won, as the other resigned.
     Resignation(Color),
+    /// This side won, as the other ran out of time.
     Timeout(Color),
-    /// Neither the margin nor the cause is known.
+    /// This side won, and neither the margin nor the cause is known.
     Win(Color),
 }
 

@@ -9,8 +9,8 @@ use super::lines::MAX_LINE_BYTES;
 use super::loose::{Content, Reading, Syntax, read_line};
 use super::outcome::WrittenResult;
 use super::problem::{Fault, check_size, malformed};
-use super::reader::Start;
-use super::record::excerpt;
+use super::start::{QUOTES, Start, tag_start};
+use super::text::excerpt;
 use super::text::{Line, Lines};
 use super::{Outcome, Problem, Record, plain_text};
 use crate::board::Position;
@@ -26,19 +26,6 @@ const TEXTS: [(&str, &str); 8] = [
     ("BlackElo", "RB"),
     ("WhiteElo", "RW"),
 ];
-const QUOTES: [char; 3] = ['"', '“', '”'];
-
-/// The name in `[Name "`, and what follows the quote.
-fn tag_start(text: &str) -> Option<(&str, &str)> {
-    let text = text.strip_prefix('[')?;
-    let length = text.find(|c: char| !c.is_alphanumeric() && !"_- \t".contains(c))?;
-    let name = text[..length].trim();
-    Some((name, text[length..].strip_prefix(QUOTES)?)).filter(|_| !name.is_empty())
-}
-
-pub fn starts_with_tag(text: &str) -> bool {
-    tag_start(text).is_some()
-}
 
 /// The name and value of the tag that `text` starts with, and its length. Some programs do not
 /// escape quotes, so only a quote before the bracket ends the value.

@@ -1,6 +1,6 @@
 //! Why a game could not be read.
 
-use super::record::excerpt;
+use super::text::excerpt;
 use crate::board::{Color, IllegalMove, Move, Square};
 
 /// Each `number` is that of a move, and counts discs placed, as players do.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use super::text::plain_text;
 use super::{Problem, TimeControl};
 use crate::board::{Color, Game, Move, Position};
 
@@ -14,18 +15,19 @@ pub struct MoveNote {
     pub time: Option<Duration>,
 }
 
+/// A game with what its file says about it, such as the players and the result.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Record {
     game: Game,
     /// One for each move of the game.
     notes: Vec<MoveNote>,
     /// Names, clocks, the result and so on, under their GGF names. `EV` is the event, as in SGF.
-    pub tags: BTreeMap<String, String>,
+    pub(crate) tags: BTreeMap<String, String>,
     /// For a test problem, the exact score of each move that it lists.
-    pub solutions: Vec<(Move, i32)>,
-    pub theoretical_score: Option<TheoreticalScore>,
+    pub(crate) solutions: Vec<(Move, i32)>,
+    pub(crate) theoretical_score: Option<TheoreticalScore>,
     /// The source had comments or variations, which a record does not hold.
-    pub annotated: bool,
+    pub(crate) annotated: bool,
 }
 
 /// WTHOR's score of a game if both sides had played its end perfectly.
@@ -43,25 +45,26 @@ impl From<Game> for Record {
 }
 
 impl Record {
-    pub fn starting_at(start: Position) -> Self {
+    pub(crate) fn starting_at(start: Position) -> Self {
         Game::new(start).into()
     }
 
+    /// The start position and the moves.
     pub fn game(&self) -> &Game {
         &self.game
     }
 
-    pub fn notes(&self) -> &[MoveNote] {
+    pub(crate) fn notes(&self) -> &[MoveNote] {
         &self.notes
     }
 
-    pub fn notes_mut(&mut self) -> &mut [MoveNote] {
+    pub(crate) fn notes_mut(&mut self) -> &mut [MoveNote] {
         &mut self.notes
     }
 
     /// Adds a move, after the forced pass that it may imply. Records often end in passes that
     /// follow the end of the game; those are dropped.
-    pub fn play(&mut self, played: Move, note: MoveNote) -> Result<(), Problem> {
+    pub(crate) fn play(&mut self, played: Move, note: MoveNote) -> Result<(), Problem> {
         if played == Move::Pass && self.game.is_over() {
             return Ok(());
         }
@@ -117,16 +120,21 @@ impl Record {
         self.tag(name).filter(|value| !matches!(value.trim(), "" | "?"))
     }
 
-    /// The event, or else the place, which is where GGF names a tournament.
-    pub(super) fn event(&self) -> Option<&str> {
+    /// The date, spelled as in the file.
+    pub fn date(&self) -> Option<&str> {
+        self.known("DT")
+    }
+
+    /// The tournament, or else the place, which is where GGF names a tournament.
+    pub fn event(&self) -> Option<&str> {
         self.known("EV").or(self.known("PC"))
     }
 
-    pub fn tag(&self, name: &str) -> Option<&str> {
+    pub(crate) fn tag(&self, name: &str) -> Option<&str> {
         self.tags.get(name).map(String::as_str)
     }
 
-    pub fn set_tag(&mut self, name: &str, value: impl ToString) {
+    pub(crate) fn set_tag(&mut self, name: &str, value: impl ToString) {
         self.tags.insert(name.to_owned(), value.to_string());
     }
 
@@ -135,23 +143,24 @@ impl Record {
         plain_text(self.tag(["PB", "PW"][color.index()]).unwrap_or_default())
     }
 
+    /// Names a player.
     pub fn set_name(&mut self, color: Color, name: &str) {
         self.set_tag(["PB", "PW"][color.index()], name);
     }
 
     /// The clock that a side started with. One that is zero or unreadable counts as none.
-    pub fn time_control(&self, color: Color) -> Option<TimeControl> {
+    pub(crate) fn time_control(&self, color: Color) -> Option<TimeControl> {
         let control: TimeControl =
             self.tag(["TB", "TW"][color.index()]).or(self.tag("TI"))?.parse().ok()?;
         (!control.main.is_zero() || !control.increment.is_zero()).then_some(control)
     }
 
-    pub fn set_time_control(&mut self, color: Color, control: TimeControl) {
+    pub(crate) fn set_time_control(&mut self, color: Color, control: TimeControl) {
         self.set_tag(["TB", "TW"][color.index()], control);
     }
 
     /// The time noted for each of a side's moves and passes.
-    pub fn times(&self, color: Color) -> impl Iterator<Item = Duration> {
+    pub(crate) fn times(&self, color: Color) -> impl Iterator<Item = Duration> {
         let own = self
             .game
             .positions()
@@ -160,20 +169,4 @@ impl Record {
             .filter(move |(before, _)| before.turn == color);
         own.map(|(_, note)| note.time.unwrap_or_default())
     }
-}
-
-/// Replaces control characters, and those that reverse the direction of text, by spaces.
-pub fn plain_text(text: &str) -> String {
-    let hidden = |c: char| {
-        c.is_control()
-            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-            || matches!(c, '\u{fffe}' | '\u{ffff}')
-    };
-    text.replace(hidden, " ").trim().to_owned()
-}
-
-/// The start of some input, quoted for an error message.
-pub fn excerpt(text: &str) -> String {
-    let start: String = text.chars().take(24).collect();
-    format!("{start:?}{}", if start.len() < text.len() { "..." } else { "" })
 }

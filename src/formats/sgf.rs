@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::board_string::Cells;
 use super::date::Date;
 use super::problem::{check_size, malformed};
-use super::record::excerpt;
+use super::text::excerpt;
 use super::{MoveNote, Outcome, Problem, Record, plain_text};
 use crate::board::{Color, Move, Position, Square};
 

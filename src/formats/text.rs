@@ -45,6 +45,22 @@ pub fn fold(text: &str) -> Cow<'_, str> {
     folded.replace('…', "...").replace('½', "1/2").into()
 }
 
+/// Replaces control characters, and those that reverse the direction of text, by spaces.
+pub fn plain_text(text: &str) -> String {
+    let hidden = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+            || matches!(c, '\u{fffe}' | '\u{ffff}')
+    };
+    text.replace(hidden, " ").trim().to_owned()
+}
+
+/// The start of some input, quoted for an error message.
+pub fn excerpt(text: &str) -> String {
+    let start: String = text.chars().take(24).collect();
+    format!("{start:?}{}", if start.len() < text.len() { "..." } else { "" })
+}
+
 /// A line without the blanks at its ends, or what is left of it after a game.
 #[derive(Clone)]
 pub struct Line {

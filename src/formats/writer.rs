@@ -1,81 +1,46 @@
 //! The one way out for games, in any format. It streams.
 
-use std::collections::BTreeSet;
 use std::fmt::{self, Write as _};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::loose::ListWriter;
-use super::{Loss, NameLists, Record, Replacement, ggf, json, loss, pgn, sgf, spell_board, wthor};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    Ggf,
-    Sgf,
-    Pgn,
-    Wthor,
-    /// One game a line, as in `f5d6c3`.
-    Moves,
-    /// The last position of each game.
-    Obf,
-    /// One object a line.
-    Json,
-}
-
-impl Format {
-    pub const ALL: [Self; 7] =
-        [Self::Ggf, Self::Sgf, Self::Pgn, Self::Wthor, Self::Moves, Self::Obf, Self::Json];
-
-    /// The format's name, and then the other extensions of its files.
-    pub const fn names(self) -> &'static [&'static str] {
-        match self {
-            Self::Ggf => &["ggf"],
-            Self::Sgf => &["sgf"],
-            Self::Pgn => &["pgn"],
-            Self::Wthor => &["wthor", "wtb"],
-            Self::Moves => &["moves", "txt"],
-            Self::Obf => &["obf"],
-            Self::Json => &["json", "jsonl", "ndjson"],
-        }
-    }
-
-    /// The format that a file's extension names, in any case.
-    pub fn of_path(path: &Path) -> Option<Self> {
-        Self::named(path.extension()?.to_str()?)
-    }
-
-    /// The format with this among its [`names`](Self::names), in any case.
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|format| format.names().contains(&&*name.to_lowercase()))
-    }
-}
-
-impl fmt::Display for Format {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Moves => f.write_str("a move list"),
-            _ => f.write_str(&self.names()[0].to_uppercase()),
-        }
-    }
-}
+use super::{
+    Format, Losses, NameLists, Record, Replacement, ggf, json, loss, pgn, sgf, spell_board, wthor,
+};
 
 /// Writes games to a stream. As WTHOR keeps names in other files, it loses them here.
+///
+/// ```
+/// use montano::{Color, Format, Game, GameWriter, Record};
+///
+/// let mut record = Record::from("f5 d6".parse::<Game>()?);
+/// record.set_name(Color::Black, "Ann");
+/// let mut bytes = Vec::new();
+/// let mut writer = GameWriter::new(&mut bytes, Format::Moves);
+/// writer.write(&record)?;
+/// assert_eq!(writer.finish()?.to_string(), "names");
+/// assert_eq!(bytes, b"f5d6\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct GameWriter<W> {
     output: W,
     format: Format,
     lists: ListWriter,
     wthor: wthor::Writer,
-    losses: BTreeSet<Loss>,
+    losses: Losses,
 }
 
 impl<W: Write> GameWriter<W> {
+    /// The output is complete only after [`finish`](Self::finish).
     pub fn new(output: W, format: Format) -> Self {
         let wthor = wthor::Writer::new(NameLists::default());
-        Self { output, format, lists: ListWriter::default(), wthor, losses: BTreeSet::new() }
+        Self { output, format, lists: ListWriter::default(), wthor, losses: Losses::default() }
     }
 
+    /// Adds a game.
     pub fn write(&mut self, record: &Record) -> io::Result<()> {
-        let lose = &mut |loss| _ = self.losses.insert(loss);
+        let lose = &mut |loss| _ = self.losses.0.insert(loss);
         loss::report(self.format, record, lose);
         let text = match self.format {
             Format::Wthor => return self.wthor.write(record, lose),
@@ -90,17 +55,23 @@ impl<W: Write> GameWriter<W> {
     }
 
     /// Completes the output, and returns what the format could not hold.
-    pub fn finish(self) -> io::Result<BTreeSet<Loss>> {
+    pub fn finish(self) -> io::Result<Losses> {
         self.into_parts().map(|(_, _, losses)| losses)
     }
 
-    fn into_parts(mut self) -> io::Result<(W, NameLists, BTreeSet<Loss>)> {
+    fn into_parts(mut self) -> io::Result<(W, NameLists, Losses)> {
         let names = match self.format {
             Format::Wthor => self.wthor.finish(&mut self.output)?,
             _ => NameLists::default(),
         };
         self.output.flush()?;
         Ok((self.output, names, self.losses))
+    }
+}
+
+impl<W> fmt::Debug for GameWriter<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("GameWriter").field("format", &self.format).finish_non_exhaustive()
     }
 }
 
@@ -135,7 +106,7 @@ impl GameFile {
     }
 
     /// Replaces the file, and returns what its format could not hold.
-    pub fn commit(self) -> io::Result<BTreeSet<Loss>> {
+    pub fn commit(self) -> io::Result<Losses> {
         let (output, names, losses) = self.writer.into_parts()?;
         // The lists only grow, so they fit the old games too if the next step never comes.
         names.save_beside(&self.path)?;

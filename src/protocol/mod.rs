@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use crossbeam_channel::{Receiver, Select, TryRecvError, bounded};
 
-use crate::engine::{Engine, Event, Level, Limits, Update};
+use crate::engine::{Event, Level, Limits, SearchThread, Update};
 use crate::formats::{BoundedLines, LineTooLong};
 use session::Session;
 
@@ -28,7 +28,7 @@ pub enum Protocol {
 }
 
 /// One protocol's half of the conversation.
-trait Dialect {
+trait Handler {
     fn take_line(&mut self, line: Input, session: &mut Session);
     fn take_update(&mut self, update: Update, session: &mut Session);
     /// Whether the next line can be taken while this many commands are unanswered.
@@ -37,7 +37,7 @@ trait Dialect {
 }
 
 impl Protocol {
-    fn dialect(self) -> Box<dyn Dialect> {
+    fn handler(self) -> Box<dyn Handler> {
         match self {
             Self::Nboard => Box::<nboard::NBoard>::default(),
             Self::Gtp => Box::<gtp::Gtp>::default(),
@@ -59,7 +59,7 @@ impl Protocol {
 
 /// Serves until the input has ended and every request is answered, or until stdout closes.
 pub fn serve(
-    engine: Engine,
+    engine: SearchThread,
     level: Level,
     limits: Limits,
     mut protocol: Option<Protocol>,
@@ -67,23 +67,23 @@ pub fn serve(
     let lines = read_lines()?;
     let mut session = Session::new(engine, level, limits);
     // Until a line tells, GTP answers: its "unknown command" means nothing to NBoard.
-    let mut dialect = protocol.unwrap_or(Protocol::Gtp).dialect();
+    let mut handler = protocol.unwrap_or(Protocol::Gtp).handler();
     let mut next_beat = None;
     while !session.is_over() {
-        let wants_line = !session.input_ended && dialect.reads_ahead(session.backlog());
+        let wants_line = !session.input_ended && handler.reads_ahead(session.backlog());
         // An idle engine has no timer to wake it.
         next_beat =
             (session.backlog() > 0).then(|| next_beat.unwrap_or(Instant::now() + HEARTBEAT));
         wait(wants_line.then_some(&lines), &session.engine, next_beat);
 
         if next_beat.take_if(|due| *due <= Instant::now()).is_some() {
-            dialect.heartbeat(&mut session);
+            handler.heartbeat(&mut session);
             session.check_output();
         }
         // Events go first, so that those of a fast search never pile up.
         if let Some(update) = session.engine.poll() {
             let ends_request = matches!(update.event, Event::Finished(_));
-            dialect.take_update(update, &mut session);
+            handler.take_update(update, &mut session);
             if ends_request {
                 session.finish_request();
             }
@@ -93,9 +93,9 @@ pub fn serve(
                     if protocol.is_none()
                         && let Some(found) = Protocol::of(&line)
                     {
-                        (protocol, dialect) = (Some(found), found.dialect());
+                        (protocol, handler) = (Some(found), found.handler());
                     }
-                    dialect.take_line(line, &mut session);
+                    handler.take_line(line, &mut session);
                 }
                 Err(TryRecvError::Disconnected) => session.input_ended = true,
                 Err(TryRecvError::Empty) => {}
@@ -106,7 +106,7 @@ pub fn serve(
 }
 
 /// Until there is a line or an event, or the deadline has come.
-fn wait(lines: Option<&Receiver<Input>>, engine: &Engine, deadline: Option<Instant>) {
+fn wait(lines: Option<&Receiver<Input>>, engine: &SearchThread, deadline: Option<Instant>) {
     let mut select = Select::new();
     engine.watch(&mut select);
     if let Some(lines) = lines {

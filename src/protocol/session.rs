@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 use std::io::{self, Write};
 
-use crate::engine::{Engine, Level, Limits};
+use crate::engine::{Level, Limits, SearchThread};
 
 pub struct Session {
-    pub engine: Engine,
+    pub engine: SearchThread,
     pub level: Level,
     pub limits: Limits,
     /// By `quit`, or because stdin has closed.
@@ -18,7 +18,7 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(engine: Engine, level: Level, limits: Limits) -> Self {
+    pub fn new(engine: SearchThread, level: Level, limits: Limits) -> Self {
         Self {
             engine,
             level,

@@ -4,19 +4,22 @@
 //! the first from a1 to h8 wins.
 
 use super::ordering::{Candidate, Candidates, sort};
-use super::table::{Effort, Finding, INFINITY, TableView};
+use super::table::{Draft, Entry, TableView};
+use super::window::{NodeResult, Window};
 use super::worker::{Aborted, Searched};
-use super::{Budget, Control, Line, Plan, Reach, Report, Selectivity};
+use super::{Budget, Control, Horizon, Line, Plan, Report, Selectivity};
 use crate::board::kernel::Kernel;
 use crate::board::{Board, Move, Square};
-use crate::eval::Classic;
+use crate::eval::{Classic, Score};
 
-/// Rounds up to this depth take microseconds, so only a node limit aborts them.
+/// Scores here are in the units of a [`Classic`] evaluation, and so are those in the table.
+const INFINITY: i32 = Score::INFINITY.0;
+/// Iterations up to this depth take microseconds, so only a node limit aborts them.
 const SURE_DEPTH: u32 = 4;
 /// Positions between two looks at the clock.
 const POLL_INTERVAL: u64 = 2048;
 
-/// What may abort a round.
+/// What may abort an iteration.
 #[derive(Clone, Copy)]
 struct Stops {
     /// Whether the clock and the control may.
@@ -26,7 +29,7 @@ struct Stops {
 
 pub struct ClassicSearch<'a, K> {
     pub kernel: K,
-    pub judge: Classic,
+    pub evaluator: Classic,
     pub table: TableView<'a>,
     pub control: &'a Control,
     pub budget: Option<Budget>,
@@ -40,31 +43,32 @@ impl<K: Kernel> ClassicSearch<'_, K> {
         &mut self,
         board: Board,
         plan: &Plan,
-        on_round: &mut dyn FnMut(&Report),
+        on_iteration: &mut dyn FnMut(&Report),
     ) -> Report {
         let mut moves: Vec<(i32, Square)> =
             (board.moves() & plan.among).into_iter().map(|square| (0, square)).collect();
         let wanted = plan.lines.clamp(1, moves.len());
-        let mut report = Report { lines: Vec::new(), reach: Reach::Plies(0), nodes: 0 };
+        let mut report = Report { lines: Vec::new(), horizon: Horizon::Plies(0), nodes: 0 };
         for depth in 1..=plan.goal.depth(board.empties().len()).max(1) {
             let share = if moves.len() == 1 { 0.03 } else { 0.42 };
-            let late = plan.budget.is_some_and(|budget| !budget.allows_another_round(share));
-            // The first round only evaluates, so it is never aborted.
+            let late = plan.budget.is_some_and(|budget| !budget.allows_another_iteration(share));
+            // The first iteration only evaluates, so it is never aborted.
             let stops = Stops {
                 by_time: depth > SURE_DEPTH,
                 node_limit: plan.node_limit.unwrap_or(u64::MAX),
             };
-            if stops.by_time && late || self.round(board, &mut moves, wanted, depth, stops).is_err()
+            if stops.by_time && late
+                || self.iteration(board, &mut moves, wanted, depth, stops).is_err()
             {
                 break;
             }
             let line = |&(score, square)| Line {
-                score: self.judge.in_discs(score),
+                score: self.evaluator.in_discs(score),
                 moves: self.line_after(board, square, depth),
             };
             let lines = moves[..wanted].iter().map(line).collect();
-            report = Report { lines, reach: Reach::Plies(depth), nodes: self.flush_nodes() };
-            on_round(&report);
+            report = Report { lines, horizon: Horizon::Plies(depth), nodes: self.flush_nodes() };
+            on_iteration(&report);
         }
         Report { nodes: self.flush_nodes(), ..report }
     }
@@ -75,7 +79,7 @@ impl<K: Kernel> ClassicSearch<'_, K> {
     }
 
     /// Sorts the moves, of which the `wanted` best get true scores.
-    fn round(
+    fn iteration(
         &mut self,
         board: Board,
         moves: &mut [(i32, Square)],
@@ -121,7 +125,7 @@ impl<K: Kernel> ClassicSearch<'_, K> {
             move || {
                 self.nodes += 1;
                 if depth == 0 {
-                    return Ok(self.judge.evaluate(self.kernel, board));
+                    return Ok(self.evaluator.evaluate(self.kernel, board));
                 }
                 if self.control.nodes() + self.nodes >= stops.node_limit {
                     return Err(Aborted);
@@ -137,7 +141,7 @@ impl<K: Kernel> ClassicSearch<'_, K> {
                 if !self.kernel.moves(board).is_empty() {
                     self.best_move(board, (alpha, beta), depth, stops)
                 } else if self.kernel.moves(board.passed()).is_empty() {
-                    Ok(self.judge.finished(board))
+                    Ok(self.evaluator.finished(board))
                 } else {
                     Ok(-self.alpha_beta(board.passed(), -beta, -alpha, depth, stops)?)
                 }
@@ -153,19 +157,20 @@ impl<K: Kernel> ClassicSearch<'_, K> {
         depth: u32,
         stops: Stops,
     ) -> Searched<i32> {
-        let effort = Effort { depth, selectivity: Selectivity::EXACT };
+        let draft = Draft { depth, selectivity: Selectivity::EXACT };
         let known = if depth > 1 { self.table.find(board) } else { None };
-        if let Some(bound) = known.and_then(|known| known.cutoff(effort, (alpha, beta))) {
-            return Ok(bound);
+        let window = Window { alpha: Score(alpha), beta: Score(beta) };
+        if let Some(bound) = known.and_then(|known| known.cutoff(draft, window)) {
+            return Ok(bound.0);
         }
-        let favourite = known.and_then(|known| known.best);
+        let hash_move = known.and_then(|known| known.best);
         let mut candidates = Candidates::new();
         for square in self.kernel.moves(board) {
             let mut candidate = Candidate::new(self.kernel, board, square);
             if depth > 1 {
                 let child = board.with_flips(square, candidate.flips);
                 candidate.cost =
-                    if favourite == Some(square) { -INFINITY } else { self.cost_of(child, depth) };
+                    if hash_move == Some(square) { -INFINITY } else { self.cost_of(child, depth) };
             }
             candidates.push(candidate);
         }
@@ -183,18 +188,19 @@ impl<K: Kernel> ClassicSearch<'_, K> {
             }
         }
         if depth > 1 {
-            self.table.store(board, Finding::new(effort, (alpha, beta), score, best));
+            let result = NodeResult { score: Score(score), best, ..NodeResult::NONE };
+            self.table.store(board, Entry::new(draft, window, result));
         }
         Ok(score)
     }
 
-    /// Deep down a disc count says nothing, and the fewest replies make the smallest tree.
+    /// Far from the horizon a disc count predicts nothing, so the fewest replies go first.
     #[inline(always)]
     fn cost_of(&self, child: Board, depth: u32) -> i32 {
-        if self.judge == Classic::DiscCount && depth > SURE_DEPTH {
+        if self.evaluator == Classic::DiscCount && depth > SURE_DEPTH {
             self.kernel.moves(child).len() as i32
         } else {
-            self.judge.evaluate(self.kernel, child)
+            self.evaluator.evaluate(self.kernel, child)
         }
     }
 }

@@ -47,8 +47,8 @@ impl Budget {
         self.start.elapsed() >= self.limit
     }
 
-    /// Whether less than this share of the target is spent, so that another round may begin.
-    pub(super) fn allows_another_round(&self, share: f64) -> bool {
+    /// Whether less than this share of the target is spent, so that another iteration may begin.
+    pub(super) fn allows_another_iteration(&self, share: f64) -> bool {
         let last_start = self.target.map_or(self.limit, |target| target.mul_f64(share));
         self.start.elapsed() < last_start.min(self.limit)
     }

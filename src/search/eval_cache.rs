@@ -2,6 +2,7 @@
 //! look-up touches one cache line where the network touches 48.
 
 use crate::board::Board;
+use crate::eval::Score;
 use crate::eval::learned::Estimate;
 
 /// 128 kB. A larger cache pushes the rows of the network out of the processor's.
@@ -34,8 +35,8 @@ impl EvalCache {
         let slot = *self.slot(board);
         ((slot ^ board.hash_key() << (2 * FIELD_BITS)) >> (2 * FIELD_BITS) == 0).then_some(
             Estimate {
-                score: (slot & FIELD) as i32 - SCORE_OFFSET,
-                error: (slot >> FIELD_BITS & FIELD) as i32,
+                score: Score((slot & FIELD) as i32 - SCORE_OFFSET),
+                error: Score((slot >> FIELD_BITS & FIELD) as i32),
             },
         )
     }
@@ -44,8 +45,8 @@ impl EvalCache {
     pub fn store(&mut self, board: Board, estimate: Estimate) {
         self.0[(board.hash_key() >> (64 - INDEX_BITS)) as usize] = board.hash_key()
             << (2 * FIELD_BITS)
-            | (estimate.error as u64) << FIELD_BITS
-            | (estimate.score + SCORE_OFFSET) as u64;
+            | (estimate.error.0 as u64) << FIELD_BITS
+            | (estimate.score.0 + SCORE_OFFSET) as u64;
     }
 }
 
@@ -59,9 +60,11 @@ mod tests {
         let (mut cache, mut rng) = (EvalCache::default(), fastrand::Rng::with_seed(1));
         for round in 0..50_000 {
             let board = sample::scattered_board(&mut rng, 20);
-            let extreme = Estimate { score: if round == 0 { 6400 } else { -6400 }, error: 6400 };
-            let random = Estimate { score: rng.i32(-6400..=6400), error: rng.i32(0..=6400) };
-            let estimate = if round < 2 { extreme } else { random };
+            let (score, error) = match round {
+                0 | 1 => (6400 - 12_800 * round, 6400),
+                _ => (rng.i32(-6400..=6400), rng.i32(0..=6400)),
+            };
+            let estimate = Estimate { score: Score(score), error: Score(error) };
             assert_eq!(cache.find(board), None);
             cache.store(board, estimate);
             assert_eq!(cache.find(board), Some(estimate));

@@ -1,14 +1,13 @@
 //! The last ply before the horizon.
 
-use super::null_window::Trial;
-use super::table::INFINITY;
+use super::window::NodeResult;
 use super::worker::Worker;
 use crate::board::SquareSet;
 use crate::board::kernel::Kernel;
 use crate::eval::Score;
-use crate::eval::learned::Node;
+use crate::eval::learned::{Estimate, Node};
 
-/// From the corners to the squares that give them away.
+/// The order in which the last ply tries its moves: the corners first and the X-squares last.
 const SQUARE_CLASSES: [SquareSet; 4] = [
     SquareSet::CORNERS,
     SquareSet(0x3c00_bdbd_bdbd_003c),
@@ -17,52 +16,67 @@ const SQUARE_CLASSES: [SquareSet; 4] = [
 ];
 
 impl<K: Kernel> Worker<'_, K> {
-    /// The fail-soft score of a search of one ply: a blend of the node's evaluation and its best
-    /// move's. Their errors differ, so it is truer than either. A wipe-out is certain, and stays.
+    /// The fail-soft score of a search of one ply. It is a blend of the node's evaluation and its
+    /// best move's, which errs less than either. A wipe-out is certain, and is not blended.
     #[inline(always)]
-    pub(super) fn frontier(&mut self, node: &Node, evaluation: Option<i32>, beta: i32) -> Trial {
+    pub(super) fn frontier(
+        &mut self,
+        node: &Node,
+        estimate: Option<Estimate>,
+        beta: Score,
+    ) -> NodeResult {
         let moves = self.kernel.moves(node.board);
-        let evaluation = match evaluation {
+        let estimate = match estimate {
             Some(known) => known,
-            None => self.estimate(node).score,
+            None => self.estimate(node),
         };
-        let own_share = self.team.parameters.frontier_share;
-        let (own, move_share) = (own_share * evaluation, 64 - own_share);
+        let own_share = self.shared.parameters.frontier_share;
+        let (own, move_share) = (own_share * estimate.score.0, 64 - own_share);
         // The least score of a move that lifts the blend to `beta`.
-        let enough = (64 * beta - own + move_share - 1).div_euclid(move_share);
-        let enough = enough.clamp(1 - Score::WIPE_OUT, Score::WIPE_OUT);
+        let enough = Score((64 * beta.0 - own + move_share - 1).div_euclid(move_share));
+        let enough = enough.min(Score::WIPE_OUT).max(Score::UNIT - Score::WIPE_OUT);
         let best = self.best_evaluation(node, moves, enough);
         match best.score.abs() {
             Score::WIPE_OUT => best,
-            _ => Trial { score: (move_share * best.score + own).div_euclid(64), ..best },
+            _ => NodeResult {
+                score: Score((move_share * best.score.0 + own).div_euclid(64)),
+                ..best
+            },
         }
     }
 
     /// The best evaluation after one of the `moves`, or the first that reaches `beta`.
     #[inline(always)]
-    pub(super) fn best_evaluation(&mut self, node: &Node, moves: SquareSet, beta: i32) -> Trial {
+    pub(super) fn best_evaluation(
+        &mut self,
+        node: &Node,
+        moves: SquareSet,
+        beta: Score,
+    ) -> NodeResult {
         self.kernel.enter(
             #[inline(always)]
             move || {
                 self.nodes += 1;
                 if moves.is_empty() {
                     let score = match self.kernel.moves(node.board.passed()) {
-                        SquareSet::EMPTY => node.board.final_score() * Score::DISC,
-                        replies => -self.best_evaluation(&node.passed(), replies, INFINITY).score,
+                        SquareSet::EMPTY => Score::from_discs(node.board.final_score()),
+                        replies => {
+                            -self.best_evaluation(&node.passed(), replies, Score::INFINITY).score
+                        }
                     };
-                    return Trial { score, ..Trial::NONE };
+                    return NodeResult { score, ..NodeResult::NONE };
                 }
-                let mut trial = Trial::NONE;
+                let mut result = NodeResult::NONE;
                 for class in SQUARE_CLASSES {
                     for square in moves & class {
                         let flips = self.kernel.flips(node.board, square);
-                        trial.add(square, -self.estimate_after(node, square, flips).score);
-                        if trial.score >= beta {
-                            return trial;
+                        result.add(square, -self.estimate_after(node, square, flips).score);
+                        if result.score >= beta {
+                            return result;
                         }
                     }
                 }
-                trial
+                result
             },
         )
     }

@@ -1,5 +1,6 @@
 //! The error model and the parameters, worked out into the integers that ProbCut needs.
 
+use super::depth::Depth;
 use super::{Parameters, Selectivity};
 use crate::eval::Score;
 use crate::eval::learned::{Comparison, ErrorModel};
@@ -13,16 +14,23 @@ const FACTOR_UNIT: i32 = 256;
 /// How a shallow search predicts a deep one, in score units.
 #[derive(Clone, Copy, Default)]
 pub struct Prediction {
-    /// To be added to the shallow score.
-    pub mean: i16,
+    mean: i16,
     /// At a typical expected error.
     sigma: i16,
-    /// The sigmas that the boldest search demands, in hundredths.
+    /// The sigmas that the most selective search demands, in hundredths.
     sigmas: i16,
     /// The shallow search's plies; 0 for the evaluation alone.
     pub plies: u8,
     /// The row of [`Margins::factors`].
     kind: u8,
+}
+
+impl Prediction {
+    /// To be added to the shallow score.
+    #[inline(always)]
+    pub fn mean(self) -> Score {
+        Score(self.mean.into())
+    }
 }
 
 /// The ways to cut one search short.
@@ -63,17 +71,17 @@ impl Margins {
     }
 
     #[inline(always)]
-    pub fn predictions(&self, empties: u32, depth: u32) -> &Predictions {
-        &self.predictions[empties as usize][depth as usize]
+    pub fn predictions(&self, empties: u32, depth: Depth) -> &Predictions {
+        &self.predictions[empties as usize][depth.plies as usize]
     }
 
     /// By how much a prediction must clear the window, where the network expects this `error`.
     #[inline(always)]
-    pub fn margin(&self, prediction: Prediction, selectivity: Selectivity, error: i32) -> i32 {
-        let step = (error as usize / ERROR_STEP as usize).min(ERROR_STEPS - 1);
+    pub fn margin(&self, prediction: Prediction, selectivity: Selectivity, error: Score) -> Score {
+        let step = (error.0 as usize / ERROR_STEP as usize).min(ERROR_STEPS - 1);
         let factor = i32::from(self.factors[usize::from(prediction.kind % 4)][step]);
         let sigmas = i32::from(prediction.sigmas) + selectivity.extra_sigmas();
-        i32::from(prediction.sigma) * factor / FACTOR_UNIT * sigmas / 100
+        Score(i32::from(prediction.sigma) * factor / FACTOR_UNIT * sigmas / 100)
     }
 }
 

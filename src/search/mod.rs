@@ -2,29 +2,33 @@
 
 mod classic;
 mod control;
-mod ending;
+mod depth;
+mod endgame;
 mod eval_cache;
 mod frontier;
+mod iterations;
 mod margins;
 mod null_window;
 mod ordering;
 mod parameters;
 mod plan;
-mod principal;
 mod probcut;
+mod pv;
+mod rescoring;
 mod root;
-mod rounds;
 mod searcher;
 mod selectivity;
 mod split;
 mod table;
 #[cfg(test)]
 mod tests;
+mod window;
 mod wipe_out;
 mod worker;
 
 pub use control::{Budget, Control};
 pub use parameters::Parameters;
-pub use plan::{Line, Plan, Reach, Report};
+pub use plan::{Horizon, Line, Plan, Report};
+pub use rescoring::{proof_with_estimates, rescored};
 pub use searcher::{SOLO_PLIES, STACK_SIZE, Searcher};
 pub use selectivity::Selectivity;

@@ -1,98 +1,65 @@
-//! The search that asks only whether a position's score is above `alpha`. Nearly all time goes
-//! here, in the midgame and in the upper part of an ending alike.
+//! The null-window search, which asks only whether a position's score is above `alpha`. Nearly all
+//! time goes here, in the midgame and in the upper part of an endgame alike.
 //!
 //! Results are fail-soft: a lower bound if above `alpha`, otherwise an upper bound.
 
 use super::Selectivity;
-use super::ending::{self, Target, is_lost};
-use super::ordering::{Candidate, Candidates};
-use super::table::{Finding, INFINITY};
+use super::depth::{Depth, MinDepth};
+use super::endgame::{self, Target, stability_cutoff};
+use super::ordering::{Candidate, Candidates, TABLE_DEPTH};
+use super::table::Entry;
+use super::window::{NodeResult, Window, reply_alpha};
 use super::worker::{Searched, Worker};
 use crate::board::kernel::Kernel;
 use crate::board::{Board, Square, SquareSet};
 use crate::eval::Score;
 use crate::eval::learned::{Estimate, Node};
 
-/// The result of trying moves until one scores above `alpha`.
-#[derive(Clone, Copy, Debug)]
-pub struct Trial {
-    pub score: i32,
-    pub best: Square,
-    /// The moves whose search was completed.
-    pub tried: SquareSet,
-}
-
-impl Trial {
-    pub const NONE: Self = Self { score: -INFINITY, best: Square::A1, tried: SquareSet::EMPTY };
-
-    #[inline(always)]
-    pub fn add(&mut self, square: Square, score: i32) {
-        self.tried = self.tried | SquareSet::of(square);
-        if score > self.score {
-            (self.score, self.best) = (score, square);
-        }
-    }
-}
-
-/// Why a node is searched.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
-    Ordinary,
-    /// To check its evaluation, which therefore may not cut the search short.
-    Probe,
-}
-
-/// With fewer empty squares, solving costs no more than guessing.
-const SELECTIVE_EMPTIES: u32 = 13;
-/// The least depth at which a node uses the table, and the same when solving.
-pub const TABLE_DEPTH: u32 = 2;
-pub const TABLE_EMPTIES: u32 = *ending::EMPTIES.end() + 1;
-/// The least depth at which the moves' table entries are worth a look, and the same when solving.
-const LOOKUP_DEPTH: u32 = 5;
-const LOOKUP_EMPTIES: u32 = TABLE_EMPTIES + 1;
+/// With fewer empty squares, solving exactly costs no more than a ProbCut probe.
+const PROBCUT_DEPTH: MinDepth = MinDepth { midgame: 0, solving: 13 };
+/// From here on, the moves' table entries are looked up before any move is searched.
+const ETC_DEPTH: MinDepth = MinDepth { midgame: 5, solving: TABLE_DEPTH.solving + 1 };
 
 impl<K: Kernel> Worker<'_, K> {
+    /// `estimate` is the node's evaluation, if the caller has it.
     #[inline(always)]
     pub(super) fn null_window(
         &mut self,
         node: &Node,
         estimate: Option<Estimate>,
-        alpha: i32,
-        depth: u32,
-    ) -> Searched<i32> {
-        self.search(node, estimate, alpha, depth, Role::Ordinary)
+        alpha: Score,
+        depth: Depth,
+    ) -> Searched<Score> {
+        self.search(node, estimate, alpha, depth, true)
     }
 
+    /// The same, but ProbCut cuts this node off only if it `may_prune`. Nodes below it always may.
     #[inline(always)]
     pub(super) fn search(
         &mut self,
         node: &Node,
         estimate: Option<Estimate>,
-        alpha: i32,
-        depth: u32,
-        role: Role,
-    ) -> Searched<i32> {
+        alpha: Score,
+        depth: Depth,
+        may_prune: bool,
+    ) -> Searched<Score> {
         self.kernel.enter(
             #[inline(always)]
-            move || {
-                let board = node.board;
-                if depth == board.empties().len() && ending::EMPTIES.contains(&depth) {
-                    let target = Target::above(alpha.div_euclid(Score::DISC));
-                    let (reached, nodes) =
-                        ending::solve(self.kernel, &mut self.caches.endgames, board, target);
+            move || match depth {
+                Depth { plies, solving: true } if endgame::EMPTIES.contains(&plies) => {
+                    let (cache, target) = (&mut self.caches.endgames, Target::above(alpha));
+                    let (reached, nodes) = endgame::solve(self.kernel, cache, node.board, target);
                     self.nodes += nodes;
-                    return Ok(target.bound(reached) * Score::DISC);
+                    Ok(target.bound(reached))
                 }
-                match depth {
-                    0 => {
-                        self.nodes += 1;
-                        Ok(self.estimate(node).score)
-                    }
-                    1 if board.empties().len() > 1 => {
-                        Ok(self.frontier(node, estimate.map(|known| known.score), alpha + 1).score)
-                    }
-                    _ => self.interior(node, estimate, alpha, depth, role),
+                Depth { plies: 0, .. } => {
+                    self.nodes += 1;
+                    Ok(self.estimate(node).score)
                 }
+                Depth { plies: 1, solving: false } => {
+                    Ok(self.frontier(node, estimate, Window::above(alpha).beta).score)
+                }
+                _ => self.interior(node, estimate, alpha, depth, may_prune),
             },
         )
     }
@@ -102,37 +69,34 @@ impl<K: Kernel> Worker<'_, K> {
         &mut self,
         node: &Node,
         estimate: Option<Estimate>,
-        alpha: i32,
-        depth: u32,
-        role: Role,
-    ) -> Searched<i32> {
+        alpha: Score,
+        depth: Depth,
+        may_prune: bool,
+    ) -> Searched<Score> {
         self.poll()?;
         self.nodes += 1;
-        let (board, window) = (node.board, (alpha, alpha + 1));
-        let empties = board.empties().len();
-        let solving = depth == empties;
-        self.kernel.prefetch(self.team.table.bucket(board));
+        let (board, window) = (node.board, Window::above(alpha));
+        self.kernel.prefetch(self.shared.table.bucket(board));
 
         let moves = self.kernel.moves(board);
         if moves.is_empty() {
             return match self.kernel.moves(board.passed()).is_empty() {
-                true => Ok(board.final_score() * Score::DISC),
-                false => Ok(-self.null_window(&node.passed(), None, -alpha - 1, depth)?),
+                true => Ok(Score::from_discs(board.final_score())),
+                false => Ok(-self.null_window(&node.passed(), None, reply_alpha(alpha), depth)?),
             };
         }
-        let target = Target::above(alpha.div_euclid(Score::DISC));
-        if solving && is_lost(self.kernel.hold(board), empties, target) {
-            return Ok(target.bound(false) * Score::DISC);
+        let target = Target::above(alpha);
+        if depth.solving && stability_cutoff(self.kernel.load(board), depth.plies, target) {
+            return Ok(target.bound(false));
         }
-        let known = self.team.table.find(board);
-        if let Some(bound) = known.and_then(|known| known.cutoff(self.effort(depth), window)) {
+        let entry = self.shared.table.find(board);
+        if let Some(bound) = entry.and_then(|entry| entry.cutoff(self.draft(depth), window)) {
             return Ok(bound);
         }
-        let selective = role == Role::Ordinary
-            && self.selectivity != Selectivity::EXACT
-            && (!solving || depth >= SELECTIVE_EMPTIES);
-        let mut lookahead = self.lookahead(empties, depth);
-        if selective || lookahead > 0 {
+        let selective =
+            may_prune && self.selectivity != Selectivity::EXACT && depth.reaches(PROBCUT_DEPTH);
+        let mut sort_depth = self.sort_depth(depth);
+        if selective || sort_depth > 0 {
             let estimate = match estimate {
                 Some(known) => known,
                 None => self.estimate(node),
@@ -140,64 +104,63 @@ impl<K: Kernel> Worker<'_, K> {
             if selective && let Some(bound) = self.probcut(node, estimate, alpha, depth)? {
                 return Ok(bound);
             }
-            if estimate.score <= alpha - self.team.parameters.presearch_hopeless {
-                lookahead = 0;
+            if estimate.score <= alpha - Score(self.shared.parameters.sort_hopeless) {
+                sort_depth = 0;
             }
         }
-        let favourite = known.and_then(|known| known.best);
-        let trial = self.try_moves(node, moves, favourite, alpha, depth, lookahead)?;
-        self.team
-            .table
-            .store(board, Finding::new(self.effort(depth), window, trial.score, trial.best));
-        Ok(trial.score)
+        let hash_move = entry.and_then(|entry| entry.best);
+        let result = self.try_moves(node, moves, hash_move, alpha, depth, sort_depth)?;
+        self.shared.table.store(board, Entry::new(self.draft(depth), window, result));
+        Ok(result.score)
     }
 
-    /// The table's move goes first, and often spares ordering the others.
+    /// The hash move goes first. If it cuts off, the other moves need no sorting.
     #[inline(always)]
     fn try_moves(
         &mut self,
         node: &Node,
         moves: SquareSet,
-        favourite: Option<Square>,
-        alpha: i32,
-        depth: u32,
-        lookahead: u32,
-    ) -> Searched<Trial> {
+        hash_move: Option<Square>,
+        alpha: Score,
+        depth: Depth,
+        sort_depth: u32,
+    ) -> Searched<NodeResult> {
         let mut candidates = Candidates::new();
-        let mut trial = Trial::NONE;
-        if let Some(square) = favourite {
+        let mut result = NodeResult::NONE;
+        if let Some(square) = hash_move {
             let child = Candidate::new(self.kernel, node.board, square).child_of(node);
-            trial.add(square, -self.null_window(&child, None, -alpha - 1, depth - 1)?);
-            if trial.score > alpha {
-                return Ok(trial);
+            result.add(square, -self.null_window(&child, None, reply_alpha(alpha), depth.child())?);
+            if result.score > alpha {
+                return Ok(result);
             }
         }
-        self.list(node.board, moves & !trial.tried, depth, &mut candidates);
-        let solving = depth == node.board.empties().len();
-        if depth >= if solving { LOOKUP_EMPTIES } else { LOOKUP_DEPTH }
+        self.list(node.board, moves & !result.tried, depth, &mut candidates);
+        if depth.reaches(ETC_DEPTH)
             && let Some((square, score)) =
-                self.known_refutation(node.board, &candidates, alpha, depth)
+                self.enhanced_transposition_cutoff(node.board, &candidates, alpha, depth)
         {
-            trial.add(square, score);
-            return Ok(trial);
+            result.add(square, score);
+            return Ok(result);
         }
-        self.order(node, &mut candidates, alpha, depth, lookahead);
-        self.try_in_order(node, &candidates, alpha, depth, trial)
+        self.order(node, &mut candidates, alpha, depth, sort_depth);
+        self.try_in_order(node, &candidates, alpha, depth, result)
     }
 
-    /// Enhanced transposition cut-off: a move that the table already proves to be above `alpha`.
+    /// A move that the table already proves to be above `alpha` (Plaat, Schaeffer, Pijls and
+    /// de Bruin, "Exploiting Graph Properties of Game Trees", 1996).
     #[inline(always)]
-    fn known_refutation(
+    fn enhanced_transposition_cutoff(
         &mut self,
         board: Board,
         candidates: &[Candidate],
-        alpha: i32,
-        depth: u32,
-    ) -> Option<(Square, i32)> {
+        alpha: Score,
+        depth: Depth,
+    ) -> Option<(Square, Score)> {
+        let (draft, window) = (self.draft(depth.child()), Window::above(alpha).negated());
         for candidate in candidates {
-            if let Some(known) =
-                self.team.table.find(board.with_flips(candidate.square, candidate.flips))
-                && let Some(bound) = known.cutoff(self.effort(depth - 1), (-alpha - 1, -alpha))
+            let child = board.with_flips(candidate.square, candidate.flips);
+            if let Some(entry) = self.shared.table.find(child)
+                && let Some(bound) = entry.cutoff(draft, window)
                 && -bound > alpha
             {
                 return Some((candidate.square, -bound));
@@ -212,41 +175,40 @@ impl<K: Kernel> Worker<'_, K> {
         &mut self,
         node: &Node,
         candidate: &Candidate,
-        alpha: i32,
-        depth: u32,
-    ) -> Searched<i32> {
-        let empties = node.board.empties().len();
-        let (reply_alpha, estimate) = (-alpha - 1, candidate.estimate);
-        if depth < empties
-            && depth > 1
-            && let Some(estimate) = estimate
-            && let Some(bound) = self.static_cutoff(empties - 1, estimate, reply_alpha, depth - 1)
+        alpha: Score,
+        depth: Depth,
+    ) -> Searched<Score> {
+        let (alpha, depth) = (reply_alpha(alpha), depth.child());
+        if !depth.solving
+            && depth.plies > 0
+            && let Some(estimate) = candidate.estimate
+            && let Some(bound) =
+                self.static_cutoff(node.board.empties().len() - 1, estimate, alpha, depth)
         {
             return Ok(-bound);
         }
-        Ok(-self.null_window(&candidate.child_of(node), estimate, reply_alpha, depth - 1)?)
+        Ok(-self.null_window(&candidate.child_of(node), candidate.estimate, alpha, depth)?)
     }
 
-    /// Continues `trial` with `candidates`. Once one move has failed, other threads may join.
+    /// Continues `result` with `candidates`. Once one move has failed, other threads may join.
     #[inline(always)]
     pub(super) fn try_in_order(
         &mut self,
         node: &Node,
         candidates: &[Candidate],
-        alpha: i32,
-        depth: u32,
-        mut trial: Trial,
-    ) -> Searched<Trial> {
+        alpha: Score,
+        depth: Depth,
+        mut result: NodeResult,
+    ) -> Searched<NodeResult> {
         for (place, candidate) in candidates.iter().enumerate() {
-            if !trial.tried.is_empty() && self.worth_sharing(node, depth, candidates.len() - place)
-            {
-                return self.share(node, &candidates[place..], alpha, depth, trial);
+            if !result.tried.is_empty() && self.should_split(depth, candidates.len() - place) {
+                return self.split(node, &candidates[place..], alpha, depth, result);
             }
-            trial.add(candidate.square, self.try_move(node, candidate, alpha, depth)?);
-            if trial.score > alpha {
+            result.add(candidate.square, self.try_move(node, candidate, alpha, depth)?);
+            if result.score > alpha {
                 break;
             }
         }
-        Ok(trial)
+        Ok(result)
     }
 }

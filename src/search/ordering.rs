@@ -2,17 +2,22 @@
 
 use arrayvec::ArrayVec;
 
-use super::null_window::{TABLE_DEPTH, TABLE_EMPTIES};
-use super::table::INFINITY;
+use super::depth::{Depth, MinDepth};
+use super::endgame;
+use super::window::Window;
 use super::worker::Worker;
 use crate::board::kernel::{Kernel, NEIGHBOURS};
 use crate::board::{Board, Square, SquareSet};
+use crate::eval::Score;
 use crate::eval::learned::{Estimate, Node};
 
-/// The moves that a search for ordering follows at each node.
-const PRESEARCH_BREADTH: usize = 4;
+/// From here on, a node uses the transposition table.
+pub const TABLE_DEPTH: MinDepth = MinDepth { midgame: 2, solving: *endgame::EMPTIES.end() + 1 };
+/// The moves that a shallow search follows at each node.
+const SHALLOW_BREADTH: usize = 4;
 
-/// Roughly 100 ln(2 + replies): the logarithm of a proof's size.
+/// By the count of replies: roughly 100 ln(2 + replies), as the tree below a move grows in
+/// proportion to them.
 const MOBILITY_COST: [i32; 24] = [
     69, 110, 139, 161, 179, 195, 208, 220, 230, 240, 248, 256, 264, 271, 277, 283, 289, 294, 300,
     304, 309, 314, 318, 322,
@@ -57,67 +62,69 @@ pub fn sort(candidates: &mut [Candidate]) {
 }
 
 impl<K: Kernel> Worker<'_, K> {
-    /// Adds the moves to `candidates`, and starts fetching the table entries that a search of
-    /// `depth` plies will want.
+    /// Adds the moves to `candidates`, and starts fetching the table entries that a search to
+    /// `depth` will read.
     #[inline(always)]
     pub(super) fn list(
         &self,
         board: Board,
         moves: SquareSet,
-        depth: u32,
+        depth: Depth,
         candidates: &mut Candidates,
     ) {
-        let wanted =
-            depth > if depth == board.empties().len() { TABLE_EMPTIES } else { TABLE_DEPTH };
+        let children_use_table = depth.child().reaches(TABLE_DEPTH);
         for square in moves {
             let candidate = Candidate::new(self.kernel, board, square);
             let child = board.with_flips(square, candidate.flips);
             self.kernel.prefetch(self.caches.evaluations.slot(child));
-            if wanted {
-                self.kernel.prefetch(self.team.table.bucket(child));
+            if children_use_table {
+                self.kernel.prefetch(self.shared.table.bucket(child));
             }
             candidates.push(candidate);
         }
     }
 
-    /// Sorts the moves of a node that is to be searched `depth` plies against `alpha`.
+    /// Sorts the moves of a node that is to be searched to `depth` against `alpha`. Each move is
+    /// judged by its evaluation, and by a search of `sort_depth` plies if that is above zero.
     #[inline(always)]
     pub(super) fn order(
         &mut self,
         node: &Node,
         candidates: &mut [Candidate],
-        alpha: i32,
-        depth: u32,
-        lookahead: u32,
+        alpha: Score,
+        depth: Depth,
+        sort_depth: u32,
     ) {
         if candidates.len() < 2 {
             return;
         }
-        let (solving, parameters) = (depth == node.board.empties().len(), &self.team.parameters);
+        let parameters = &self.shared.parameters;
         for candidate in candidates.iter_mut() {
             let child = node.board.with_flips(candidate.square, candidate.flips);
             let replies = self.kernel.moves(child);
             let estimate = self.estimate_after(node, candidate.square, candidate.flips);
             candidate.estimate = Some(estimate);
             let mut score = -estimate.score;
-            if lookahead > 0 && score > alpha - parameters.presearch_reach {
-                let lowest = (alpha - parameters.presearch_below).max(-INFINITY);
-                let highest = (alpha + parameters.presearch_above).min(INFINITY);
-                score = (score
-                    - 3 * self.presearch(&candidate.child_of(node), -highest, -lowest, lookahead))
-                    / 4;
+            if sort_depth > 0 && score > alpha - Score(parameters.sort_range) {
+                let window = Window {
+                    alpha: (alpha - Score(parameters.sort_below)).max(-Score::INFINITY),
+                    beta: (alpha + Score(parameters.sort_above)).min(Score::INFINITY),
+                };
+                let searched =
+                    -self.shallow_search(&candidate.child_of(node), window.negated(), sort_depth);
+                score = Score((score + searched.times(3)).0 / 4);
             }
-            candidate.cost = match solving {
+            candidate.cost = match depth.solving {
                 true => {
                     let opened = NEIGHBOURS[candidate.square.index()] & child.empties();
-                    cost_of_proof(score - alpha, parameters.safe_lead, replies, depth)
+                    cost_of_proof(score - alpha, Score(parameters.safe_lead), replies, depth.plies)
                         + parameters.opening_cost * opened.len() as i32
                 }
                 false => {
                     (parameters.mobility_weight * mobility_cost(replies)
-                        + parameters.error_weight * estimate.error)
+                        + parameters.error_weight * estimate.error.0)
                         / 100
-                        - score
+                        - score.0
                 }
             };
         }
@@ -126,23 +133,23 @@ impl<K: Kernel> Worker<'_, K> {
 
     /// The plies to search under each move in order to sort them.
     #[inline(always)]
-    pub(super) fn lookahead(&self, empties: u32, depth: u32) -> u32 {
-        let beyond = depth as i32 - self.team.parameters.presearch_depth;
-        match depth == empties {
-            true => empties.saturating_sub(16) / 3,
+    pub(super) fn sort_depth(&self, depth: Depth) -> u32 {
+        let beyond = depth.plies as i32 - self.shared.parameters.sort_from;
+        match depth.solving {
+            true => depth.plies.saturating_sub(16) / 3,
             false => u32::from(beyond >= 0) + u32::from(beyond >= 4),
         }
     }
 
-    /// A narrow alpha-beta search of a few plies, for ordering.
+    /// An alpha-beta search of a few plies that follows only the best few moves, for sorting.
     #[inline(always)]
-    fn presearch(&mut self, node: &Node, mut alpha: i32, beta: i32, depth: u32) -> i32 {
+    fn shallow_search(&mut self, node: &Node, mut window: Window, plies: u32) -> Score {
         self.kernel.enter(
             #[inline(always)]
             move || {
                 let moves = self.kernel.moves(node.board);
-                if depth <= 1 {
-                    return self.best_evaluation(node, moves, beta).score;
+                if plies <= 1 {
+                    return self.best_evaluation(node, moves, window.beta).score;
                 }
                 self.nodes += 1;
                 if moves.is_empty() {
@@ -152,13 +159,13 @@ impl<K: Kernel> Worker<'_, K> {
                 for square in moves {
                     candidates.push(Candidate::new(self.kernel, node.board, square));
                 }
-                self.order(node, &mut candidates, alpha, depth, 0);
-                let mut best = -INFINITY;
-                for candidate in candidates.iter().take(PRESEARCH_BREADTH) {
+                self.order(node, &mut candidates, window.alpha, Depth { plies, solving: false }, 0);
+                let mut best = -Score::INFINITY;
+                for candidate in candidates.iter().take(SHALLOW_BREADTH) {
                     let child = candidate.child_of(node);
-                    best = best.max(-self.presearch(&child, -beta, -alpha, depth - 1));
-                    alpha = alpha.max(best);
-                    if best >= beta {
+                    best = best.max(-self.shallow_search(&child, window.negated(), plies - 1));
+                    window.alpha = window.alpha.max(best);
+                    if best >= window.beta {
                         break;
                     }
                 }
@@ -175,10 +182,12 @@ fn mobility_cost(replies: SquareSet) -> i32 {
     MOBILITY_COST[(count as usize).min(MOBILITY_COST.len() - 1)]
 }
 
-/// Of the moves that refute, the one with the fewest replies has the smallest proof. `lead` is
-/// how far above `alpha` the move seems to be, and it counts for more as the empty squares grow.
+/// When solving, any move that cuts off will do, and the one with the fewest replies is the
+/// quickest to prove. `lead` is how far above alpha the move seems to be. It weighs more against
+/// the replies, the more squares are empty.
 #[inline(always)]
-fn cost_of_proof(lead: i32, safe_lead: i32, replies: SquareSet, empties: u32) -> i32 {
+fn cost_of_proof(lead: Score, safe_lead: Score, replies: SquareSet, empties: u32) -> i32 {
     let mobility_tenths = (197 - 6 * empties as i32).max(60);
-    mobility_tenths * mobility_cost(replies) / 10 - lead + (lead - safe_lead).max(0) * 3 / 4
+    let surplus = (lead - safe_lead).max(Score::ZERO);
+    mobility_tenths * mobility_cost(replies) / 10 - lead.0 + surplus.0 * 3 / 4
 }

@@ -37,8 +37,8 @@ macro_rules! parameters {
 }
 
 parameters! {
-    /// The sigmas, in hundredths, by which a probe must clear the window in the boldest midgame
-    /// search, which is that of timed play.
+    /// The sigmas, in hundredths, by which a probe must clear the window in the most selective
+    /// midgame search, which is that of timed play.
     probe_sigmas = 110 in 30..=250 by 25;
     /// The same for a cut by the evaluation alone, where the search is too shallow for a probe.
     shallow_sigmas = 110 in 30..=300 by 30;
@@ -56,7 +56,7 @@ parameters! {
     probe_depth = 50 in 25..=66 by 8;
     /// The percentage of the network's expected error that counts in sigma.
     error_trust = 100 in 0..=200 by 30;
-    /// The sigmas, in hundredths, of the boldest search to the end of the game.
+    /// The sigmas, in hundredths, of the most selective search to the end of the game.
     endgame_sigmas = 110 in 60..=150 by 20;
 
     /// The 64ths of the last ply's score that come from the node's own evaluation, and not from
@@ -71,16 +71,16 @@ parameters! {
     error_weight = 0 in -100..=200 by 30;
     /// The least depth at which midgame moves are ordered by a search of one ply. Four plies
     /// deeper, they get two.
-    presearch_depth = 13 in 5..=20 by 2;
+    sort_from = 13 in 5..=20 by 2;
     /// A move is searched for ordering only if it evaluates within this distance below alpha.
-    presearch_reach = 1200 in 200..=3000 by 0;
+    sort_range = 1200 in 200..=3000 by 0;
     /// How far the window of that search reaches below alpha.
-    presearch_below = 1000 in 200..=3000 by 0;
+    sort_below = 1000 in 200..=3000 by 0;
     /// How far it reaches above alpha.
-    presearch_above = 1600 in 200..=3000 by 0;
+    sort_above = 1600 in 200..=3000 by 0;
     /// No such search is made at a node that evaluates this far below alpha, as it will try all
     /// its moves anyway.
-    presearch_hopeless = 700 in 0..=3000 by 0;
+    sort_hopeless = 700 in 0..=3000 by 0;
     /// When solving, a move that leads alpha by this much is expected to cut off, so a greater
     /// lead counts only a quarter in ordering.
     safe_lead = 400 in 0..=2000 by 0;

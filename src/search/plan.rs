@@ -6,9 +6,9 @@ use super::{Budget, Selectivity};
 use crate::board::{Board, Move, SquareSet};
 use crate::eval::Score;
 
-/// How far a round of search looks. A later variant looks further.
+/// How far an iteration of search looks. A later variant looks further.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reach {
+pub enum Horizon {
     /// This many plies, then an evaluation. A pass costs none.
     Plies(u32),
     /// To the end of the game, leaving out unlikely lines.
@@ -19,7 +19,7 @@ pub enum Reach {
     Exact,
 }
 
-impl Reach {
+impl Horizon {
     /// `plies` and no further, which is exact if the board has no more empty squares than that.
     pub fn of_depth(plies: u32, board: Board) -> Self {
         if plies >= board.empties().len() { Self::Exact } else { Self::Plies(plies) }
@@ -43,7 +43,7 @@ impl Reach {
 }
 
 /// As Othello programs write it: `12`, `87%`, `100%W` or `100%`.
-impl fmt::Display for Reach {
+impl fmt::Display for Horizon {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&match self {
             Self::Plies(plies) => plies.to_string(),
@@ -56,8 +56,8 @@ impl fmt::Display for Reach {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Plan {
-    /// The last round.
-    pub goal: Reach,
+    /// The last iteration.
+    pub goal: Horizon,
     /// How many of the best moves get a score.
     pub lines: usize,
     /// The first moves to choose among. At least one must be legal, if any move is.
@@ -65,15 +65,15 @@ pub struct Plan {
     pub budget: Option<Budget>,
     /// The search ends soon after this many nodes; on one thread, always at the same point.
     pub node_limit: Option<u64>,
-    /// Whether each depth gets a round. Leaving out every other one saves a quarter of the time.
+    /// Whether each depth gets an iteration. Leaving out every other one saves a quarter of the time.
     pub every_depth: bool,
-    /// Of the rounds that end in an evaluation.
+    /// Of the iterations that end in an evaluation.
     pub midgame: Selectivity,
 }
 
 impl Plan {
     /// The single best move, however long it takes.
-    pub fn best_move(goal: Reach) -> Self {
+    pub fn best_move(goal: Horizon) -> Self {
         Self {
             goal,
             lines: 1,
@@ -81,25 +81,27 @@ impl Plan {
             budget: None,
             node_limit: None,
             every_depth: false,
-            midgame: Selectivity::BOLDEST,
+            midgame: Selectivity::MOST_SELECTIVE,
         }
     }
 
     /// The same for a goal that a user has set. Moves, hints and reviews share it, so they agree.
-    pub fn as_asked(goal: Reach) -> Self {
+    pub fn as_asked(goal: Horizon) -> Self {
         let midgame = match goal {
-            Reach::Plies(plies) => Selectivity::for_depth(plies),
-            _ => Selectivity::BOLDEST,
+            Horizon::Plies(plies) => Selectivity::for_depth(plies),
+            _ => Selectivity::MOST_SELECTIVE,
         };
-        Self { midgame, every_depth: goal < Reach::Outcome, ..Self::best_move(goal) }
+        Self { midgame, every_depth: goal < Horizon::Outcome, ..Self::best_move(goal) }
     }
 }
 
-/// A move, the play that is expected to follow, and its score for the side to move.
+/// A move, the play that is expected to follow, and its score: a principal variation.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Line {
+    /// For the side that makes the first move.
     pub score: Score,
-    /// Empty only if the game is over.
+    /// Passes included. Empty only if the game is over.
     pub moves: Vec<Move>,
 }
 
@@ -114,8 +116,8 @@ impl Line {
 pub struct Report {
     /// Best first, and never empty.
     pub lines: Vec<Line>,
-    /// The last round that was completed.
-    pub reach: Reach,
+    /// The last iteration that was completed.
+    pub horizon: Horizon,
     pub nodes: u64,
 }
 
@@ -125,7 +127,7 @@ impl Report {
     }
 
     pub fn is_exact(&self) -> bool {
-        self.reach == Reach::Exact
+        self.horizon == Horizon::Exact
     }
 }
 
@@ -133,20 +135,20 @@ impl Report {
 pub fn handling_passes(
     board: Board,
     plan: &Plan,
-    on_round: &mut dyn FnMut(&Report),
+    on_iteration: &mut dyn FnMut(&Report),
     search: impl FnOnce(Board, &Plan, &mut dyn FnMut(&Report)) -> Report,
 ) -> Report {
     if !board.moves().is_empty() {
-        return search(board, plan, on_round);
+        return search(board, plan, on_iteration);
     }
     if board.is_over() {
         let line = Line { score: Score::from_discs(board.final_score()), moves: Vec::new() };
-        return Report { lines: vec![line], reach: Reach::Exact, nodes: 0 };
+        return Report { lines: vec![line], horizon: Horizon::Exact, nodes: 0 };
     }
     let before_pass = |after: &Report| {
         let moves = [&[Move::Pass], &after.best().moves[..]].concat();
         Report { lines: vec![Line { score: -after.best().score, moves }], ..*after }
     };
     let reply = Plan { lines: 1, among: !SquareSet::EMPTY, ..*plan };
-    before_pass(&search(board.passed(), &reply, &mut |after| on_round(&before_pass(after))))
+    before_pass(&search(board.passed(), &reply, &mut |after| on_iteration(&before_pass(after))))
 }

@@ -3,50 +3,51 @@
 //! expects of the position, so the search prunes least where the evaluation is least sure.
 
 use super::Selectivity;
+use super::depth::Depth;
 use super::margins::Prediction;
-use super::null_window::Role;
 use super::worker::{Searched, Worker};
 use crate::board::kernel::Kernel;
 use crate::eval::Score;
 use crate::eval::learned::{Estimate, Node};
 
-/// The null window above `alpha`, as a search to this depth can score.
+/// The two neighbouring scores between which a null window decides.
 #[derive(Clone, Copy)]
 struct Threshold {
-    below: i32,
-    above: i32,
+    below: Score,
+    above: Score,
 }
 
 impl Threshold {
     #[inline(always)]
-    fn new(alpha: i32, solving: bool) -> Self {
+    fn new(alpha: Score, depth: Depth) -> Self {
         // Final scores are even.
-        let step = if solving { 2 * Score::DISC } else { 1 };
-        let below = if solving { alpha - alpha.rem_euclid(2 * Score::DISC) } else { alpha };
+        let step = if depth.solving { Score::from_discs(2) } else { Score::UNIT };
+        let excess = if depth.solving { alpha.0.rem_euclid(2 * Score::DISC) } else { 0 };
+        let below = alpha - Score(excess);
         Self { below, above: below + step }
     }
 
     #[inline(always)]
-    fn middle(self) -> i32 {
-        (self.below + self.above) >> 1
+    fn middle(self) -> Score {
+        Score((self.below + self.above).0 >> 1)
     }
 
     #[inline(always)]
-    fn bound(self, fails_high: bool) -> i32 {
+    fn bound(self, fails_high: bool) -> Score {
         if fails_high { self.above } else { self.below }
     }
 }
 
 impl<K: Kernel> Worker<'_, K> {
-    /// A bound that a search of `depth` plies would very likely give.
+    /// A bound that a search to `depth` would very likely give.
     #[inline(always)]
     pub(super) fn probcut(
         &mut self,
         node: &Node,
         estimate: Estimate,
-        alpha: i32,
-        depth: u32,
-    ) -> Searched<Option<i32>> {
+        alpha: Score,
+        depth: Depth,
+    ) -> Searched<Option<Score>> {
         match self.static_cutoff(node.board.empties().len(), estimate, alpha, depth) {
             None => self.probed_cutoff(node, estimate, alpha, depth),
             bound => Ok(bound),
@@ -59,25 +60,26 @@ impl<K: Kernel> Worker<'_, K> {
         &self,
         empties: u32,
         estimate: Estimate,
-        alpha: i32,
-        depth: u32,
-    ) -> Option<i32> {
-        if depth as i32 > self.team.parameters.deepest_unprobed {
+        alpha: Score,
+        depth: Depth,
+    ) -> Option<Score> {
+        if depth.plies as i32 > self.shared.parameters.deepest_unprobed {
             return None;
         }
-        let (threshold, margins) = (Threshold::new(alpha, depth == empties), self.team.margins);
-        let prediction = margins.predictions(empties, depth).by_evaluation;
-        let lead = estimate.score + i32::from(prediction.mean) - threshold.middle();
-        let bound = threshold.bound(lead > 0);
-        let clear = lead.abs() >= self.margin(prediction, estimate, lead);
-        (clear && bound.abs() < Score::WIPE_OUT).then_some(bound)
+        let threshold = Threshold::new(alpha, depth);
+        let prediction = self.shared.margins.predictions(empties, depth).by_evaluation;
+        let lead = estimate.score + prediction.mean() - threshold.middle();
+        let fails_high = lead > Score::ZERO;
+        let bound = threshold.bound(fails_high);
+        let is_clear = lead.abs() >= self.margin(prediction, estimate, fails_high);
+        (is_clear && bound.abs() < Score::WIPE_OUT).then_some(bound)
     }
 
-    /// By how much a prediction must clear the window, on the side to which `lead` points.
+    /// By how much a prediction must clear the window, above it or below it.
     #[inline(always)]
-    fn margin(&self, prediction: Prediction, estimate: Estimate, lead: i32) -> i32 {
-        let margin = self.team.margins.margin(prediction, self.selectivity, estimate.error);
-        if lead > 0 { margin * self.team.parameters.fail_high_margin / 100 } else { margin }
+    fn margin(&self, prediction: Prediction, estimate: Estimate, above: bool) -> Score {
+        let margin = self.shared.margins.margin(prediction, self.selectivity, estimate.error);
+        if above { Score(margin.0 * self.shared.parameters.fail_high_margin / 100) } else { margin }
     }
 
     /// A bound from a probe, on the side of `alpha` to which the evaluation points.
@@ -86,26 +88,27 @@ impl<K: Kernel> Worker<'_, K> {
         &mut self,
         node: &Node,
         estimate: Estimate,
-        alpha: i32,
-        depth: u32,
-    ) -> Searched<Option<i32>> {
-        let (empties, margins) = (node.board.empties().len(), self.team.margins);
-        let threshold = Threshold::new(alpha, depth == empties);
-        let predictions = margins.predictions(empties, depth);
+        alpha: Score,
+        depth: Depth,
+    ) -> Searched<Option<Score>> {
+        let threshold = Threshold::new(alpha, depth);
+        let predictions = self.shared.margins.predictions(node.board.empties().len(), depth);
         let probe = predictions.by_probe;
-        let lead = estimate.score + i32::from(predictions.by_evaluation.mean) - threshold.middle();
-        let margin = self.margin(probe, estimate, lead);
-        let target =
-            threshold.middle() - i32::from(probe.mean) + if lead > 0 { margin } else { -margin };
+        let lead = estimate.score + predictions.by_evaluation.mean() - threshold.middle();
+        let fails_high = lead > Score::ZERO;
+        let margin = self.margin(probe, estimate, fails_high);
+        let target = threshold.middle() - probe.mean() + if fails_high { margin } else { -margin };
         // In the midgame a probe pays only where the evaluation expects it to succeed.
-        let doubtful =
-            depth < empties && 100 * lead.abs() < self.team.parameters.probe_gate * margin;
-        if probe.plies == 0 || doubtful || target.abs() >= Score::WIPE_OUT {
+        let is_doubtful = !depth.solving
+            && lead.abs().times(100) < margin.times(self.shared.parameters.probe_gate);
+        if probe.plies == 0 || is_doubtful || target.abs() >= Score::WIPE_OUT {
             return Ok(None);
         }
-        let selectivity = std::mem::replace(&mut self.selectivity, Selectivity::BOLDEST);
-        let score = self.search(node, Some(estimate), target, probe.plies.into(), Role::Probe);
+        // The probe is to check the evaluation, which therefore may not prune it.
+        let probe_depth = Depth { plies: probe.plies.into(), solving: false };
+        let selectivity = std::mem::replace(&mut self.selectivity, Selectivity::MOST_SELECTIVE);
+        let score = self.search(node, Some(estimate), target, probe_depth, false);
         self.selectivity = selectivity;
-        Ok(((score? > target) == (lead > 0)).then_some(threshold.bound(lead > 0)))
+        Ok(((score? > target) == fails_high).then_some(threshold.bound(fails_high)))
     }
 }

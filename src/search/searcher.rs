@@ -7,10 +7,10 @@ use std::sync::atomic::AtomicBool;
 use super::classic::ClassicSearch;
 use super::margins::Margins;
 use super::plan::handling_passes;
-use super::split::Market;
+use super::split::SplitQueue;
 use super::table::Table;
-use super::worker::{Caches, Team, Worker};
-use super::{Control, Parameters, Plan, Reach, Report};
+use super::worker::{Caches, Shared, Worker};
+use super::{Control, Horizon, Parameters, Plan, Report};
 use crate::board::Board;
 use crate::board::kernel::{Backend, Kernel, with_kernel};
 use crate::eval::Classic;
@@ -68,9 +68,9 @@ impl Searcher {
     }
 
     /// Makes the next search independent of all before it.
-    pub fn forget(&mut self) {
-        self.table.forget();
-        self.caches.iter_mut().for_each(|caches| caches.endgames.forget());
+    pub fn clear(&mut self) {
+        self.table.clear();
+        self.caches.iter_mut().for_each(|caches| caches.endgames.clear());
     }
 
     /// The evaluation of a board, without any search.
@@ -89,45 +89,50 @@ impl Searcher {
         self.search(board, plan, &Control::default(), &mut |_| {})
     }
 
-    /// Searches with the learned evaluation, calling `on_round` after each completed round.
+    /// Searches with the learned evaluation, calling `on_iteration` after each completed iteration.
     pub fn search(
         &mut self,
         board: Board,
         plan: &Plan,
         control: &Control,
-        on_round: &mut dyn FnMut(&Report),
+        on_iteration: &mut dyn FnMut(&Report),
     ) -> Report {
-        handling_passes(board, plan, on_round, |board, plan, on_round| {
-            with_kernel!(self.backend, |kernel| self
-                .search_with(kernel, board, plan, control, on_round))
+        handling_passes(board, plan, on_iteration, |board, plan, on_iteration| {
+            with_kernel!(self.backend, |kernel| self.search_with(
+                kernel,
+                board,
+                plan,
+                control,
+                on_iteration
+            ))
         })
     }
 
     /// Searches with a classic evaluation, on one thread and from an empty table.
     pub fn search_classic(
         &mut self,
-        judge: Classic,
+        evaluator: Classic,
         board: Board,
         plan: &Plan,
         control: &Control,
-        on_round: &mut dyn FnMut(&Report),
+        on_iteration: &mut dyn FnMut(&Report),
     ) -> Report {
-        self.table.forget();
+        self.table.clear();
         // Nothing is pruned, so each ply costs more.
         let table = self.table.begin_search(table_bytes(board, plan).saturating_mul(32));
-        let report = handling_passes(board, plan, on_round, |board, plan, on_round| {
+        let report = handling_passes(board, plan, on_iteration, |board, plan, on_iteration| {
             with_kernel!(self.backend, |kernel| ClassicSearch {
                 kernel,
-                judge,
+                evaluator,
                 table,
                 control,
                 budget: plan.budget,
                 nodes: 0
             }
-            .deepen(board, plan, on_round))
+            .deepen(board, plan, on_iteration))
         });
         // Its scores are in other units.
-        self.table.forget();
+        self.table.clear();
         report
     }
 
@@ -137,12 +142,12 @@ impl Searcher {
         board: Board,
         plan: &Plan,
         control: &Control,
-        on_round: &mut dyn FnMut(&Report),
+        on_iteration: &mut dyn FnMut(&Report),
     ) -> Report {
         let solo = self.caches.len() == 1
-            || plan.goal <= Reach::Plies(SOLO_PLIES)
+            || plan.goal <= Horizon::Plies(SOLO_PLIES)
             || board.empties().len() <= SOLO_EMPTIES;
-        let team = Team {
+        let shared = Shared {
             table: self.table.begin_search(table_bytes(board, plan)),
             network: self.weights.network(),
             margins: &self.margins,
@@ -151,24 +156,24 @@ impl Searcher {
             budget: plan.budget,
             node_limit: plan.node_limit,
             out_of_time: AtomicBool::new(false),
-            market: (!solo).then(Market::default),
+            queue: (!solo).then(SplitQueue::default),
         };
         let (own_cache, other_caches) = self.caches.split_first_mut().expect("there is a thread");
-        let mut lead = || Worker::new(kernel, &team, own_cache).deepen(board, plan, on_round);
-        let Some(market) = &team.market else { return lead() };
+        let mut lead = || Worker::new(kernel, &shared, own_cache).deepen(board, plan, on_iteration);
+        let Some(queue) = &shared.queue else { return lead() };
         std::thread::scope(|scope| {
             for cache in other_caches {
                 let helper =
                     std::thread::Builder::new().name("helper".to_owned()).stack_size(STACK_SIZE);
                 if let Err(error) = helper
-                    .spawn_scoped(scope, || Worker::new(kernel, &team, cache).help(market, None))
+                    .spawn_scoped(scope, || Worker::new(kernel, &shared, cache).help(queue, None))
                 {
                     log::warn!("searching with fewer threads: {error}");
                     break;
                 }
             }
             let report = lead();
-            market.close();
+            queue.close();
             report
         })
     }
@@ -177,7 +182,7 @@ impl Searcher {
 /// Several times what a search is likely to store: 4 MB for 12 plies, or for 20 empty squares.
 fn table_bytes(board: Board, plan: &Plan) -> usize {
     let doublings = match plan.goal {
-        Reach::Plies(plies) => plies + 10,
+        Horizon::Plies(plies) => plies + 10,
         _ => (board.empties().len() * 4 / 3).saturating_sub(4),
     };
     2_usize.saturating_pow(doublings.max(16)).saturating_mul(plan.lines.clamp(1, 8))

@@ -4,13 +4,13 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Selectivity(pub(super) u8);
 
-/// For each selectivity: the sigmas that it demands beyond the boldest one's 1.1, in hundredths,
+/// For each selectivity: the sigmas that it demands beyond the most selective one's 1.1, in hundredths,
 /// and the share of a normal distribution that lies within them all, in percent.
 const STEPS: [(i32, u32); 4] = [(0, 73), (40, 87), (90, 95), (150, 99)];
 
 impl Selectivity {
     /// The strongest for the time spent: for probes, the midgame and an endgame's first pass.
-    pub const BOLDEST: Self = Self(0);
+    pub const MOST_SELECTIVE: Self = Self(0);
 
     pub const EXACT: Self = Self(STEPS.len() as u8);
 
@@ -20,16 +20,16 @@ impl Selectivity {
         match plies {
             ..=12 => Self(2),
             13..=16 => Self(1),
-            _ => Self::BOLDEST,
+            _ => Self::MOST_SELECTIVE,
         }
     }
 
-    /// From the boldest to the exact.
+    /// From the most selective to the exact.
     pub fn ladder() -> impl Iterator<Item = Self> {
         (0..=Self::EXACT.0).map(Self)
     }
 
-    /// In hundredths, beyond those of the boldest search. An exact search makes no cuts.
+    /// In hundredths, beyond those of the most selective search. An exact search makes no cuts.
     #[inline(always)]
     pub(super) fn extra_sigmas(self) -> i32 {
         STEPS[usize::from(self.0)].0

@@ -10,37 +10,37 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::Selectivity;
-use super::null_window::Trial;
+use super::depth::{Depth, MinDepth};
 use super::ordering::Candidate;
-
+use super::window::NodeResult;
 use super::worker::{Searched, Worker};
 use crate::board::kernel::Kernel;
+use crate::eval::Score;
 use crate::eval::learned::Node;
 
 /// How long an idle thread watches for work before it sleeps. Waking takes about as long.
-const VIGIL: Duration = Duration::from_micros(200);
+const SPIN_TIME: Duration = Duration::from_micros(200);
 
-/// The least depth at which a node repays the cost of sharing it, and the same when solving.
-const SHARED_DEPTH: u32 = 7;
-const SHARED_EMPTIES: u32 = 14;
+/// From here on, a node repays the cost of a split.
+const SPLIT_DEPTH: MinDepth = MinDepth { midgame: 7, solving: 14 };
 
 /// A node whose remaining moves any thread may search.
-pub struct Split {
-    parent: Option<Arc<Split>>,
+pub struct SplitPoint {
+    parent: Option<Arc<SplitPoint>>,
     node: Node,
-    alpha: i32,
-    depth: u32,
+    alpha: Score,
+    depth: Depth,
     selectivity: Selectivity,
     candidates: Vec<Candidate>,
     /// The first candidate that nobody has taken.
     next: AtomicUsize,
-    trial: Mutex<Trial>,
+    result: Mutex<NodeResult>,
     refuted: AtomicBool,
     /// Threads at work here besides the owner. It rises only under the market's lock.
     helpers: AtomicUsize,
 }
 
-impl Split {
+impl SplitPoint {
     fn lineage(&self) -> impl Iterator<Item = &Self> {
         std::iter::successors(Some(self), |split| split.parent.as_deref())
     }
@@ -58,13 +58,13 @@ impl Split {
 
 #[derive(Default)]
 struct Offers {
-    splits: Vec<Arc<Split>>,
+    splits: Vec<Arc<SplitPoint>>,
     sleepers: usize,
 }
 
 /// Where threads find work.
 #[derive(Default)]
-pub struct Market {
+pub struct SplitQueue {
     offers: Mutex<Offers>,
     /// Rises, under the lock, with every change that an idle thread may be waiting for.
     news: AtomicU64,
@@ -77,7 +77,7 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Market {
+impl SplitQueue {
     /// Sends the helpers home.
     pub fn close(&self) {
         self.announce(|_| self.closed.store(true, Relaxed));
@@ -94,20 +94,20 @@ impl Market {
 
     /// Waits for a split to help with, and signs up for it. An owner passes its split as
     /// `waiting_for`, and gets `None` once that has no helpers; others when the market closes.
-    fn join_next(&self, waiting_for: Option<&Split>) -> Option<Arc<Split>> {
+    fn join_next(&self, waiting_for: Option<&SplitPoint>) -> Option<Arc<SplitPoint>> {
         loop {
             let offers = locked(&self.offers);
             if waiting_for.map_or(self.closed.load(Relaxed), |own| own.helpers.load(Acquire) == 0) {
                 return None;
             }
-            let allowed = |split: &Split| {
+            let allowed = |split: &SplitPoint| {
                 waiting_for.is_none_or(|own| split.lineage().any(|above| std::ptr::eq(above, own)))
             };
             let largest = offers
                 .splits
                 .iter()
                 .filter(|split| split.has_work() && allowed(split))
-                .max_by_key(|split| split.depth);
+                .max_by_key(|split| split.depth.plies);
             if let Some(split) = largest {
                 split.helpers.fetch_add(1, Relaxed);
                 return Some(Arc::clone(split));
@@ -120,7 +120,7 @@ impl Market {
 
     fn await_news(&self, seen: u64) {
         let start = Instant::now();
-        while start.elapsed() < VIGIL {
+        while start.elapsed() < SPIN_TIME {
             if self.news.load(Relaxed) != seen {
                 return;
             }
@@ -135,24 +135,22 @@ impl Market {
 
 impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
-    pub(super) fn worth_sharing(&self, node: &Node, depth: u32, moves_left: usize) -> bool {
-        let solving = depth == node.board.empties().len();
-        let smallest = if solving { SHARED_EMPTIES } else { SHARED_DEPTH };
-        self.team.market.is_some() && depth >= smallest && moves_left > 1
+    pub(super) fn should_split(&self, depth: Depth, moves_left: usize) -> bool {
+        self.shared.queue.is_some() && depth.reaches(SPLIT_DEPTH) && moves_left > 1
     }
 
     /// Like `try_in_order`, together with whichever threads are idle.
     #[inline(never)]
-    pub(super) fn share(
+    pub(super) fn split(
         &mut self,
         node: &Node,
         candidates: &[Candidate],
-        alpha: i32,
-        depth: u32,
-        trial: Trial,
-    ) -> Searched<Trial> {
-        let market = self.team.market.as_ref().expect("only a team with a market shares");
-        let split = Arc::new(Split {
+        alpha: Score,
+        depth: Depth,
+        result: NodeResult,
+    ) -> Searched<NodeResult> {
+        let queue = self.shared.queue.as_ref().expect("only a team with a market shares");
+        let split = Arc::new(SplitPoint {
             parent: self.split.clone(),
             node: *node,
             alpha,
@@ -160,29 +158,29 @@ impl<K: Kernel> Worker<'_, K> {
             selectivity: self.selectivity,
             candidates: candidates.to_vec(),
             next: AtomicUsize::new(0),
-            trial: Mutex::new(trial),
+            result: Mutex::new(result),
             refuted: AtomicBool::new(false),
             helpers: AtomicUsize::new(0),
         });
-        market.announce(|offers| offers.splits.push(Arc::clone(&split)));
+        queue.announce(|offers| offers.splits.push(Arc::clone(&split)));
         self.work_on(&split);
-        locked(&market.offers).splits.retain(|offered| !Arc::ptr_eq(offered, &split));
-        self.help(market, Some(&split));
+        locked(&queue.offers).splits.retain(|offered| !Arc::ptr_eq(offered, &split));
+        self.help(queue, Some(&split));
         // Whatever else aborted a move here is lasting, so this poll sees it too.
         self.poll()?;
-        Ok(*locked(&split.trial))
+        Ok(*locked(&split.result))
     }
 
-    /// Works on other threads' nodes; see [`Market::join_next`] for how long.
-    pub(super) fn help(&mut self, market: &Market, waiting_for: Option<&Split>) {
-        while let Some(split) = market.join_next(waiting_for) {
+    /// Works on other threads' nodes; see [`SplitQueue::join_next`] for how long.
+    pub(super) fn help(&mut self, queue: &SplitQueue, waiting_for: Option<&SplitPoint>) {
+        while let Some(split) = queue.join_next(waiting_for) {
             self.work_on(&split);
             self.flush_nodes();
-            market.announce(|_| _ = split.helpers.fetch_sub(1, Release));
+            queue.announce(|_| _ = split.helpers.fetch_sub(1, Release));
         }
     }
 
-    fn work_on(&mut self, split: &Arc<Split>) {
+    fn work_on(&mut self, split: &Arc<SplitPoint>) {
         let outer_split = self.split.replace(Arc::clone(split));
         let outer_selectivity = std::mem::replace(&mut self.selectivity, split.selectivity);
         while let Some(candidate) = split.candidates.get(split.next.fetch_add(1, Relaxed)) {
@@ -190,11 +188,11 @@ impl<K: Kernel> Worker<'_, K> {
                 .poll()
                 .and_then(|()| self.try_move(&split.node, candidate, split.alpha, split.depth));
             let Ok(score) = searched else { continue };
-            let mut trial = locked(&split.trial);
+            let mut result = locked(&split.result);
             // The first refutation stands; a later one is left for the owner to try again.
-            if trial.score <= split.alpha {
-                trial.add(candidate.square, score);
-                split.refuted.store(trial.score > split.alpha, Relaxed);
+            if result.score <= split.alpha {
+                result.add(candidate.square, score);
+                split.refuted.store(result.score > split.alpha, Relaxed);
             }
         }
         (self.split, self.selectivity) = (outer_split, outer_selectivity);

@@ -9,44 +9,44 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64, fence};
 
 use super::Selectivity;
+use super::window::{NodeResult, Window};
+use crate::board::kernel::HugeSlice;
 use crate::board::{Board, Square};
-use crate::eval::HugeSlice;
-
-/// Beyond every score of every evaluation.
-pub const INFINITY: i32 = i16::MAX as i32;
+use crate::eval::Score;
 
 /// How thoroughly a position was searched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Effort {
+pub struct Draft {
     pub depth: u32,
     pub selectivity: Selectivity,
 }
 
 /// What a search found out about a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Finding {
-    pub effort: Effort,
-    pub lower: i32,
-    pub upper: i32,
+pub struct Entry {
+    pub draft: Draft,
+    pub lower: Score,
+    pub upper: Score,
     pub best: Option<Square>,
 }
 
-impl Finding {
-    /// From a fail-soft search with the window `alpha..beta`.
+impl Entry {
+    /// From a fail-soft search with this window.
     #[inline(always)]
-    pub fn new(effort: Effort, (alpha, beta): (i32, i32), score: i32, best: Square) -> Self {
+    pub fn new(draft: Draft, Window { alpha, beta }: Window, result: NodeResult) -> Self {
+        let NodeResult { score, best, .. } = result;
         Self {
-            effort,
-            lower: if score > alpha { score } else { -INFINITY },
-            upper: if score < beta { score } else { INFINITY },
+            draft,
+            lower: if score > alpha { score } else { -Score::INFINITY },
+            upper: if score < beta { score } else { Score::INFINITY },
             best: (score > alpha).then_some(best),
         }
     }
 
-    /// A bound that makes a search of this effort and window needless.
+    /// A bound that makes a search of this draft and window needless.
     #[inline(always)]
-    pub fn cutoff(&self, effort: Effort, (alpha, beta): (i32, i32)) -> Option<i32> {
-        if self.effort.depth < effort.depth || self.effort.selectivity < effort.selectivity {
+    pub fn cutoff(&self, draft: Draft, Window { alpha, beta }: Window) -> Option<Score> {
+        if self.draft.depth < draft.depth || self.draft.selectivity < draft.selectivity {
             None
         } else if self.lower >= beta {
             Some(self.lower)
@@ -55,14 +55,14 @@ impl Finding {
         }
     }
 
-    /// What to keep when this finding follows an older one on the same position.
+    /// What to keep when this entry follows an older one on the same position.
     #[inline(always)]
     fn merged(self, old: Self) -> Self {
         let best = self.best.or(old.best);
         let (lower, upper) = (self.lower.max(old.lower), self.upper.min(old.upper));
-        if self.effort < old.effort {
+        if self.draft < old.draft {
             Self { best: old.best.or(best), ..old }
-        } else if self.effort == old.effort && lower <= upper {
+        } else if self.draft == old.draft && lower <= upper {
             Self { lower, upper, best, ..self }
         } else {
             Self { best, ..self }
@@ -71,20 +71,20 @@ impl Finding {
 
     #[inline(always)]
     fn pack(self) -> u64 {
-        u64::from(self.lower as u16)
-            | u64::from(self.upper as u16) << 16
+        u64::from(self.lower.0 as u16)
+            | u64::from(self.upper.0 as u16) << 16
             | (self.best.map_or(64, Square::index) as u64) << 32
-            | u64::from(self.effort.selectivity.0) << 40
-            | u64::from(self.effort.depth) << 48
+            | u64::from(self.draft.selectivity.0) << 40
+            | u64::from(self.draft.depth) << 48
     }
 
     #[inline(always)]
     fn unpack(bits: u64) -> Self {
         Self {
-            lower: (bits as i16).into(),
-            upper: ((bits >> 16) as i16).into(),
+            lower: Score((bits as i16).into()),
+            upper: Score(((bits >> 16) as i16).into()),
             best: Square::new(usize::from((bits >> 32) as u8)),
-            effort: Effort {
+            draft: Draft {
                 selectivity: Selectivity((bits >> 40) as u8),
                 depth: (bits >> 48) as u32,
             },
@@ -93,26 +93,26 @@ impl Finding {
 }
 
 #[repr(C)]
-struct Entry {
+struct Slot {
     /// Odd while a thread is writing.
     sequence: AtomicU32,
     /// The search that wrote it; 0 if none has.
-    epoch: AtomicU32,
+    generation: AtomicU32,
     mover: AtomicU64,
     opponent: AtomicU64,
-    finding: AtomicU64,
+    entry: AtomicU64,
 }
 
 /// Two entries in one cache line.
 #[repr(C, align(64))]
-pub struct Bucket([Entry; 2]);
+pub struct Bucket([Slot; 2]);
 
 /// Owns the memory. Searches work through a [`TableView`].
 pub struct Table {
     memory: HugeSlice<[u64; 8]>,
-    epoch: u32,
-    /// Entries of earlier epochs count as empty.
-    first_epoch: u32,
+    generation: u32,
+    /// Entries of earlier generations count as empty.
+    first_generation: u32,
     /// The buckets in use, from the first. A small search runs faster in few, which stay cached.
     span: usize,
 }
@@ -120,22 +120,22 @@ pub struct Table {
 impl Table {
     pub fn new(megabytes: usize) -> io::Result<Self> {
         let memory = HugeSlice::zeroed((megabytes << 20) / size_of::<Bucket>())?;
-        Ok(Self { memory, epoch: 0, first_epoch: 1, span: 0 })
+        Ok(Self { memory, generation: 0, first_generation: 1, span: 0 })
     }
 
     /// Makes the table behave as a new one, without touching its memory.
-    pub fn forget(&mut self) {
-        (self.first_epoch, self.span) = (self.epoch + 1, 0);
+    pub fn clear(&mut self) {
+        (self.first_generation, self.span) = (self.generation + 1, 0);
     }
 
     /// Begins a search that has use for this many `bytes`. What earlier ones stored stays
     /// readable unless they used fewer, but is replaced first.
     pub fn begin_search(&mut self, bytes: usize) -> TableView<'_> {
-        if self.epoch == u32::MAX - 1 {
+        if self.generation == u32::MAX - 1 {
             self.memory.fill([0; 8]);
-            (self.epoch, self.first_epoch) = (0, 1);
+            (self.generation, self.first_generation) = (0, 1);
         }
-        self.epoch += 1;
+        self.generation += 1;
         self.span = (bytes / size_of::<Bucket>()).clamp(self.span.max(1), self.memory.len());
         self.view()
     }
@@ -146,15 +146,15 @@ impl Table {
         // SAFETY: a bucket is 64 bytes of atomics, for which any bits are valid; the memory
         // starts on a page boundary; and the view holds the only borrow of it.
         let buckets = unsafe { std::slice::from_raw_parts(words.as_mut_ptr().cast(), words.len()) };
-        TableView { buckets, epoch: self.epoch, first_epoch: self.first_epoch }
+        TableView { buckets, generation: self.generation, first_generation: self.first_generation }
     }
 }
 
 #[derive(Clone, Copy)]
 pub struct TableView<'a> {
     buckets: &'a [Bucket],
-    epoch: u32,
-    first_epoch: u32,
+    generation: u32,
+    first_generation: u32,
 }
 
 impl<'a> TableView<'a> {
@@ -164,65 +164,65 @@ impl<'a> TableView<'a> {
     }
 
     #[inline(always)]
-    fn holds(self, entry: &Entry, board: Board) -> bool {
-        entry.mover.load(Relaxed) == board.mover.0
-            && entry.opponent.load(Relaxed) == board.opponent.0
-            && entry.epoch.load(Relaxed) >= self.first_epoch
+    fn holds(self, slot: &Slot, board: Board) -> bool {
+        slot.mover.load(Relaxed) == board.mover.0
+            && slot.opponent.load(Relaxed) == board.opponent.0
+            && slot.generation.load(Relaxed) >= self.first_generation
     }
 
     #[inline(always)]
-    pub fn find(self, board: Board) -> Option<Finding> {
-        for entry in &self.bucket(board).0 {
-            let sequence = entry.sequence.load(Acquire);
-            if self.holds(entry, board) {
-                let finding = entry.finding.load(Relaxed);
+    pub fn find(self, board: Board) -> Option<Entry> {
+        for slot in &self.bucket(board).0 {
+            let sequence = slot.sequence.load(Acquire);
+            if self.holds(slot, board) {
+                let entry = slot.entry.load(Relaxed);
                 fence(Acquire);
-                let undisturbed = sequence % 2 == 0 && entry.sequence.load(Relaxed) == sequence;
-                return undisturbed.then(|| Finding::unpack(finding));
+                let undisturbed = sequence % 2 == 0 && slot.sequence.load(Relaxed) == sequence;
+                return undisturbed.then(|| Entry::unpack(entry));
             }
         }
         None
     }
 
     #[inline(always)]
-    pub fn store(self, board: Board, mut finding: Finding) {
+    pub fn store(self, board: Board, mut entry: Entry) {
         let [first, second] = &self.bucket(board).0;
         let use_second = !self.holds(first, board)
             && (self.holds(second, board) || self.worth(second) < self.worth(first));
-        let entry = if use_second { second } else { first };
+        let slot = if use_second { second } else { first };
 
-        let sequence = entry.sequence.load(Relaxed) & !1;
-        if entry.sequence.compare_exchange(sequence, sequence + 1, Acquire, Relaxed).is_err() {
+        let sequence = slot.sequence.load(Relaxed) & !1;
+        if slot.sequence.compare_exchange(sequence, sequence + 1, Acquire, Relaxed).is_err() {
             return;
         }
         fence(Release);
-        if self.holds(entry, board) {
-            finding = finding.merged(Finding::unpack(entry.finding.load(Relaxed)));
+        if self.holds(slot, board) {
+            entry = entry.merged(Entry::unpack(slot.entry.load(Relaxed)));
         }
-        entry.epoch.store(self.epoch, Relaxed);
-        entry.mover.store(board.mover.0, Relaxed);
-        entry.opponent.store(board.opponent.0, Relaxed);
-        entry.finding.store(finding.pack(), Relaxed);
-        entry.sequence.store(sequence.wrapping_add(2), Release);
+        slot.generation.store(self.generation, Relaxed);
+        slot.mover.store(board.mover.0, Relaxed);
+        slot.opponent.store(board.opponent.0, Relaxed);
+        slot.entry.store(entry.pack(), Relaxed);
+        slot.sequence.store(sequence.wrapping_add(2), Release);
     }
 
     /// The first board that the latest search stored in bucket `number` or after it, around the end.
     pub fn latest_board_from(self, number: usize) -> Option<Board> {
         let (before, after) = self.buckets.split_at(number.checked_rem(self.buckets.len())?);
-        let mut entries = after.iter().chain(before).flat_map(|bucket| &bucket.0);
-        let entry = entries.find(|entry| entry.epoch.load(Relaxed) == self.epoch)?;
-        Some(Board::from_bits(entry.mover.load(Relaxed), entry.opponent.load(Relaxed)))
+        let mut slots = after.iter().chain(before).flat_map(|bucket| &bucket.0);
+        let slot = slots.find(|slot| slot.generation.load(Relaxed) == self.generation)?;
+        Some(Board::from_bits(slot.mover.load(Relaxed), slot.opponent.load(Relaxed)))
     }
 
     /// How much an entry deserves to stay: its depth, less two plies for each search since.
     #[inline(always)]
-    fn worth(self, entry: &Entry) -> i64 {
-        let epoch = entry.epoch.load(Relaxed);
-        if epoch < self.first_epoch {
+    fn worth(self, slot: &Slot) -> i64 {
+        let generation = slot.generation.load(Relaxed);
+        if generation < self.first_generation {
             return i64::MIN;
         }
-        let depth = Finding::unpack(entry.finding.load(Relaxed)).effort.depth;
-        i64::from(depth) - 2 * i64::from(self.epoch - epoch)
+        let depth = Entry::unpack(slot.entry.load(Relaxed)).draft.depth;
+        i64::from(depth) - 2 * i64::from(self.generation - generation)
     }
 }
 
@@ -230,31 +230,33 @@ impl<'a> TableView<'a> {
 mod tests {
     use super::*;
 
-    fn finding(depth: u32, lower: i32, upper: i32) -> Finding {
-        Finding {
-            effort: Effort { depth, selectivity: Selectivity::EXACT },
-            lower,
-            upper,
+    const INFINITY: i32 = Score::INFINITY.0;
+
+    fn entry(depth: u32, lower: i32, upper: i32) -> Entry {
+        Entry {
+            draft: Draft { depth, selectivity: Selectivity::EXACT },
+            lower: Score(lower),
+            upper: Score(upper),
             best: Square::new(5),
         }
     }
 
     #[test]
-    fn bounds_of_equal_effort_combine_and_shallower_ones_are_dropped() {
+    fn bounds_of_equal_draft_combine_and_shallower_ones_are_dropped() {
         let mut table = Table::new(1).unwrap();
         let view = table.begin_search(usize::MAX);
-        for next in [finding(9, -300, INFINITY), finding(9, -INFINITY, 200), finding(4, 900, 900)] {
+        for next in [entry(9, -300, INFINITY), entry(9, -INFINITY, 200), entry(4, 900, 900)] {
             view.store(Board::START, next);
         }
-        assert_eq!(view.find(Board::START), Some(finding(9, -300, 200)));
+        assert_eq!(view.find(Board::START), Some(entry(9, -300, 200)));
         assert_eq!(view.find(Board::START.passed()), None);
         assert!(table.begin_search(usize::MAX).find(Board::START).is_some());
-        table.forget();
+        table.clear();
         assert_eq!(table.begin_search(usize::MAX).find(Board::START), None);
     }
 
     #[test]
-    fn racing_threads_never_read_another_boards_finding() {
+    fn racing_threads_never_read_another_boards_entry() {
         let mut table = Table::new(1).unwrap();
         let whole = table.begin_search(usize::MAX);
         let view = TableView { buckets: &whole.buckets[..1], ..whole };
@@ -265,7 +267,7 @@ mod tests {
                     for _ in 0..200_000 {
                         let id = rng.u64(1..6);
                         let (board, own) =
-                            (Board::from_bits(id, id << 8), finding(3, id as i32, id as i32));
+                            (Board::from_bits(id, id << 8), entry(3, id as i32, id as i32));
                         assert!(view.find(board).is_none_or(|found| found == own));
                         view.store(board, own);
                     }

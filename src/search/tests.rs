@@ -58,7 +58,8 @@ fn every_move_gets_its_minimax_score_on_every_kernel() {
     for backend in Backend::available() {
         let mut searcher = searcher(backend, 1);
         for board in boards(1, (0..=9).cycle().take(200)) {
-            let report = searcher.run(board, &Plan { lines: 64, ..Plan::best_move(Reach::Exact) });
+            let report =
+                searcher.run(board, &Plan { lines: 64, ..Plan::best_move(Horizon::Exact) });
             assert_eq!(report.best().score, Score::from_discs(minimax(board)), "{board:?}");
             for line in report.lines.iter().filter(|line| !line.moves.is_empty()) {
                 assert_eq!(
@@ -79,9 +80,9 @@ fn larger_endings_are_exact_on_several_threads_and_their_lines_reach_the_score()
     {
         let mut searcher = searcher(backend, threads);
         for (&board, &truth) in boards.iter().zip(&truths) {
-            let outcome = searcher.run(board, &Plan::best_move(Reach::Outcome));
+            let outcome = searcher.run(board, &Plan::best_move(Horizon::Outcome));
             assert_eq!(outcome.best().score.0.signum(), truth.signum(), "{board:?}");
-            let report = searcher.run(board, &Plan::best_move(Reach::Exact));
+            let report = searcher.run(board, &Plan::best_move(Horizon::Exact));
             assert!(
                 report.is_exact() && report.best().score == Score::from_discs(truth),
                 "{board:?}"
@@ -95,12 +96,12 @@ fn larger_endings_are_exact_on_several_threads_and_their_lines_reach_the_score()
 
 #[test]
 fn threads_agree_where_much_work_is_shared() {
-    let (mut alone, mut team) = (searcher(Backend::best(), 1), searcher(Backend::best(), 8));
+    let (mut alone, mut shared) = (searcher(Backend::best(), 1), searcher(Backend::best(), 8));
     for board in boards(3, [19, 19, 20].into_iter()) {
-        let plan = Plan { lines: 2, ..Plan::best_move(Reach::Exact) };
+        let plan = Plan { lines: 2, ..Plan::best_move(Horizon::Exact) };
         let scores =
             |report: Report| report.lines.iter().map(|line| line.score).collect::<Vec<_>>();
-        assert_eq!(scores(team.run(board, &plan)), scores(alone.run(board, &plan)));
+        assert_eq!(scores(shared.run(board, &plan)), scores(alone.run(board, &plan)));
     }
 }
 
@@ -109,8 +110,8 @@ fn one_thread_at_a_fixed_depth_repeats_itself() {
     let mut searcher = searcher(Backend::best(), 1);
     for board in boards(4, [45, 30].into_iter()) {
         let [first, second] = [(); 2].map(|()| {
-            searcher.forget();
-            searcher.run(board, &Plan::best_move(Reach::Plies(9)))
+            searcher.clear();
+            searcher.run(board, &Plan::best_move(Horizon::Plies(9)))
         });
         assert_eq!(first, second);
     }
@@ -121,7 +122,7 @@ fn a_search_that_is_stopped_at_once_has_a_legal_move_and_no_proof() {
     let (mut searcher, control) = (searcher(Backend::best(), 2), Control::default());
     control.stop();
     for board in boards(5, 20..40).into_iter().step_by(2) {
-        let plan = Plan::best_move(Reach::Exact);
+        let plan = Plan::best_move(Horizon::Exact);
         let learned = searcher.search(board, &plan, &control, &mut |_| {});
         for report in
             [learned, searcher.search_classic(Classic::Iago, board, &plan, &control, &mut |_| {})]
@@ -135,11 +136,11 @@ fn a_search_that_is_stopped_at_once_has_a_legal_move_and_no_proof() {
 #[test]
 fn two_plies_give_the_blend_of_the_last_two_evaluations() {
     let (weights, mut searcher) = (Weights::embedded(), searcher(Backend::best(), 1));
-    let evaluate = |board: Board| weights.network().estimate(Portable, &Node::new(board)).score;
+    let evaluate = |board: Board| weights.network().estimate(Portable, &Node::new(board)).score.0;
     let share = Parameters::DEFAULT.frontier_share;
     let mut compared = 0;
     for board in boards(6, 25..50) {
-        let plan = Plan { lines: 64, ..Plan::best_move(Reach::Plies(2)) };
+        let plan = Plan { lines: 64, ..Plan::best_move(Horizon::Plies(2)) };
         for line in searcher.run(board, &plan).lines.iter().filter(|line| line.moves.len() == 2) {
             let child = after(board, line.first_move());
             let leaves: Vec<Board> = child.moves().into_iter().map(|at| child.played(at)).collect();
@@ -166,8 +167,9 @@ fn every_reported_line_reaches_the_horizon() {
     for (board, lines) in
         boards(7, (30..55).cycle().take(150)).into_iter().zip([1, 3, 2].into_iter().cycle())
     {
-        searcher.forget();
-        for line in searcher.run(board, &Plan { lines, ..Plan::best_move(Reach::Plies(6)) }).lines {
+        searcher.clear();
+        for line in searcher.run(board, &Plan { lines, ..Plan::best_move(Horizon::Plies(6)) }).lines
+        {
             let end = line.moves.iter().copied().fold(board, after);
             assert!(end.is_over() || end.empties().len() + 6 == board.empties().len(), "{board:?}");
         }

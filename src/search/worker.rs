@@ -4,11 +4,12 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::ending::Cache;
+use super::depth::Depth;
+use super::endgame::Cache;
 use super::eval_cache::EvalCache;
 use super::margins::Margins;
-use super::split::{Market, Split};
-use super::table::{Effort, TableView};
+use super::split::{SplitPoint, SplitQueue};
+use super::table::{Draft, TableView};
 use super::{Budget, Control, Parameters, Selectivity};
 use crate::board::kernel::Kernel;
 use crate::board::{Square, SquareSet};
@@ -23,7 +24,8 @@ pub struct Aborted;
 
 pub type Searched<T> = Result<T, Aborted>;
 
-pub struct Team<'a> {
+/// What all threads of one search have in common.
+pub struct Shared<'a> {
     pub table: TableView<'a>,
     pub network: Network<'a>,
     pub margins: &'a Margins,
@@ -33,7 +35,7 @@ pub struct Team<'a> {
     pub node_limit: Option<u64>,
     pub out_of_time: AtomicBool,
     /// `None` on one thread.
-    pub market: Option<Market>,
+    pub queue: Option<SplitQueue>,
 }
 
 /// What one thread remembers from search to search.
@@ -43,42 +45,48 @@ pub struct Caches {
     pub evaluations: EvalCache,
 }
 
-/// Scores are in the units of [`Score`]. No depth exceeds the count of empty squares; where the
-/// two are equal the search is solving, and stays so all the way down.
+/// One thread's state during a search. The files beside this one add the search's steps to it.
 pub struct Worker<'a, K> {
     pub kernel: K,
-    pub team: &'a Team<'a>,
+    pub shared: &'a Shared<'a>,
     pub caches: &'a mut Caches,
     pub selectivity: Selectivity,
     /// The innermost shared node above the position being searched.
-    pub split: Option<Arc<Split>>,
-    /// Not yet added to the team's count.
+    pub split: Option<Arc<SplitPoint>>,
+    /// Not yet added to the control's count.
     pub nodes: u64,
 }
 
 impl<'a, K: Kernel> Worker<'a, K> {
-    pub fn new(kernel: K, team: &'a Team<'a>, caches: &'a mut Caches) -> Self {
-        Self { kernel, team, caches, selectivity: Selectivity::BOLDEST, split: None, nodes: 0 }
+    pub fn new(kernel: K, shared: &'a Shared<'a>, caches: &'a mut Caches) -> Self {
+        Self {
+            kernel,
+            shared,
+            caches,
+            selectivity: Selectivity::MOST_SELECTIVE,
+            split: None,
+            nodes: 0,
+        }
     }
 
     #[inline(always)]
-    pub fn effort(&self, depth: u32) -> Effort {
-        Effort { depth, selectivity: self.selectivity }
+    pub fn draft(&self, depth: Depth) -> Draft {
+        Draft { depth: depth.plies, selectivity: self.selectivity }
     }
 
     #[inline(always)]
     pub fn poll(&mut self) -> Searched<()> {
         if self.nodes >= POLL_INTERVAL {
             self.flush_nodes();
-            let Team { budget, node_limit, control, .. } = self.team;
+            let Shared { budget, node_limit, control, .. } = self.shared;
             if budget.as_ref().is_some_and(Budget::is_spent)
                 || node_limit.is_some_and(|limit| control.nodes() >= limit)
             {
-                self.team.out_of_time.store(true, Relaxed);
+                self.shared.out_of_time.store(true, Relaxed);
             }
         }
-        let needless = self.split.as_deref().is_some_and(Split::is_cut_off);
-        if needless || self.team.control.is_stopped() || self.team.out_of_time.load(Relaxed) {
+        let needless = self.split.as_deref().is_some_and(SplitPoint::is_cut_off);
+        if needless || self.shared.control.is_stopped() || self.shared.out_of_time.load(Relaxed) {
             Err(Aborted)
         } else {
             Ok(())
@@ -86,7 +94,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
     }
 
     pub fn flush_nodes(&mut self) {
-        self.team.control.add_nodes(std::mem::take(&mut self.nodes));
+        self.shared.control.add_nodes(std::mem::take(&mut self.nodes));
     }
 
     #[inline(always)]
@@ -109,7 +117,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
 
     #[inline(always)]
     fn run_network(&mut self, node: &Node) -> Estimate {
-        let estimate = self.team.network.estimate(self.kernel, node);
+        let estimate = self.shared.network.estimate(self.kernel, node);
         self.caches.evaluations.store(node.board, estimate);
         estimate
     }

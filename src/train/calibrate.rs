@@ -7,12 +7,12 @@ use fastrand::Rng;
 use rayon::prelude::*;
 
 use super::dataset::Dataset;
-use super::inverse;
 use crate::board::Board;
 use crate::engine::Setup;
 use crate::eval::Score;
 use crate::eval::learned::{Comparison, ErrorModel, Regression};
-use crate::search::{Plan, Reach, Searcher, Selectivity};
+use crate::eval::matrix::inverse;
+use crate::search::{Horizon, Plan, Searcher, Selectivity};
 
 /// Later boards are never searched short of the end in earnest.
 const FEWEST_EMPTIES: u32 = 10;
@@ -73,19 +73,18 @@ pub fn calibrate(
 /// Between all pairs of depths that the search might compare.
 fn differences(searcher: &mut Searcher, board: Board, deepest: u32) -> Vec<Difference> {
     let (empties, estimate) = (board.empties().len(), searcher.estimate(board));
-    searcher.forget();
-    let goals = (1..=deepest.min(empties - 1)).map(Reach::Plies).chain(solution(board, deepest));
+    searcher.clear();
+    let goals = (1..=deepest.min(empties - 1)).map(Horizon::Plies).chain(solution(board, deepest));
     let searched = goals.map(|goal| {
         let plan = Plan { midgame: Selectivity::for_depth(1), ..Plan::best_move(goal) };
         (goal.depth(empties), searcher.run(board, &plan).best().score)
     });
-    let scores: Vec<(u32, Score)> =
-        std::iter::once((0, Score(estimate.score))).chain(searched).collect();
+    let scores: Vec<(u32, Score)> = std::iter::once((0, estimate.score)).chain(searched).collect();
     let mut differences = Vec::new();
     for (place, &(deep, deep_score)) in scores.iter().enumerate() {
         for &(shallow, shallow_score) in &scores[..place] {
             if shallow == 0 || (deep - shallow) % 2 == 0 && 3 * shallow <= 2 * deep {
-                let expected_error = Score(estimate.error).discs();
+                let expected_error = estimate.error.discs();
                 let difference = deep_score.discs() - shallow_score.discs();
                 differences.push((
                     Comparison { empties, deep, shallow, expected_error },
@@ -98,13 +97,13 @@ fn differences(searcher: &mut Searcher, board: Board, deepest: u32) -> Vec<Diffe
 }
 
 /// How to search this board to the end, if at all.
-fn solution(board: Board, deepest: u32) -> Option<Reach> {
+fn solution(board: Board, deepest: u32) -> Option<Horizon> {
     match board.empties().len().saturating_sub(deepest) {
-        ..=SOLVED_BEYOND_DEPTH => Some(Reach::Exact),
+        ..=SOLVED_BEYOND_DEPTH => Some(Horizon::Exact),
         beyond @ ..=NEARLY_SOLVED_BEYOND_DEPTH => {
             let one_in = 1 << ((beyond - SOLVED_BEYOND_DEPTH) / 3);
             let chosen = (board.hash_key() >> 32).is_multiple_of(one_in);
-            chosen.then_some(Reach::Selective(Selectivity::BOLDEST))
+            chosen.then_some(Horizon::Selective(Selectivity::MOST_SELECTIVE))
         }
         _ => None,
     }

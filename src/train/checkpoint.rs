@@ -44,7 +44,7 @@ impl Checkpoint {
     }
 
     fn decode(&self, bytes: &[u8]) -> Result<(u32, Parameters)> {
-        let (version, body) = ENVELOPE.open_versioned(bytes)?;
+        let (version, body) = ENVELOPE.open(bytes)?;
         let (lanes, dense_len) = match version {
             1 => (OLD_LANES, version_1::DENSE_LEN),
             _ => (LANES, Dense::<f32>::LEN),

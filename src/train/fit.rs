@@ -11,9 +11,8 @@ use super::dataset::Dataset;
 use super::optimiser::{Optimiser, RowRates};
 use super::parameters::Parameters;
 use super::samples::Sample;
-use super::seed_of;
 use crate::board::kernel::{Backend, Kernel, with_kernel};
-use crate::eval::Score;
+use crate::engine::seed_of;
 use crate::eval::learned::{Node, Weights};
 
 /// Samples between two changes of pace, pulls of the prior, and reports of progress.
@@ -130,7 +129,7 @@ fn validate<K: Kernel>(
 ) -> (Option<f64>, [Option<f64>; 6]) {
     let error = |&Sample { board, label }: &Sample| {
         let score = weights.network().estimate(kernel, &Node::new(board)).score;
-        Score(score - label.0).discs().abs()
+        (score - label).discs().abs()
     };
     let errors: Vec<f64> = samples.par_iter().map(error).collect();
     let mut phases = [(0.0, 0_u32); 6];

@@ -1,7 +1,6 @@
-//! The network's forward pass in floating point, and the gradient of its loss on one sample.
+//! The network in floating point, and the gradient of its loss on one sample.
 //!
-//! It mirrors `eval::learned::Network`. Sums run in a fixed order, so every kernel gets the same
-//! bits.
+//! Sums run in a fixed order, so every kernel gets the same bits.
 
 use bytemuck::Zeroable;
 
@@ -10,9 +9,8 @@ use super::samples::Sample;
 use crate::board::Symmetry;
 use crate::board::kernel::Kernel;
 use crate::eval::Score;
-use crate::eval::learned::{
-    Dense, FIRST_ROW, LANES, MOBILITIES, Node, PHASES, PLACEMENTS, SHAPE_COUNT, Vector,
-};
+use crate::eval::learned::forward::{Arithmetic, Counts, Layers, forward};
+use crate::eval::learned::{Dense, FIRST_ROW, LANES, Node, PLACEMENTS, SHAPE_COUNT, Vector};
 
 /// One disc, as an output.
 const DISC: f32 = Score::DISC as f32 / OUTPUT_SCALE;
@@ -25,6 +23,8 @@ const CLEAR_LEAD: f32 = 20.0 * DISC;
 const GREATEST_ERROR: f32 = 24.0 * DISC;
 /// How hard the expected error pulls on the views, relative to the score.
 const ERROR_WEIGHT: f32 = 0.25;
+/// Where the search's integers clip a view.
+const GREATEST_VIEW: f32 = 255.0 / 256.0;
 
 type Floats = Vector<f32>;
 
@@ -32,8 +32,7 @@ type Floats = Vector<f32>;
 #[derive(Clone, Copy, Zeroable)]
 pub struct Input {
     pub rows: [u32; PLACEMENTS],
-    phase: usize,
-    mobility: [usize; 2],
+    counts: Counts,
     target: f32,
 }
 
@@ -47,11 +46,9 @@ impl Input {
             rows[placement] =
                 FIRST_ROW[placement % SHAPE_COUNT] as u32 + u32::from(indices[placement]);
         }
-        let counts = [kernel.moves(board).len(), kernel.moves(board.passed()).len()];
         Self {
             rows,
-            phase: board.empties().len() as usize % PHASES,
-            mobility: counts.map(|count| (count as usize).min(MOBILITIES - 1)),
+            counts: Counts::new(board, kernel.moves(board), kernel.moves(board.passed())),
             target: sample.label.0 as f32 / OUTPUT_SCALE,
         }
     }
@@ -98,12 +95,57 @@ pub fn clip(value: f32, low: f32, high: f32) -> f32 {
     if raised < high { raised } else { high }
 }
 
-/// Adds a view's activation to `sum`, and returns its slope.
+/// The derivative of a view's activation.
 #[inline(always)]
-fn activate(view: &Floats, sum: &mut Floats) -> Floats {
-    let clipped = lanes(|lane| clip(view[lane], 0.0, 255.0 / 256.0));
-    add(sum, |lane| clipped[lane] * clipped[lane]);
-    lanes(|lane| if view[lane] < 1.0 { 2.0 * clipped[lane] } else { 0.0 })
+fn slope(view: &Floats) -> Floats {
+    lanes(|lane| if view[lane] < 1.0 { 2.0 * clip(view[lane], 0.0, GREATEST_VIEW) } else { 0.0 })
+}
+
+#[derive(Clone, Copy)]
+struct FloatArithmetic;
+
+impl Arithmetic for FloatArithmetic {
+    type Number = f32;
+    type Vector = Floats;
+    type Output = f32;
+
+    #[inline(always)]
+    fn load(self, vector: &Floats) -> Floats {
+        *vector
+    }
+
+    #[inline(always)]
+    fn add(self, mut first: Floats, second: Floats) -> Floats {
+        add(&mut first, |lane| second[lane]);
+        first
+    }
+
+    #[inline(always)]
+    fn shift_quarter(self, vector: Floats) -> Floats {
+        shifted(&vector, 1)
+    }
+
+    #[inline(always)]
+    fn shift_half(self, vector: Floats) -> Floats {
+        shifted(&vector, 2)
+    }
+
+    #[inline(always)]
+    fn scale(self, vector: Floats, shares: Floats) -> Floats {
+        lanes(|lane| vector[lane] * shares[lane])
+    }
+
+    #[inline(always)]
+    fn activate(self, view: Floats) -> Floats {
+        let clipped = lanes(|lane| clip(view[lane], 0.0, GREATEST_VIEW));
+        self.scale(clipped, clipped)
+    }
+
+    #[inline(always)]
+    fn weigh(self, features: &[Floats; 3], weights: &[Floats; 3], offset: f32) -> f32 {
+        let term = |kind: usize, lane: usize| features[kind][lane] * weights[kind][lane];
+        total(lanes(|lane| term(0, lane) + term(1, lane) + term(2, lane))) + offset
+    }
 }
 
 /// The derivatives of one sample's loss.
@@ -129,9 +171,7 @@ impl Gradient {
     pub fn compute(&mut self, parameters: &Parameters) {
         let (rows, dense, input): (&[Floats], _, _) =
             (&parameters.rows, &parameters.dense, &self.input);
-        let head = &dense.heads[input.phase];
-        let [own, other] = [0, 1].map(|side| &dense.mobility[side][input.mobility[side]]);
-        let mut whole = lanes(|lane| head.whole_bias[lane] + own[lane] + other[lane]);
+        let head = &dense.heads[input.counts.phase];
         let mut views = [[0.0; LANES]; 4];
         for (rotation, indices) in input.rows.as_chunks::<SHAPE_COUNT>().0.iter().enumerate() {
             let mut view = [0.0; LANES];
@@ -139,25 +179,13 @@ impl Gradient {
                 let row = &rows[index as usize];
                 add(&mut view, |lane| row[lane]);
             }
-            let turned = shifted(&view, rotation);
-            add(&mut whole, |lane| turned[lane]);
             views[rotation] = view;
         }
-        let (mut features, mut slopes) = ([[0.0; LANES], [0.0; LANES], whole], [[0.0; LANES]; 4]);
-        for rotation in 0..4 {
-            let (view, neighbour) = (&views[rotation], shifted(&views[(rotation + 3) % 4], 2));
-            let mixed = lanes(|lane| {
-                view[lane] + head.neighbour_share[lane] * neighbour[lane] + head.corner_bias[lane]
-            });
-            slopes[rotation] = activate(&mixed, &mut features[0]);
-        }
-        let whole_slope = activate(&whole, &mut features[1]);
-        let mut outputs = [0.0; 2];
-        for (place, output) in head.outputs.iter().enumerate() {
-            let term = |kind: usize, lane: usize| features[kind][lane] * output.0[kind][lane];
-            outputs[place] = total(lanes(|lane| term(0, lane) + term(1, lane) + term(2, lane)))
-                + dense.offsets[place][input.phase];
-        }
+        let Layers { corners, features, outputs } =
+            forward(FloatArithmetic, dense, &views, input.counts);
+        let slopes =
+            [slope(&corners[0]), slope(&corners[1]), slope(&corners[2]), slope(&corners[3])];
+        let whole_slope = slope(&features[2]);
 
         let error = outputs[0] - input.target;
         let lead = outputs[0] / CLEAR_LEAD;
@@ -196,7 +224,7 @@ impl Gradient {
     /// Adds the derivatives by all parameters but the rows to `sums`.
     #[inline(always)]
     pub fn add_to(&self, sums: &mut Dense<f32>) {
-        let Input { phase, mobility, .. } = self.input;
+        let Counts { phase, mobility } = self.input.counts;
         let head = &mut sums.heads[phase];
         add(&mut head.corner_bias, |lane| self.by_corner_bias[lane]);
         add(&mut head.whole_bias, |lane| self.by_whole[lane]);
@@ -239,8 +267,8 @@ mod tests {
         let parameters = Parameters::of(&weights).unwrap();
         for board in boards() {
             let score = weights.network().estimate(Portable, &Node::new(board)).score;
-            let difference = gradient(&parameters, board, Score(score)).error;
-            assert!(difference.abs() < 0.6 || score.abs() == 6399, "{difference} {board:?}");
+            let difference = gradient(&parameters, board, score).error;
+            assert!(difference.abs() < 0.6 || score.abs() == Score(6399), "{difference} {board:?}");
         }
     }
 

@@ -6,7 +6,6 @@ use fastrand::Rng;
 use super::labeller::Labeller;
 use super::samples::Sample;
 use crate::board::{Board, Square, SquareSet};
-use crate::eval::Score;
 
 const EDGES: SquareSet = SquareSet(0x7e81_8181_8181_817e);
 /// The plies of the search that checks the evaluation of each steered position.
@@ -89,7 +88,7 @@ pub fn hunt(labeller: &mut Labeller, start: Board, rng: &mut Rng) -> (Vec<Sample
             continue;
         }
         let checked = labeller.search(board, CHECK_DEPTH).score;
-        let disagreement = Score(checked.0 - labeller.evaluate(board).0).discs().abs();
+        let disagreement = (checked - labeller.evaluate(board)).discs().abs();
         if disagreement >= DISAGREEMENT || rng.f64() < KEPT_ANYWAY {
             samples.push(Sample { board, label: labeller.judge(board).score });
         }

@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use crate::board::{Board, Square};
 use crate::eval::Score;
-use crate::search::{Line, Plan, Reach, Searcher};
+use crate::search::{Horizon, Line, Plan, Searcher};
 
 pub struct Labeller {
     pub searcher: Searcher,
@@ -25,12 +25,12 @@ impl Labeller {
     }
 
     pub fn search(&mut self, board: Board, depth: u32) -> Line {
-        let plan = Plan::best_move(Reach::of_depth(depth, board));
+        let plan = Plan::best_move(Horizon::of_depth(depth, board));
         self.searcher.run(board, &plan).lines.swap_remove(0)
     }
 
     pub fn evaluate(&self, board: Board) -> Score {
-        Score(self.searcher.estimate(board).score)
+        self.searcher.estimate(board).score
     }
 
     /// The move with the best evaluation, once its `bonus` in discs is added.

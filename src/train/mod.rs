@@ -8,13 +8,8 @@ pub mod fit;
 mod gradient;
 mod hunt;
 mod labeller;
-mod linear;
 mod optimiser;
 mod parameters;
 mod samples;
 pub mod selfplay;
-mod shard;
 pub mod tune;
-
-pub use linear::inverse;
-pub use shard::{Shard, seed_of};

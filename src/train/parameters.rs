@@ -3,8 +3,9 @@
 use anyhow::Result;
 use fastrand::Rng;
 
+use crate::board::kernel::HugeSlice;
+use crate::eval::Score;
 use crate::eval::learned::{Dense, Head, LANES, OUTPUT_SHIFT, ROWS, UNIT, Vector, Weights};
-use crate::eval::{HugeSlice, Score};
 
 /// The score units that an output of 1 stands for.
 pub const OUTPUT_SCALE: f32 = 16.0 * Score::DISC as f32;

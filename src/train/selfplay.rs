@@ -11,9 +11,9 @@ use fastrand::Rng;
 use super::hunt::hunt;
 use super::labeller::Labeller;
 use super::samples::{GameSamples, Sample, SampleWriter};
-use super::{Shard, seed_of};
 use crate::board::{Board, Move, Square, SquareSet};
 use crate::engine::Setup;
+use crate::engine::{Shard, seed_of};
 use crate::eval::Score;
 
 /// The share of games that start from a given game, where there are any.
@@ -94,7 +94,7 @@ pub fn run(
         let mut labeller = Labeller { searcher, depth, solve };
         while let Some(number) = { unplayed.lock().ok().and_then(|mut numbers| numbers.next()) } {
             let mut rng = Rng::with_seed(seed_of(recipe.seed, number.into()));
-            labeller.searcher.forget();
+            labeller.searcher.clear();
             let samples = match listed.as_ref().map(|boards| boards[number as usize]) {
                 Some(board) => vec![Sample { board, label: labeller.judge(board).score }],
                 None => samples_of_game(&mut labeller, recipe, &mut rng),

@@ -15,8 +15,8 @@ use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
-use super::seed_of;
 use crate::board::{Game, Move};
+use crate::engine::seed_of;
 use crate::engine::{Clock, Executor, Level, Limits, Request, Setup, Task};
 use crate::formats::replace_file;
 use crate::search::{Control, Parameters};

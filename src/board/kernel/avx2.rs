@@ -7,23 +7,9 @@ use super::avx2_board::{Avx2Board, QuadKernel};
 use super::avx2_lanes::Avx2Lanes;
 use super::avx2_quad::Quad;
 use super::rays::STRIDES;
-use super::{HeldBoard, Kernel, WIDTH};
+use super::x86_features::Avx2;
+use super::{Kernel, LoadedBoard, WIDTH};
 use crate::board::{Board, Square, SquareSet};
-
-/// Only [`Avx2::detect`] makes one, so holding it proves that its instructions exist.
-#[derive(Clone, Copy, Debug)]
-pub struct Avx2(());
-
-impl Avx2 {
-    pub fn detect() -> Option<Self> {
-        let present = is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2")
-            && is_x86_feature_detected!("lzcnt")
-            && is_x86_feature_detected!("popcnt");
-        present.then_some(Self(()))
-    }
-}
 
 #[inline(never)]
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
@@ -32,11 +18,11 @@ fn with_features<R>(body: impl FnOnce() -> R) -> R {
 }
 
 impl Kernel for Avx2 {
-    type Held = Avx2Board<Self>;
+    type Loaded = Avx2Board<Self>;
     type Lanes = Avx2Lanes;
 
     #[inline(always)]
-    fn hold(self, board: Board) -> Self::Held {
+    fn load(self, board: Board) -> Self::Loaded {
         Avx2Board::new(self, board)
     }
 
@@ -53,12 +39,12 @@ impl Kernel for Avx2 {
 
     #[inline(always)]
     fn moves(self, board: Board) -> SquareSet {
-        self.hold(board).moves()
+        self.load(board).moves()
     }
 
     #[inline(always)]
     fn flips(self, board: Board, square: Square) -> SquareSet {
-        self.hold(board).all_flips(square)
+        self.load(board).all_flips(square)
     }
 
     #[inline(always)]

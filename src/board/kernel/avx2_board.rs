@@ -1,11 +1,11 @@
-//! [`HeldBoard`] in two AVX2 registers: each side's discs, once for each direction of a line.
+//! [`LoadedBoard`] in two AVX2 registers: each side's discs, once for each direction of a line.
 
-use super::HeldBoard;
-use super::avx2::Avx2;
+use super::LoadedBoard;
 use super::avx2_quad::Quad;
-use super::held::NEIGHBOURS;
 use super::last_move::FLIPS_IN_LINE;
+use super::loaded::NEIGHBOURS;
 use super::rays::{FLIPPABLE, RAYS, Rays, STRIDES};
+use super::x86_features::Avx2;
 use crate::board::stability::{INNER, LEFT_OUT, RIGHT_OUT, ROUNDS, stable_on_edges};
 use crate::board::{Board, Square, SquareSet};
 
@@ -109,11 +109,11 @@ impl<K: QuadKernel> Avx2Board<K> {
     }
 
     #[inline(always)]
-    fn with_flips(self, spot: &SquareTables, flips: Quad) -> Self {
+    fn with_flips(self, square_ref: &SquareTables, flips: Quad) -> Self {
         let flips = flips.merged();
         Self {
             own: self.enemies ^ flips,
-            enemies: self.own ^ self.own.with(spot.itself) ^ flips,
+            enemies: self.own ^ self.own.with(square_ref.itself) ^ flips,
             ..self
         }
     }
@@ -141,11 +141,11 @@ impl<K: QuadKernel> Avx2Board<K> {
     }
 }
 
-impl<K: QuadKernel> HeldBoard for Avx2Board<K> {
-    type Spot = &'static SquareTables;
+impl<K: QuadKernel> LoadedBoard for Avx2Board<K> {
+    type SquareRef = &'static SquareTables;
 
     #[inline(always)]
-    fn spot(square: Square) -> Self::Spot {
+    fn square_ref(square: Square) -> Self::SquareRef {
         &TABLES[square.index()]
     }
 
@@ -175,28 +175,29 @@ impl<K: QuadKernel> HeldBoard for Avx2Board<K> {
     }
 
     #[inline(always)]
-    fn played(self, spot: Self::Spot) -> Self {
-        self.with_flips(spot, self.flips(&spot.rays))
+    fn played(self, square_ref: Self::SquareRef) -> Self {
+        self.with_flips(square_ref, self.flips(&square_ref.rays))
     }
 
     #[inline(always)]
-    fn played_if_legal(self, spot: Self::Spot) -> Option<Self> {
-        if !self.enemies.meets(self.own.with(spot.neighbours)) {
+    fn played_if_legal(self, square_ref: Self::SquareRef) -> Option<Self> {
+        if !self.enemies.meets(self.own.with(square_ref.neighbours)) {
             return None;
         }
-        let flips = self.flips(&spot.rays);
-        if flips.meets(flips) { Some(self.with_flips(spot, flips)) } else { None }
+        let flips = self.flips(&square_ref.rays);
+        if flips.meets(flips) { Some(self.with_flips(square_ref, flips)) } else { None }
     }
 
     #[inline(always)]
-    fn last_flip_count(self, spot: Self::Spot) -> i32 {
+    fn last_flip_count(self, square_ref: Self::SquareRef) -> i32 {
         let own = self.own;
-        let on_lines = own.pick_bytes(own.with(spot.line_bytes)) & own.with(spot.line_bits);
+        let on_lines =
+            own.pick_bytes(own.with(square_ref.line_bytes)) & own.with(square_ref.line_bits);
         let lines = !on_lines.bytes_equal(own.with([0; 4])).byte_signs();
         let [row, column, falling, rising] = lines.to_le_bytes();
-        let by_row = spot.flips_by_row;
+        let by_row = square_ref.flips_by_row;
         i32::from(
-            spot.flips_by_column[usize::from(row)]
+            square_ref.flips_by_column[usize::from(row)]
                 + by_row[usize::from(column)]
                 + by_row[usize::from(falling)]
                 + by_row[usize::from(rising)],

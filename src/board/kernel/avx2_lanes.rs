@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::avx2::Avx2;
+use super::x86_features::Avx2;
 use super::{Lanes, WIDTH};
 
 /// Making one takes an [`Avx2`], so holding one proves that too.

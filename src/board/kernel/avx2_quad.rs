@@ -6,8 +6,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Shl, Shr, Sub};
 
 use bytemuck::cast;
 
-use super::avx2::Avx2;
-use super::avx512::Avx512;
+use super::x86_features::{Avx2, Avx512};
 
 /// Making one takes an [`Avx2`] or another of its kind, so holding one proves AVX2.
 #[derive(Clone, Copy)]

@@ -3,30 +3,12 @@
 //! Only the evaluation uses 512-bit registers.
 #![allow(unsafe_code)]
 
-use super::avx2::Avx2;
 use super::avx2_board::{Avx2Board, QuadKernel};
 use super::avx2_quad::Quad;
 use super::avx512_lanes::Avx512Lanes;
-use super::{HeldBoard, Kernel, WIDTH};
+use super::x86_features::{Avx2, Avx512};
+use super::{Kernel, LoadedBoard, WIDTH};
 use crate::board::{Board, Square, SquareSet};
-
-/// Only [`Avx512::detect`] makes one, so holding it proves that its instructions exist.
-#[derive(Clone, Copy, Debug)]
-pub struct Avx512(Avx2);
-
-impl Avx512 {
-    /// Asking for VPOPCNTDQ leaves out Intel's first processors with AVX-512, which slow their
-    /// clocks for it.
-    pub fn detect() -> Option<Self> {
-        let present = is_x86_feature_detected!("avx512f")
-            && is_x86_feature_detected!("avx512vl")
-            && is_x86_feature_detected!("avx512bw")
-            && is_x86_feature_detected!("avx512cd")
-            && is_x86_feature_detected!("avx512dq")
-            && is_x86_feature_detected!("avx512vpopcntdq");
-        Avx2::detect().filter(|_| present).map(Self)
-    }
-}
 
 #[inline(never)]
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
@@ -36,11 +18,11 @@ fn with_features<R>(body: impl FnOnce() -> R) -> R {
 }
 
 impl Kernel for Avx512 {
-    type Held = Avx2Board<Self>;
+    type Loaded = Avx2Board<Self>;
     type Lanes = Avx512Lanes;
 
     #[inline(always)]
-    fn hold(self, board: Board) -> Self::Held {
+    fn load(self, board: Board) -> Self::Loaded {
         Avx2Board::new(self, board)
     }
 
@@ -57,12 +39,12 @@ impl Kernel for Avx512 {
 
     #[inline(always)]
     fn moves(self, board: Board) -> SquareSet {
-        self.hold(board).moves()
+        self.load(board).moves()
     }
 
     #[inline(always)]
     fn flips(self, board: Board, square: Square) -> SquareSet {
-        self.hold(board).all_flips(square)
+        self.load(board).all_flips(square)
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::avx512::Avx512;
+use super::x86_features::Avx512;
 use super::{Lanes, WIDTH};
 
 /// Making one takes an [`Avx512`], so holding one proves that too.

@@ -15,29 +15,33 @@ mod avx2_quad;
 mod avx512;
 #[cfg(target_arch = "x86_64")]
 mod avx512_lanes;
-mod held;
+mod huge_pages;
 mod lanes;
 mod last_move;
+mod loaded;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
 mod rays;
 #[cfg(test)]
 mod tests;
+#[cfg(target_arch = "x86_64")]
+mod x86_features;
 
-pub use held::{HeldBoard, NEIGHBOURS};
+pub use huge_pages::HugeSlice;
 pub use lanes::{Lanes, WIDTH};
 pub use last_move::column_byte;
+pub use loaded::{LoadedBoard, NEIGHBOURS};
 pub use portable::Portable;
 
 use super::{Board, Square, SquareSet};
 
 /// A zero-sized proof that an instruction set is present, with the routines written for it.
 pub trait Kernel: Copy + Send + Sync + 'static {
-    type Held: HeldBoard;
+    type Loaded: LoadedBoard;
     type Lanes: Lanes;
 
-    fn hold(self, board: Board) -> Self::Held;
+    fn load(self, board: Board) -> Self::Loaded;
 
     fn lanes(self, values: &[i16; WIDTH]) -> Self::Lanes;
 
@@ -69,9 +73,9 @@ pub trait Kernel: Copy + Send + Sync + 'static {
 pub enum Backend {
     Portable(Portable),
     #[cfg(target_arch = "x86_64")]
-    Avx2(avx2::Avx2),
+    Avx2(x86_features::Avx2),
     #[cfg(target_arch = "x86_64")]
-    Avx512(avx512::Avx512),
+    Avx512(x86_features::Avx512),
     #[cfg(target_arch = "aarch64")]
     Neon(neon::Neon),
 }
@@ -86,9 +90,9 @@ impl Backend {
     pub fn available() -> impl Iterator<Item = Self> {
         let detected = [
             #[cfg(target_arch = "x86_64")]
-            avx512::Avx512::detect().map(Self::Avx512),
+            x86_features::Avx512::detect().map(Self::Avx512),
             #[cfg(target_arch = "x86_64")]
-            avx2::Avx2::detect().map(Self::Avx2),
+            x86_features::Avx2::detect().map(Self::Avx2),
             #[cfg(target_arch = "aarch64")]
             neon::Neon::detect().map(Self::Neon),
             Some(Self::Portable(Portable)),

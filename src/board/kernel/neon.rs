@@ -4,8 +4,8 @@
 use std::arch::aarch64::*;
 
 use super::Kernel;
-use super::held::PlainBoard;
 use super::lanes::{PlainLanes, WIDTH};
+use super::loaded::PlainBoard;
 use super::rays::{FLIPPABLE, RAYS, STRIDES};
 use crate::board::{Board, Square, SquareSet};
 
@@ -33,11 +33,11 @@ impl Neon {
 }
 
 impl Kernel for Neon {
-    type Held = PlainBoard<Self>;
+    type Loaded = PlainBoard<Self>;
     type Lanes = PlainLanes;
 
     #[inline(always)]
-    fn hold(self, board: Board) -> PlainBoard<Self> {
+    fn load(self, board: Board) -> PlainBoard<Self> {
         PlainBoard { kernel: self, board }
     }
 

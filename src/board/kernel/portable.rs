@@ -1,8 +1,8 @@
 //! The kernel for any processor, in plain 64-bit arithmetic.
 
 use super::Kernel;
-use super::held::PlainBoard;
 use super::lanes::{PlainLanes, WIDTH};
+use super::loaded::PlainBoard;
 use super::rays::{FLIPPABLE, RAYS, STRIDES};
 use crate::board::{Board, Square, SquareSet};
 
@@ -10,11 +10,11 @@ use crate::board::{Board, Square, SquareSet};
 pub struct Portable;
 
 impl Kernel for Portable {
-    type Held = PlainBoard<Self>;
+    type Loaded = PlainBoard<Self>;
     type Lanes = PlainLanes;
 
     #[inline(always)]
-    fn hold(self, board: Board) -> PlainBoard<Self> {
+    fn load(self, board: Board) -> PlainBoard<Self> {
         PlainBoard { kernel: self, board }
     }
 

@@ -43,14 +43,16 @@ fn moves_and_flips_match_the_reference() {
 
 #[test]
 fn held_boards_play_and_find_stable_discs_as_plain_ones_do() {
-    fn check<B: HeldBoard>(held: B, board: Board) {
-        assert_eq!((held.board(), held.passed().board()), (board, board.passed()));
-        assert_eq!((held.moves(), held.stable_discs()), (board.moves(), stable_discs(board)));
+    fn check<B: LoadedBoard>(loaded: B, board: Board) {
+        assert_eq!((loaded.board(), loaded.passed().board()), (board, board.passed()));
+        assert_eq!((loaded.moves(), loaded.stable_discs()), (board.moves(), stable_discs(board)));
         for square in board.empties() {
             let flips = plain_flips(board, square);
             let expected = (!flips.is_empty()).then(|| board.with_flips(square, flips));
-            assert_eq!(held.played_if_legal(B::spot(square)).map(B::board), expected);
-            assert!(expected.is_none_or(|child| held.played(B::spot(square)).board() == child));
+            assert_eq!(loaded.played_if_legal(B::square_ref(square)).map(B::board), expected);
+            assert!(
+                expected.is_none_or(|child| loaded.played(B::square_ref(square)).board() == child)
+            );
         }
     }
     let mut rng = Rng::with_seed(3);
@@ -59,7 +61,7 @@ fn held_boards_play_and_find_stable_discs_as_plain_ones_do() {
         let boards = [sample::scattered_board, sample::played_board];
         for board in boards.map(|sample| sample(&mut rng, empties)) {
             for backend in Backend::available() {
-                with_kernel!(backend, |kernel| check(kernel.hold(board), board));
+                with_kernel!(backend, |kernel| check(kernel.load(board), board));
             }
         }
     }
@@ -67,15 +69,15 @@ fn held_boards_play_and_find_stable_discs_as_plain_ones_do() {
 
 #[test]
 fn the_last_flip_count_matches_the_reference() {
-    fn count<B: HeldBoard>(held: B, square: Square) -> i32 {
-        held.last_flip_count(B::spot(square))
+    fn count<B: LoadedBoard>(loaded: B, square: Square) -> i32 {
+        loaded.last_flip_count(B::square_ref(square))
     }
     let mut rng = Rng::with_seed(2);
     for _ in 0..10_000 {
         let board = sample::scattered_board(&mut rng, 1);
         let square = board.empties().take_first();
         for backend in Backend::available() {
-            let counted = with_kernel!(backend, |kernel| count(kernel.hold(board), square));
+            let counted = with_kernel!(backend, |kernel| count(kernel.load(board), square));
             assert_eq!(counted, plain_flips(board, square).len() as i32, "{backend:?} {board:?}");
         }
     }

@@ -10,9 +10,9 @@ const HALF_HEIGHT: i32 = 4;
 /// The scores in discs, and a round number that none of them exceeds.
 pub fn series(review: &Review) -> (Vec<f64>, f64) {
     let scores: Vec<f64> = review
-        .verdicts
+        .moves
         .iter()
-        .map(|verdict| verdict.score.discs() * f64::from(verdict.mover.sign()))
+        .map(|reviewed| reviewed.score.discs() * f64::from(reviewed.mover.sign()))
         .collect();
     let greatest = scores.iter().fold(1.0, |greatest: f64, score| greatest.max(score.abs()));
     (scores, (greatest / 8.0).ceil() * 8.0)

@@ -15,10 +15,10 @@ use super::input::{Source, no_game};
 use super::options::{EngineOptions, count_up_to};
 use super::output::{describe_losses, json_discs, progress_bar, say_json, tell};
 use super::overwrite::{check_output, resolved, spare_inputs_from_stdout};
-use crate::board::{Color, Move};
-use crate::engine::{Engine, Event, Request, Task, Verdict};
+use crate::board::Color;
+use crate::engine::{Engine, MoveReview};
 use crate::formats::{Format, GameFile, Outcome, Record, replace_file};
-use crate::search::Reach;
+use crate::search::Horizon;
 
 #[derive(Args, Debug)]
 #[command(
@@ -48,7 +48,7 @@ pub struct Analyze {
 struct Review {
     number: usize,
     record: Record,
-    verdicts: Vec<Verdict>,
+    moves: Vec<MoveReview>,
 }
 
 impl Review {
@@ -59,8 +59,8 @@ impl Review {
     }
 
     fn into_scored_record(mut self) -> Record {
-        for verdict in &self.verdicts {
-            self.record.notes_mut()[verdict.index].score = Some(verdict.score.discs());
+        for reviewed in &self.moves {
+            self.record.notes_mut()[reviewed.index].score = Some(reviewed.score.discs());
         }
         self.record
     }
@@ -95,7 +95,7 @@ impl Analyze {
             None => None,
         };
         let mut games = source.games(self.game).peekable();
-        let mut engine = self.engine.start(false)?;
+        let mut engine = self.engine.start()?;
         let (mut reviewed, mut unreadable) = (0, 0);
         while let Some(game) = games.next() {
             let (number, record) = match game {
@@ -154,43 +154,31 @@ impl Analyze {
     }
 
     fn review(&self, engine: &mut Engine, number: usize, record: Record) -> Review {
-        let bar = progress_bar(Some(record.game().moves().len() as u64))
+        let bar = progress_bar(Some(record.game().move_number() as u64 - 1))
             .with_message(format!("game {number}"));
-        let mut verdicts = Vec::new();
-        engine.ask(Request::plain(Task::NewGame, record.game().clone()), |_| {});
-        engine.ask(
-            Request::new(
-                Task::Review,
-                record.game().clone(),
-                self.engine.level,
-                self.engine.limits.limits(),
-            ),
-            |event| {
-                if let Event::Verdict(verdict) = event {
-                    verdicts.extend(Some(verdict).filter(|verdict| verdict.played != Move::Pass));
-                    bar.inc(1);
-                }
-            },
-        );
-        verdicts.reverse();
-        Review { number, record, verdicts }
+        let shown = bar.clone();
+        engine.on_progress(move |progress| shown.set_position(progress.reviewed_moves as u64));
+        engine.new_game();
+        let moves = engine.review(record.game());
+        bar.finish_and_clear();
+        Review { number, record, moves }
     }
 }
 
 fn print_json(review: &Review) -> Result<()> {
-    for (number, verdict) in (1..).zip(&review.verdicts) {
-        let empties = review.record.game().positions()[verdict.index].board.empties().len();
+    for (number, reviewed) in (1..).zip(&review.moves) {
+        let empties = review.record.game().positions()[reviewed.index].board.empties().len();
         say_json(&json!({
             "game": review.number,
             "number": number,
-            "color": verdict.mover.to_string().to_lowercase(),
-            "move": verdict.played.to_string(),
-            "score": json_discs(verdict.score),
-            "best": verdict.best.to_string(),
-            "best_score": json_discs(verdict.best_score),
-            "loss": json_discs(verdict.loss()),
-            "exact": verdict.reach == Reach::Exact,
-            "depth": verdict.reach.depth(empties),
+            "color": reviewed.mover.to_string().to_lowercase(),
+            "move": reviewed.played.to_string(),
+            "score": json_discs(reviewed.score),
+            "best": reviewed.best.to_string(),
+            "best_score": json_discs(reviewed.best_score),
+            "loss": json_discs(reviewed.loss()),
+            "exact": reviewed.horizon == Horizon::Exact,
+            "depth": reviewed.horizon.depth(empties),
         }))?;
     }
     Ok(())

@@ -3,8 +3,8 @@
 use super::Review;
 use super::graph::series;
 use super::summary::{deciding_move, worst_mistakes};
-use crate::engine::Verdict;
-use crate::search::Reach;
+use crate::engine::MoveReview;
+use crate::search::Horizon;
 
 /// The plot's edges and its zero line, in pixels.
 const LEFT: f64 = 90.0;
@@ -23,10 +23,10 @@ pub fn draw(review: &Review) -> String {
     let (scores, range) = series(review);
     let mut plot = Plot { scores, range, elements: vec![HEAD.to_owned()] };
     plot.label(LEFT, 30.0, r#"font-size="16""#, &review.title());
-    plot.shade_exact_part(&review.verdicts);
+    plot.shade_exact_part(&review.moves);
     plot.axes();
     plot.curve();
-    plot.mark_mistakes(&review.verdicts);
+    plot.mark_mistakes(&review.moves);
     plot.elements.join("\n") + "\n</svg>\n"
 }
 
@@ -62,11 +62,11 @@ impl Plot {
         self.elements.push(format!(r#"<circle cx="{x:.1}" cy="{y:.1}" {style}/>"#));
     }
 
-    fn shade_exact_part(&mut self, verdicts: &[Verdict]) {
+    fn shade_exact_part(&mut self, moves: &[MoveReview]) {
         let exact =
-            verdicts.iter().rev().take_while(|verdict| verdict.reach == Reach::Exact).count();
+            moves.iter().rev().take_while(|reviewed| reviewed.horizon == Horizon::Exact).count();
         if exact > 0 {
-            let start = self.x(verdicts.len() - exact + 1);
+            let start = self.x(moves.len() - exact + 1);
             let outline = format!("M{start:.1} {TOP}H{RIGHT}V{BOTTOM}H{start:.1}");
             self.elements.push(format!(r##"<path d="{outline}" fill="#e8f3ea"/>"##));
         }
@@ -93,15 +93,15 @@ impl Plot {
         self.elements.push(format!(r#"<polyline points="{}" {style}/>"#, points.join(" ")));
     }
 
-    fn mark_mistakes(&mut self, verdicts: &[Verdict]) {
-        for place in worst_mistakes(verdicts) {
-            let (Verdict { mover, played, .. }, (x, y)) = (verdicts[place], self.point(place));
+    fn mark_mistakes(&mut self, moves: &[MoveReview]) {
+        for place in worst_mistakes(moves) {
+            let (MoveReview { mover, played, .. }, (x, y)) = (moves[place], self.point(place));
             // A mistake makes a peak or a trough, and its name goes on the open side.
             let offset = if mover.sign() > 0 { 22.0 } else { -13.0 };
             self.circle(place, r##"r="4" fill="#c62828""##);
             self.label(x, y + offset, CENTRED, &format!("{}. {played}", place + 1));
         }
-        if let Some(place) = deciding_move(verdicts) {
+        if let Some(place) = deciding_move(moves) {
             self.circle(place, r##"r="8" fill="none" stroke="#000""##);
         }
     }

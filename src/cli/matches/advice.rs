@@ -1,7 +1,7 @@
 //! What to tell the user when a result may not reflect play, and what to change.
 
 use crate::arena::{
-    Breakdown, Caveat, Fault, Kind, Player, Standings, TIMED_DEPTH, Terms, spell_time,
+    Caveat, Fault, Kind, Player, PlayerFailure, Standings, TIMED_DEPTH, Terms, spell_time,
 };
 
 /// A player that keeps to its clock uses well over this share of it.
@@ -38,8 +38,8 @@ pub fn caveat(name: &str, caveat: Caveat) -> String {
 }
 
 /// The engine's last lines and the remedy, each on a line of its own that starts with a line end.
-pub fn explanation(breakdown: &Breakdown, player: &Player) -> String {
-    let Breakdown { fault, last_output, .. } = breakdown;
+pub fn explanation(failure: &PlayerFailure, player: &Player) -> String {
+    let PlayerFailure { fault, last_output, .. } = failure;
     let mut text = String::new();
     if let Some(status) = &last_output.exit_status {
         text += &format!("\nIt ended with {status}.");

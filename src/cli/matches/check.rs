@@ -69,15 +69,15 @@ fn describe(
             ("ok", format!("{:.2} s{}", time.as_secs_f64(), clock.unwrap_or_default()))
         }
         Outcome::Impossible => ("skipped", "GTP cannot send one".to_owned()),
-        Outcome::Failed(breakdown) => {
+        Outcome::Failed(failure) => {
             let scope = match step {
                 Step::SetUp => "\nThis matters only for --openings with set-up boards.",
                 Step::GameClock => "\nThis matters only with --game-time.",
                 Step::MoveTime => "\nThis matters only with --move-time.",
                 _ => "",
             };
-            let explanation = advice::explanation(breakdown, player);
-            ("FAILED", format!("it {}{explanation}{scope}", breakdown.fault))
+            let explanation = advice::explanation(failure, player);
+            ("FAILED", format!("it {}{explanation}{scope}", failure.fault))
         }
     }
 }

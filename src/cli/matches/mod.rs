@@ -24,12 +24,12 @@ use super::output::{progress_bar, tell};
 use super::overwrite::{check_log, spare_inputs};
 use super::{Usage, logging};
 use crate::arena::{
-    self, Breakdown, Completion, EloModel, GameLog, History, Kind, Lineup, Openings, Player, Rules,
-    Schedule, Sprt, Standings,
+    self, Completion, EloModel, GameLog, History, Kind, Lineup, Openings, Player, PlayerFailure,
+    Rules, Schedule, Sprt, Standings,
 };
 use crate::board::Game;
+use crate::engine::Shard;
 use crate::formats::Format;
-use crate::train::Shard;
 use players::PlayerOptions;
 
 const DEFAULT_GAMES: u64 = 100;
@@ -145,17 +145,19 @@ impl Match {
             return check::run(&players, self.rules(), self.json);
         }
         let contest = Arc::new(self.contest(players)?);
-        self.play(&contest, &interrupted).map_err(|error| match error.downcast_ref::<Breakdown>() {
-            Some(_) if interrupted.load(Ordering::SeqCst) => anyhow!("interrupted"),
-            Some(breakdown) => {
-                let player = &contest.players[breakdown.player];
-                let more = match player.kind {
-                    Kind::Level(..) => "",
-                    _ => "\n`montano match --check PLAYER` tries an engine in a few seconds.",
-                };
-                anyhow!("{breakdown}{}{more}", advice::explanation(breakdown, player))
+        self.play(&contest, &interrupted).map_err(|error| {
+            match error.downcast_ref::<PlayerFailure>() {
+                Some(_) if interrupted.load(Ordering::SeqCst) => anyhow!("interrupted"),
+                Some(failure) => {
+                    let player = &contest.players[failure.player];
+                    let more = match player.kind {
+                        Kind::Level(..) => "",
+                        _ => "\n`montano match --check PLAYER` tries an engine in a few seconds.",
+                    };
+                    anyhow!("{failure}{}{more}", advice::explanation(failure, player))
+                }
+                None => error,
             }
-            None => error,
         })
     }
 

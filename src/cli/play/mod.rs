@@ -3,7 +3,7 @@
 mod remote;
 mod saves;
 mod screen;
-mod sitting;
+mod session;
 
 use std::io;
 use std::path::PathBuf;
@@ -17,7 +17,7 @@ use super::options::EngineOptions;
 use crate::board::{Color, Game};
 use crate::formats::{BoundedLines, decode};
 use remote::Link;
-use sitting::{Opponent, Sitting};
+use session::{Opponent, Session};
 
 #[derive(Args, Debug)]
 pub struct Play {
@@ -47,7 +47,7 @@ pub struct Play {
 
 impl Play {
     pub fn run(self) -> Result<()> {
-        let engine = self.engine.start(false)?;
+        let engine = self.engine.start()?;
         let mut game = self.loaded_game()?;
         let mut own = if self.swap { Color::White } else { Color::Black };
         let opponent = match (&self.listen, &self.connect) {
@@ -60,7 +60,7 @@ impl Play {
             _ if self.two_players => Opponent::SameTerminal,
             _ => Opponent::Computer,
         };
-        Sitting::new(engine, &self.engine, opponent, game, own, self.notes)
+        Session::new(engine, &self.engine, opponent, game, own, self.notes)
             .run(&lines_of(io::stdin()))
     }
 

@@ -15,10 +15,10 @@ use super::options::SearchOptions;
 use super::output::{json_discs, progress_bar, say, say_json, spell_moves, spell_score, tell};
 use super::overwrite::spare_inputs_from_stdout;
 use crate::board::Move;
-use crate::engine::{Answer, Engine, Event, Request, Setup, Task};
+use crate::engine::{Analysis, Engine, Level, Limits, Setup, Task};
 use crate::eval::Score;
 use crate::formats::{Entry, Item, Record, spell_board};
-use crate::search::{Line, Plan, Reach};
+use crate::search::{Horizon, Line, Plan};
 use totals::Totals;
 
 const DEFAULT_HASH_MEGABYTES: usize = 256;
@@ -64,7 +64,11 @@ impl Solve {
         spare_inputs_from_stdout([&self.file])?;
         let (reader, name) = (input::open_dialogue(&self.file)?, self.file.display());
         let hash_megabytes = self.search.hash.unwrap_or(DEFAULT_HASH_MEGABYTES);
-        let mut engine = Engine::start(&Setup { hash_megabytes, ..self.search.setup()? })?;
+        let mut engine = Engine::start(
+            &Setup { hash_megabytes, ..self.search.setup()? },
+            Level::Master,
+            Limits::default(),
+        )?;
         let mut totals = Totals::default();
         // A line that is no position takes a number too, so that the numbers follow the input.
         let mut strays = 0;
@@ -105,26 +109,24 @@ impl Solve {
     ) -> Result<()> {
         let (number, board) = (place.number, record.game().position().board);
         let goal = if self.wld {
-            Reach::Outcome
+            Horizon::Outcome
         } else {
-            Reach::of_depth(self.depth.unwrap_or(64), board)
+            Horizon::of_depth(self.depth.unwrap_or(64), board)
         };
         let plan = Plan { lines: if self.all_moves { 64 } else { 1 }, ..Plan::as_asked(goal) };
         let bar = progress_bar(None).with_position(totals.positions.into());
-        let mut answer =
-            engine.answer(Request::plain(Task::Solve(plan), record.game().clone()), |event| {
-                if let Event::Round(round) = event {
-                    bar.set_message(format!(
-                        "position {number}: {} {} at {}",
-                        round.best().first_move(),
-                        round.best().score,
-                        round.reach
-                    ));
-                }
-            });
+        let shown = bar.clone();
+        engine.on_progress(move |progress| {
+            if let Some(Analysis { report, .. }) = &progress.latest {
+                let (best, horizon) = (report.best(), report.horizon);
+                let (first, score) = (best.first_move(), best.score);
+                shown.set_message(format!("position {number}: {first} {score} at {horizon}"));
+            }
+        });
+        let mut answer = engine.search(Task::Solve(plan), record.game());
         bar.finish_and_clear();
         if self.wld {
-            answer.report.reach = Reach::Outcome;
+            answer.report.horizon = Horizon::Outcome;
             answer
                 .report
                 .lines
@@ -140,7 +142,7 @@ impl Solve {
         Ok(())
     }
 
-    fn print_json(&self, place: Place, record: &Record, answer: &Answer) -> Result<()> {
+    fn print_json(&self, place: Place, record: &Record, answer: &Analysis) -> Result<()> {
         let describe = |line: &Line| {
             json!({
                 "move": line.moves.first().map(Move::to_string),
@@ -154,7 +156,8 @@ impl Solve {
         object["input_line"] = place.line.into();
         object["board"] = spell_board(record.game().position()).into();
         object["exact"] = report.is_exact().into();
-        object["depth"] = report.reach.depth(record.game().position().board.empties().len()).into();
+        object["depth"] =
+            report.horizon.depth(record.game().position().board.empties().len()).into();
         object["nodes"] = report.nodes.into();
         object["seconds"] = answer.time.as_secs_f64().into();
         if self.all_moves {
@@ -164,7 +167,7 @@ impl Solve {
     }
 }
 
-fn print_rows(number: usize, answer: &Answer, with_heading: bool) -> Result<()> {
+fn print_rows(number: usize, answer: &Analysis, with_heading: bool) -> Result<()> {
     if with_heading {
         say!("   #  move   score  depth         nodes   seconds  line")?;
     }
@@ -178,10 +181,10 @@ fn print_rows(number: usize, answer: &Answer, with_heading: bool) -> Result<()> 
             _ => Default::default(),
         };
         let first = line.moves.first().map_or("none".to_owned(), Move::to_string);
-        let score = spell_score(line.score, report.reach >= Reach::Outcome);
+        let score = spell_score(line.score, report.horizon >= Horizon::Outcome);
         say!(
             "{number:>4}  {first:4} {score:>7} {:>6} {cost:23}  {}",
-            report.reach,
+            report.horizon,
             spell_moves(&line.moves).join(" ")
         )?;
     }

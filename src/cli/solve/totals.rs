@@ -4,9 +4,9 @@ use anyhow::{Result, ensure};
 
 use crate::board::Move;
 use crate::cli::output::{spell_score, tell};
-use crate::engine::Answer;
+use crate::engine::Analysis;
 use crate::eval::Score;
-use crate::search::{Reach, Report};
+use crate::search::{Horizon, Report};
 
 #[derive(Default)]
 pub struct Totals {
@@ -25,9 +25,9 @@ pub struct Totals {
 
 /// How a proven result differs from the listed scores, if it does.
 fn disagreement(report: &Report, listed: &[(Move, i32)]) -> Option<String> {
-    let as_reported = |discs: i32| match report.reach {
-        Reach::Exact => Some(Score::from_discs(discs)),
-        Reach::Outcome => Some(Score::from_discs(discs.signum())),
+    let as_reported = |discs: i32| match report.horizon {
+        Horizon::Exact => Some(Score::from_discs(discs)),
+        Horizon::Outcome => Some(Score::from_discs(discs.signum())),
         _ => None,
     };
     let best = listed.iter().map(|&(_, score)| score).max()?;
@@ -67,7 +67,7 @@ impl Totals {
     }
 
     /// `place` names the position, in case the file disagrees.
-    pub fn add(&mut self, place: &str, answer: &Answer, listed: &[(Move, i32)]) {
+    pub fn add(&mut self, place: &str, answer: &Analysis, listed: &[(Move, i32)]) {
         if let Some(difference) = disagreement(&answer.report, listed) {
             tell(format_args!("error: {place}: {difference}"));
             self.disagreements += 1;

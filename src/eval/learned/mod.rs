@@ -1,6 +1,7 @@
 //! Master's evaluation: a narrow network over patterns of squares. docs/training.md explains it.
 
 mod error_model;
+pub mod forward;
 mod layers;
 mod network;
 mod patterns;
@@ -8,7 +9,7 @@ pub mod version_1;
 mod weights;
 
 pub use error_model::{Comparison, ErrorModel, Regression};
-pub use layers::{Dense, Head, LANES, MOBILITIES, PHASES, Vector};
+pub use layers::{Dense, Head, LANES, Vector};
 pub use network::{Estimate, Network, OUTPUT_SHIFT, UNIT};
 pub use patterns::{FIRST_ROW, Node, PLACEMENTS, ROWS, SHAPE_COUNT};
 pub use weights::Weights;

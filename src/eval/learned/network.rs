@@ -1,15 +1,8 @@
-//! The network's forward pass, in 16-bit integers.
-//!
-//! Each of the 48 patterns picks a row of 64 small numbers. The twelve rows of one rotation add
-//! up to a view from that corner. The four views, each shifted by a quarter of its lanes so that
-//! corners stay apart, add up to a view of the whole board, to which mobility is added. Each
-//! corner's view also gets a share of the previous corner's. Every view is clipped and squared,
-//! and a head for the count of empty squares weighs the results twice: into a score, and into
-//! the error to be expected of that score.
+//! The network in 16-bit integers, as the search runs it.
 
+use super::forward::{Arithmetic, Counts, forward};
+use super::layers::{Dense, Vector};
 use super::patterns::{FIRST_ROW, Indices, Node, SHAPE_COUNT};
-use super::{Dense, MOBILITIES, PHASES, Vector};
-use crate::board::SquareSet;
 use crate::board::kernel::{Kernel, Lanes, WIDTH};
 use crate::eval::Score;
 
@@ -27,12 +20,12 @@ pub(super) type Row = [i16; WIDTH];
 /// What the offsets of one rotation's rows add up to.
 const ROTATION_OFFSET: i16 = 128 * SHAPE_COUNT as i16;
 
-/// An evaluation, in score units.
+/// An evaluation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Estimate {
-    pub score: i32,
+    pub score: Score,
     /// The mean absolute error that the network expects of `score`, from 0 to 64 discs.
-    pub error: i32,
+    pub error: Score,
 }
 
 #[derive(Clone, Copy)]
@@ -41,20 +34,71 @@ pub struct Network<'a> {
     pub(super) dense: &'a Dense<i16>,
 }
 
-#[inline(always)]
-fn half<K: Kernel>(kernel: K, vector: &Vector<i16>, half: usize) -> K::Lanes {
-    kernel.lanes(&vector.as_chunks().0[half])
+/// A vector is two [`Lanes`]: its lower and its upper half.
+#[derive(Clone, Copy)]
+struct Integers<K>(K);
+
+impl<K: Kernel> Integers<K> {
+    #[inline(always)]
+    fn activate_half(self, view: K::Lanes) -> K::Lanes {
+        let Self(kernel) = self;
+        let clipped = view.max(kernel.lanes(&[0; WIDTH])).min(kernel.lanes(&[UNIT - 1; WIDTH]));
+        clipped.mul(clipped).add(kernel.lanes(&[UNIT / 2; WIDTH])).high_bytes()
+    }
+
+    #[inline(always)]
+    fn dot(self, [low, high]: [K::Lanes; 2], weights: &Vector<i16>) -> <K::Lanes as Lanes>::Sums {
+        let weights = self.load(weights);
+        K::Lanes::add_sums(low.dot(weights[0]), high.dot(weights[1]))
+    }
 }
 
-/// Clipped to `0..UNIT` and squared.
-#[inline(always)]
-fn activation<K: Kernel>(kernel: K, view: K::Lanes) -> K::Lanes {
-    let clipped = view.max(kernel.lanes(&[0; WIDTH])).min(kernel.lanes(&[UNIT - 1; WIDTH]));
-    clipped.mul(clipped).add(kernel.lanes(&[UNIT / 2; WIDTH])).high_bytes()
+impl<K: Kernel> Arithmetic for Integers<K> {
+    type Number = i16;
+    type Vector = [K::Lanes; 2];
+    type Output = Score;
+
+    #[inline(always)]
+    fn load(self, vector: &Vector<i16>) -> Self::Vector {
+        let halves = vector.as_chunks().0;
+        [self.0.lanes(&halves[0]), self.0.lanes(&halves[1])]
+    }
+
+    #[inline(always)]
+    fn add(self, first: Self::Vector, second: Self::Vector) -> Self::Vector {
+        [first[0].add(second[0]), first[1].add(second[1])]
+    }
+
+    #[inline(always)]
+    fn shift_quarter(self, [low, high]: Self::Vector) -> Self::Vector {
+        [high.straddle(low), low.straddle(high)]
+    }
+
+    #[inline(always)]
+    fn shift_half(self, [low, high]: Self::Vector) -> Self::Vector {
+        [high, low]
+    }
+
+    /// A share of 1 is 32768.
+    #[inline(always)]
+    fn scale(self, [low, high]: Self::Vector, shares: Self::Vector) -> Self::Vector {
+        [low.add(low).mul_high(shares[0]), high.add(high).mul_high(shares[1])]
+    }
+
+    #[inline(always)]
+    fn activate(self, [low, high]: Self::Vector) -> Self::Vector {
+        [self.activate_half(low), self.activate_half(high)]
+    }
+
+    #[inline(always)]
+    fn weigh(self, features: &[Self::Vector; 3], weights: &[Vector<i16>; 3], offset: i16) -> Score {
+        let mut sums = self.dot(features[0], &weights[0]);
+        sums = K::Lanes::add_sums(sums, self.dot(features[1], &weights[1]));
+        sums = K::Lanes::add_sums(sums, self.dot(features[2], &weights[2]));
+        Score((K::Lanes::total(sums) >> OUTPUT_SHIFT) + i32::from(offset))
+    }
 }
 
-// Indices let the compiler unroll these loops whole, and keep the sums in registers.
-#[expect(clippy::needless_range_loop)]
 impl Network<'_> {
     /// The estimate of any node. Only a finished game can score a wipe-out.
     #[inline(always)]
@@ -62,78 +106,31 @@ impl Network<'_> {
         kernel.enter(
             #[inline(always)]
             move || {
-                let (moves, replies) =
-                    (kernel.moves(node.board), kernel.moves(node.board.passed()));
+                let board = node.board;
+                let (moves, replies) = (kernel.moves(board), kernel.moves(board.passed()));
                 // The network itself is only ever asked about a side that can move.
-                let (indices, mobility, sign) = if !moves.is_empty() {
-                    (&node.for_mover, [moves, replies], 1)
+                let (indices, counts, sign) = if !moves.is_empty() {
+                    (&node.for_mover, Counts::new(board, moves, replies), 1)
                 } else if !replies.is_empty() {
-                    (&node.for_opponent, [replies, moves], -1)
+                    (&node.for_opponent, Counts::new(board, replies, moves), -1)
                 } else {
-                    return Estimate { score: node.board.final_score() * Score::DISC, error: 0 };
+                    let score = Score::from_discs(board.final_score());
+                    return Estimate { score, error: Score::ZERO };
                 };
-                let phase = node.board.empties().len() as usize % PHASES;
-                let [score, error] = self.forward(kernel, indices, phase, mobility);
+                let views = [
+                    self.corner(kernel, indices, 0),
+                    self.corner(kernel, indices, 1),
+                    self.corner(kernel, indices, 2),
+                    self.corner(kernel, indices, 3),
+                ];
+                let [score, error] = forward(Integers(kernel), self.dense, &views, counts).outputs;
+                let greatest = Score::WIPE_OUT - Score::UNIT;
                 Estimate {
-                    score: sign * score.clamp(1 - Score::WIPE_OUT, Score::WIPE_OUT - 1),
-                    error: error.clamp(0, Score::WIPE_OUT),
+                    score: score.min(greatest).max(-greatest).times(sign),
+                    error: error.min(Score::WIPE_OUT).max(Score::ZERO),
                 }
             },
         )
-    }
-
-    /// `mobility` holds the moves of the side that `indices` are for, then the other side's.
-    #[inline(always)]
-    fn forward<K: Kernel>(
-        self,
-        kernel: K,
-        indices: &Indices,
-        phase: usize,
-        mobility: [SquareSet; 2],
-    ) -> [i32; 2] {
-        let head = &self.dense.heads[phase];
-        let corners = [
-            self.corner(kernel, indices, 0),
-            self.corner(kernel, indices, 1),
-            self.corner(kernel, indices, 2),
-            self.corner(kernel, indices, 3),
-        ];
-        // Shifting by two quarters swaps the halves; shifting by one straddles them.
-        let even = [corners[0][0].add(corners[2][1]), corners[0][1].add(corners[2][0])];
-        let odd = [corners[1][0].add(corners[3][1]), corners[1][1].add(corners[3][0])];
-
-        let zero = kernel.lanes(&[0; WIDTH]);
-        let mut sums = [zero.dot(zero); 2];
-        for part in 0..2 {
-            let mut whole = even[part].add(odd[1 - part].straddle(odd[part]));
-            whole = whole.add(half(kernel, &head.whole_bias, part));
-            for side in 0..2 {
-                let count = (mobility[side].len() as usize).min(MOBILITIES - 1);
-                whole = whole.add(half(kernel, &self.dense.mobility[side][count], part));
-            }
-            let mut local = zero;
-            for rotation in 0..4 {
-                // The neighbour's halves are swapped, so that a lane meets another feature.
-                let neighbour = corners[(rotation + 3) % 4][1 - part];
-                let share = half(kernel, &head.neighbour_share, part);
-                let view = corners[rotation][part].add(neighbour.add(neighbour).mul_high(share));
-                local =
-                    local.add(activation(kernel, view.add(half(kernel, &head.corner_bias, part))));
-            }
-            let features = [local, activation(kernel, whole), whole];
-            for output in 0..2 {
-                for kind in 0..3 {
-                    let weights = half(kernel, &head.outputs[output].0[kind], part);
-                    sums[output] = K::Lanes::add_sums(sums[output], features[kind].dot(weights));
-                }
-            }
-        }
-        let mut outputs = [0; 2];
-        for output in 0..2 {
-            let offset = i32::from(self.dense.offsets[output][phase]);
-            outputs[output] = (K::Lanes::total(sums[output]) >> OUTPUT_SHIFT) + offset;
-        }
-        outputs
     }
 
     /// The view from one corner, as its lower and upper half.
@@ -143,6 +140,7 @@ impl Network<'_> {
         // bytes apart undoes that, in fewer steps than widening both.
         let mut words = kernel.lanes(&[(-ROTATION_OFFSET).wrapping_mul(257); WIDTH]);
         let mut high = kernel.lanes(&[-ROTATION_OFFSET; WIDTH]);
+        #[expect(clippy::needless_range_loop, reason = "an index lets the compiler unroll it")]
         for shape in 0..SHAPE_COUNT {
             let index = indices.0[rotation * SHAPE_COUNT + shape];
             let row = kernel.lanes(&self.rows[FIRST_ROW[shape] + usize::from(index)]);
@@ -191,7 +189,7 @@ mod tests {
             ((0..LANES).map(|lane| lane_sum(output, lane)).sum::<i32>() >> 8)
                 + i32::from(dense.offsets[output][phase])
         });
-        Estimate { score: score.clamp(-6399, 6399), error: error.clamp(0, 6400) }
+        Estimate { score: Score(score.clamp(-6399, 6399)), error: Score(error.clamp(0, 6400)) }
     }
 
     #[test]

@@ -3,7 +3,7 @@
 
 use bytemuck::Zeroable;
 
-use super::{Dense, LANES, MOBILITIES, PHASES, Vector};
+use super::layers::{Dense, LANES, MOBILITIES, PHASES, Vector};
 
 pub const OLD_LANES: usize = LANES / 2;
 /// The numbers of five vectors for each head, and of the mobility; the offsets follow them.

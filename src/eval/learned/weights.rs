@@ -1,18 +1,15 @@
 //! The network's numbers and their file. docs/formats.md has the layout.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
-
-use anyhow::{Context, Result, ensure};
 
 use super::network::{PADDED_ROWS, Row};
 use super::version_1::{self, OLD_LANES};
 use super::{Dense, ErrorModel, LANES, Network, ROWS, Vector};
-use crate::board::kernel::WIDTH;
-use crate::eval::HugeSlice;
-use crate::formats::{Envelope, replace_file};
+use crate::board::kernel::{HugeSlice, WIDTH};
+use crate::formats::{Envelope, FileError, FileProblem, replace_file};
 
 const ENVELOPE: Envelope = Envelope { magic: b"MONTEVAL", version: 2, kind: "weights" };
 /// A longer file is no weights file, and is not read to its end.
@@ -30,9 +27,9 @@ pub struct Weights {
 
 impl Weights {
     /// Weights that know nothing: every unfinished game scores 0.
-    pub fn blank() -> Result<Self> {
+    pub fn blank() -> io::Result<Self> {
         Ok(Self {
-            rows: HugeSlice::zeroed(PADDED_ROWS).context("out of memory for the weights")?,
+            rows: HugeSlice::zeroed(PADDED_ROWS)?,
             dense: bytemuck::zeroed_box(),
             error_model: ErrorModel::CAUTIOUS,
             old_fingerprint: None,
@@ -41,7 +38,7 @@ impl Weights {
 
     /// Blank weights with the fingerprint that they had in version 1, so that self-play can
     /// continue a first generation that was begun then.
-    pub fn for_first_generation() -> Result<Self> {
+    pub fn for_first_generation() -> io::Result<Self> {
         Ok(Self { old_fingerprint: Some(0xe05d_f7ac), ..Self::blank()? })
     }
 
@@ -55,18 +52,18 @@ impl Weights {
         Arc::clone(SHARED.get_or_init(decode))
     }
 
-    pub fn load(path: &Path) -> Result<Self> {
+    pub fn load(path: &Path) -> Result<Self, FileError> {
         let read = || {
             let mut bytes = Vec::new();
             File::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes)?;
             Self::decode(&bytes)
         };
-        read().with_context(|| format!("cannot read the weights {}", path.display()))
+        read().map_err(|problem| problem.during("read the weights", path))
     }
 
-    pub fn save(&self, path: &Path) -> Result<()> {
+    pub fn save(&self, path: &Path) -> Result<(), FileError> {
         replace_file(path, &ENVELOPE.seal(&self.body()))
-            .with_context(|| format!("cannot save the weights {}", path.display()))
+            .map_err(|error| FileProblem::Io(error).during("save the weights", path))
     }
 
     /// Tells one set of weights from another. A file has the same one in every release.
@@ -99,17 +96,18 @@ impl Weights {
         body
     }
 
-    fn decode(bytes: &[u8]) -> Result<Self> {
-        let weights = match ENVELOPE.open_versioned(bytes)? {
+    fn decode(bytes: &[u8]) -> Result<Self, FileProblem> {
+        let weights = match ENVELOPE.open(bytes)? {
             (1, body) => Self::from_version_1(body)?,
             (_, body) => Self::from_body(body)?,
         };
         let factors: &[f32] = bytemuck::cast_slice(std::slice::from_ref(&weights.error_model));
-        ensure!(factors.iter().all(|factor| factor.is_finite()), "its error model is damaged");
+        let is_finite = factors.iter().all(|factor| factor.is_finite());
+        FileProblem::unless(is_finite, "its error model is damaged")?;
         Ok(weights)
     }
 
-    fn from_body(body: &[u8]) -> Result<Self> {
+    fn from_body(body: &[u8]) -> Result<Self, FileProblem> {
         let [factors, dense, rows] =
             sections(body, [size_of::<ErrorModel>(), 2 * Dense::<i16>::LEN, ROWS * LANES])?;
         let mut weights = Self::blank()?;
@@ -121,7 +119,7 @@ impl Weights {
         Ok(weights)
     }
 
-    fn from_version_1(body: &[u8]) -> Result<Self> {
+    fn from_version_1(body: &[u8]) -> Result<Self, FileProblem> {
         let [factors, dense, rows] =
             sections(body, [2 * 4 * OLD_TERMS, 2 * version_1::DENSE_LEN, ROWS * OLD_LANES])?;
         let mut words = vec![0; version_1::DENSE_LEN];
@@ -144,8 +142,8 @@ impl Weights {
 }
 
 /// Splits a body into parts of these sizes.
-fn sections<const N: usize>(mut body: &[u8], sizes: [usize; N]) -> Result<[&[u8]; N]> {
-    ensure!(body.len() == sizes.iter().sum::<usize>(), "it has the wrong size");
+fn sections<const N: usize>(mut body: &[u8], sizes: [usize; N]) -> Result<[&[u8]; N], FileProblem> {
+    FileProblem::unless(body.len() == sizes.iter().sum::<usize>(), "it has the wrong size")?;
     Ok(sizes.map(|size| body.split_off(..size).expect("the sizes add up")))
 }
 
@@ -165,6 +163,7 @@ mod tests {
     use super::*;
     use crate::board::kernel::Portable;
     use crate::board::{Board, sample};
+    use crate::eval::Score;
     use crate::eval::learned::{Estimate, Node};
 
     fn estimate(weights: &Weights, board: Board) -> Estimate {
@@ -184,7 +183,7 @@ mod tests {
         body.extend((0..216_513 * 32).map(|place| (128 + noise(place)) as u8));
         let weights = Weights::decode(&sealed(1, &body)).unwrap();
         let scores = ["f5", "f5d6c3d3c4", "f5f6e6f4e3c5c4e7g4g3"]
-            .map(|moves| estimate(&weights, sample::game(moves).position().board).score);
+            .map(|moves| estimate(&weights, sample::game(moves).position().board).score.0);
         assert_eq!(scores, [-1050, -1034, 180]);
         assert_eq!(weights.fingerprint(), crc32fast::hash(&body));
         assert_eq!(weights.error_model.endgame.sigma, [1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 0.0, 0.0]);
@@ -201,7 +200,10 @@ mod tests {
         body[112 + 81_920 + 128 + 60 * 2] = 9;
         let weights = Weights::decode(&sealed(2, &body)).unwrap();
         assert_eq!(weights.error_model.midgame.sigma[0], 1.5);
-        assert_eq!(estimate(&weights, Board::START), Estimate { score: 48 * 2 + 7, error: 9 });
+        assert_eq!(
+            estimate(&weights, Board::START),
+            Estimate { score: Score(48 * 2 + 7), error: Score(9) }
+        );
         assert!(weights.body() == body);
     }
 
@@ -210,7 +212,10 @@ mod tests {
         let (mut body, mut rng) = (Weights::embedded().body(), fastrand::Rng::with_seed(1));
         for _ in 0..5 {
             rng.fill(&mut body[112..112 + 82_176]);
-            assert!(estimate(&Weights::from_body(&body).unwrap(), Board::START).score.abs() < 6400);
+            assert!(
+                estimate(&Weights::from_body(&body).unwrap(), Board::START).score.abs()
+                    < Score::WIPE_OUT
+            );
         }
         let error = |file: Vec<u8>| Weights::decode(&file).err().unwrap().to_string();
         assert_eq!(error(sealed(1, &body)), "it has the wrong size");

@@ -2,8 +2,8 @@
 
 use crate::board::Square;
 use crate::formats::lines::MAX_LINE_BYTES;
-use crate::formats::pgn::starts_with_tag;
 use crate::formats::problem::{Fault, malformed};
+use crate::formats::start::tag_start;
 use crate::formats::text::{Line, Lines, fold, fold_char};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,7 +61,7 @@ impl Open {
                     self.parentheses -= 1
                 }
                 _ if in_aside => {}
-                '[' if syntax == Syntax::Pgn && starts_with_tag(&text[place..]) => {
+                '[' if syntax == Syntax::Pgn && tag_start(&text[place..]).is_some() => {
                     tag = Some(place);
                     break;
                 }
@@ -123,7 +123,7 @@ pub fn strip(first: &Line, lines: &mut Lines, syntax: Syntax) -> Stripped {
             break;
         };
         searched.push(next.clone());
-        if stripped.length + next.size() > MAX_LINE_BYTES || starts_with_tag(next.text()) {
+        if stripped.length + next.size() > MAX_LINE_BYTES || tag_start(next.text()).is_some() {
             break;
         }
         line = next;

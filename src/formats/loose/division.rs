@@ -1,7 +1,7 @@
 //! Divides a block of lines that has no mark between its games. It is one game, one game a
 //! paragraph, or one game a line: whichever is legal in full, provided that only one of them is.
 
-use super::boundaries::{Gap, Member, TELLING_MOVES};
+use super::member::{Gap, Member, TELLING_MOVES};
 use super::reading::Reading;
 use super::row::Label;
 use crate::formats::problem::{Fault, malformed};

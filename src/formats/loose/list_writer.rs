@@ -1,6 +1,6 @@
 //! Writes move lists.
 
-use super::boundaries::TELLING_MOVES;
+use super::member::TELLING_MOVES;
 use crate::board::{Game, Move, Position};
 use crate::formats::spell_board;
 

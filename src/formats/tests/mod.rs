@@ -13,7 +13,7 @@ const PASS: &str = "d3c3b3b2f5a3a1c1e3";
 const START: &str = "---------------------------OX------XO---------------------------";
 
 fn entries(bytes: impl AsRef<[u8]>) -> Vec<Entry> {
-    GameReader::new(bytes.as_ref()).unwrap().entries().map(Result::unwrap).collect()
+    ItemReader::new(bytes.as_ref()).unwrap().entries().map(Result::unwrap).collect()
 }
 
 fn read(bytes: impl AsRef<[u8]>) -> Vec<Result<Record, Problem>> {
@@ -78,7 +78,7 @@ fn written(records: &[Record], format: Format) -> (Vec<u8>, Vec<Loss>) {
     let mut writer = GameWriter::new(&mut bytes, format);
     records.iter().for_each(|record| writer.write(record).unwrap());
     let losses = writer.finish().unwrap();
-    (bytes, losses.into_iter().collect())
+    (bytes, losses.0.into_iter().collect())
 }
 
 fn spellings() -> Vec<String> {
@@ -163,7 +163,7 @@ fn a_game_past_the_limit_is_refused_without_reading_on() {
     {
         let body = line.repeat(1_100_000 / line.len()) + "\nf5";
         let endless = start.as_bytes().chain(body.as_bytes()).chain(std::io::repeat(b'\n'));
-        let found = GameReader::new(endless).unwrap().entries().map(|entry| entry.unwrap().record);
+        let found = ItemReader::new(endless).unwrap().entries().map(|entry| entry.unwrap().record);
         assert_eq!(found.collect::<Vec<_>>(), [Err(Problem::GameTooLong)]);
     }
 }
@@ -177,6 +177,6 @@ fn a_failure_to_read_gives_no_shortened_game() {
         }
     }
     let input = std::io::Read::chain(&b"1. f5 d6\n2. c3 d3\n"[..], Failing);
-    let items: Vec<_> = GameReader::new(input).unwrap().collect();
+    let items: Vec<_> = ItemReader::new(input).unwrap().collect();
     assert!(matches!(items[..], [Err(_)]), "{items:?}");
 }

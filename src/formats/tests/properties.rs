@@ -2,15 +2,10 @@
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::board::sample::{mangled, seeded};
 use crate::board::{Color, Square};
-
-/// `PROPTEST_CASES` asks for a longer run.
-fn seeded() -> ProptestConfig {
-    ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() }
-}
 
 fn played_out(start: Position, choices: Vec<Index>) -> Game {
     let mut game = Game::new(start);
@@ -109,6 +104,17 @@ fn damaged(square: &str) -> impl Strategy<Value = String> + use<> {
     ]
 }
 
+fn files_of_every_kind() -> Vec<Vec<u8>> {
+    let mut files: Vec<Vec<u8>> = spellings().into_iter().map(String::into_bytes).collect();
+    let diagram = (1..=8).map(|row| format!("{row} |X|O| | | | | | |\n")).collect::<String>();
+    files.extend([
+        records::wthor_file(0),
+        format!("{START} X; D3:+2;").into(),
+        (diagram + "X").into(),
+    ]);
+    files
+}
+
 proptest! {
     #![proptest_config(seeded())]
 
@@ -180,20 +186,8 @@ proptest! {
 
     #[test]
     fn mangled_files_give_only_games_that_can_be_written_and_read_again(
-        seed in any::<Index>(),
-        edits in prop::collection::vec(
-            (any::<Index>(), 0..4usize, prop_oneof![r#"[\[\](){};:"\\/|#*\n .01X-]{0,3}"#, "\\PC"]),
-            1..5,
-        ),
+        bytes in mangled(files_of_every_kind()),
     ) {
-        let mut seeds: Vec<Vec<u8>> = spellings().into_iter().map(String::into_bytes).collect();
-        let diagram = (1..=8).map(|row| format!("{row} |X|O| | | | | | |\n")).collect::<String>();
-        seeds.extend([records::wthor_file(0), format!("{START} X; D3:+2;").into(), (diagram + "X").into()]);
-        let mut bytes = seed.get(&seeds).clone();
-        for (place, length, patch) in edits {
-            let from = place.index(bytes.len() + 1);
-            bytes.splice(from..bytes.len().min(from + length), patch.bytes());
-        }
         for record in read(&bytes).into_iter().flatten() {
             for format in [Format::Ggf, Format::Sgf, Format::Pgn, Format::Json, Format::Moves] {
                 let copy = read(written(std::slice::from_ref(&record), format).0).remove(0).unwrap();

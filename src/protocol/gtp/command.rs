@@ -198,21 +198,24 @@ mod tests {
         }
     }
 
-    #[test]
-    fn mangled_lines_give_a_numeric_id_and_errors_of_one_line() {
-        let seeds = [
-            "7 play black F5 # note",
-            "time_settings 60 1 0",
-            "time_left w 15 1",
-            "boardsize 8",
-            "montano-level hard",
-            "komi 0.5",
-        ];
-        for (id, command) in
-            sample::mangled(seeds.map(Vec::from).to_vec()).filter_map(|line| parse(&Ok(line)))
-        {
-            assert!(id.chars().all(|digit| digit.is_ascii_digit()));
-            assert!(command.err().is_none_or(|error| !error.to_string().contains('\n')));
+    const LINES: [&str; 6] = [
+        "7 play black F5 # note",
+        "time_settings 60 1 0",
+        "time_left w 15 1",
+        "boardsize 8",
+        "montano-level hard",
+        "komi 0.5",
+    ];
+
+    proptest::proptest! {
+        #![proptest_config(sample::seeded())]
+
+        #[test]
+        fn mangled_lines_give_a_numeric_id_and_errors_of_one_line(line in sample::mangled(LINES)) {
+            if let Some((id, command)) = parse(&Ok(line)) {
+                assert!(id.chars().all(|digit| digit.is_ascii_digit()));
+                assert!(command.err().is_none_or(|error| !error.to_string().contains('\n')));
+            }
         }
     }
 }

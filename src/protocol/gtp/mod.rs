@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 pub use command::is_command;
 
 use super::session::Session;
-use super::{Dialect, Input};
+use super::{Handler, Input};
 use crate::board::{Color, Game, Move, Position, Square};
 use crate::engine::{Event, Limits, Outcome, Request, Task, Update};
 use clock::SideClock;
@@ -30,7 +30,7 @@ struct AwaitedMove {
     plays: bool,
 }
 
-impl Dialect for Gtp {
+impl Handler for Gtp {
     fn take_line(&mut self, line: Input, session: &mut Session) {
         let Some((id, command)) = command::parse(&line) else { return };
         match command.and_then(|command| self.obey(&id, command, session)) {
@@ -41,7 +41,7 @@ impl Dialect for Gtp {
     }
 
     fn take_update(&mut self, update: Update, session: &mut Session) {
-        let Event::Finished(Outcome::Answer(answer)) = update.event else { return };
+        let Event::Finished(Outcome::Analysis(answer)) = update.event else { return };
         let Some(AwaitedMove { id, color, plays }) = self.awaited.take() else { return };
         let chosen = answer.report.best().first_move();
         if plays {
@@ -80,7 +80,7 @@ impl Gtp {
             Command::Quit => session.input_ended = true,
             Command::NewGame => {
                 *self = Self { clocks: self.clocks.map(SideClock::restarted), ..Self::default() };
-                session.engine.send(Request::plain(Task::NewGame, Game::default()));
+                session.engine.new_game();
             }
             Command::Play(color, played) => self.play(color, played).map_err(|cause| {
                 // GTP prescribes the exact words, so the cause can only go to the log.

@@ -93,21 +93,26 @@ pub fn parse(line: Input) -> Result<Option<Command>> {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::board::sample;
+    use proptest::prelude::*;
 
-    #[test]
-    fn mangled_lines_give_commands_within_their_limits() {
-        let seeds = [
-            "set depth 12",
-            "set contempt -100",
-            "hint 4",
-            "ping 7",
-            "move F5/1,5/5.0E-4",
-            "set level skill-3",
-            "set game (;GM[Othello]TI[5:00]TY[8]B[F5//1];)",
-        ];
-        for line in sample::mangled(seeds.map(Vec::from).to_vec()) {
+    use super::*;
+    use crate::board::sample::{mangled, seeded};
+
+    const LINES: [&str; 7] = [
+        "set depth 12",
+        "set contempt -100",
+        "hint 4",
+        "ping 7",
+        "move F5/1,5/5.0E-4",
+        "set level skill-3",
+        "set game (;GM[Othello]TI[5:00]TY[8]B[F5//1];)",
+    ];
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn mangled_lines_give_commands_within_their_limits(line in mangled(LINES)) {
             match parse(Ok(line)) {
                 Ok(Some(Command::SetDepth(depth))) => assert!((1..=64).contains(&depth)),
                 Ok(Some(Command::Hint(lines))) => assert!((1..=64).contains(&lines)),

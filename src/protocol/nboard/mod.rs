@@ -13,9 +13,8 @@ use anyhow::Result;
 pub use command::is_command;
 
 use super::session::Session;
-use super::{Dialect, Input};
-use crate::board::Game;
-use crate::engine::{Clock, Event, Level, Limits, Outcome, Request, Task, Update};
+use super::{Handler, Input};
+use crate::engine::{Clock, Event, Limits, Outcome, Request, Task, Update};
 use crate::eval::Score;
 use crate::formats::Record;
 use crate::search::Report;
@@ -41,12 +40,12 @@ pub struct NBoard {
 struct Running {
     /// `None` until a request begins.
     since: Option<Instant>,
-    last_round: Option<Report>,
+    last_iteration: Option<Report>,
     /// The latest status line of a request that goes through a whole game.
     progress: Option<String>,
 }
 
-impl Dialect for NBoard {
+impl Handler for NBoard {
     fn take_line(&mut self, line: Input, session: &mut Session) {
         let outcome = command::parse(line)
             .and_then(|command| command.map_or(Ok(()), |command| self.obey(command, session)));
@@ -58,26 +57,26 @@ impl Dialect for NBoard {
     fn take_update(&mut self, Update { event, task, nodes }: Update, session: &mut Session) {
         match event {
             Event::Book(lines) => lines.iter().for_each(|line| session.write(&reply::book(line))),
-            Event::Round(report) => {
+            Event::Iteration(report) => {
                 if matches!(task, Task::Hint(_)) {
                     reply::hints(&report).for_each(|hint| session.write(&hint));
                 }
-                self.running.last_round = Some(report);
+                self.running.last_iteration = Some(report);
             }
             Event::Progress { done, total } => {
                 let doing = if matches!(task, Task::Learn) { "learning" } else { "analyzing" };
                 let status = format!("status {doing}: {} of {total}", done + 1);
                 session.write(self.running.progress.insert(status));
             }
-            Event::Evaluation { index, for_black, reach } => {
-                session.write(&reply::analysis(index, for_black, reach));
+            Event::Evaluation { index, for_black, horizon } => {
+                session.write(&reply::analysis(index, for_black, horizon));
             }
             Event::Finished(outcome) => {
                 let since = (session.engine.backlog() > 0).then(Instant::now);
                 std::mem::replace(&mut self.running, Running { since, ..Running::default() })
                     .finish(task, outcome, nodes, session);
             }
-            Event::Verdict(_) => unreachable!("no command asks for a review"),
+            Event::Reviewed(_) => unreachable!("no command asks for a review"),
         }
     }
 
@@ -86,8 +85,9 @@ impl Dialect for NBoard {
     }
 
     fn heartbeat(&mut self, session: &mut Session) {
-        let Running { last_round, progress, .. } = &self.running;
-        session.write(&progress.clone().unwrap_or_else(|| reply::thinking(last_round.as_ref())));
+        let Running { last_iteration, progress, .. } = &self.running;
+        session
+            .write(&progress.clone().unwrap_or_else(|| reply::thinking(last_iteration.as_ref())));
         session.write(&reply::nodestats(session.engine.nodes(), self.running.time()));
     }
 }
@@ -129,7 +129,7 @@ impl NBoard {
             Hint(lines) => self.send(Task::Hint(lines), session),
             Analyze => self.send(Task::Evaluate, session),
             Learn => self.send(Task::Learn, session),
-            Command::Clear => self.start(Request::plain(Task::NewGame, Game::default()), session),
+            Command::Clear => session.engine.new_game(),
             Command::Ping(number) => {
                 session.engine.stop_all();
                 session.reply(format!("pong {number}"));
@@ -151,14 +151,10 @@ impl NBoard {
             ..Clock::sudden_death(control.remaining(self.record.times(mover)))
         });
         let request = Request::new(task, game, session.level, Limits { clock, ..session.limits });
-        self.start(Request { contempt: self.contempt, for_gui: true, ..request }, session);
-    }
-
-    fn start(&mut self, request: Request, session: &mut Session) {
         if session.engine.backlog() == 0 {
             self.running.since = Some(Instant::now());
         }
-        session.engine.send(request);
+        session.engine.send(Request { contempt: self.contempt, for_gui: true, ..request });
     }
 }
 
@@ -169,12 +165,12 @@ impl Running {
 
     fn finish(self, task: Task, outcome: Outcome, nodes: u64, session: &mut Session) {
         match (task, outcome) {
-            (Task::Play, Outcome::Answer(answer)) => {
+            (Task::Play, Outcome::Analysis(answer)) => {
                 session.write(&reply::nodestats(nodes, answer.time));
                 session.write(&reply::chosen_move(&answer));
             }
-            (_, Outcome::Answer(answer)) => {
-                if self.last_round.is_none() && !answer.from_book {
+            (_, Outcome::Analysis(answer)) => {
+                if self.last_iteration.is_none() && !answer.from_book {
                     reply::hints(&answer.report).for_each(|hint| session.write(&hint));
                 }
                 session.write(&reply::nodestats(nodes, answer.time));
@@ -206,7 +202,7 @@ impl Running {
 /// level that follows the GUI's depth shows it.
 fn name(session: &Session) -> String {
     match (session.level, session.limits.midgame_depth) {
-        (level @ (Level::Master | Level::Reve), Some(depth)) => {
+        (level, Some(depth)) if level.follows_gui_depth() => {
             format!("Montano-{level}-depth{}", depth.min(session.limits.depth.unwrap_or(depth)))
         }
         (level, _) => format!("Montano-{level}"),

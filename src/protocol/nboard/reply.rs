@@ -3,55 +3,60 @@
 use std::time::Duration;
 
 use crate::board::Move;
-use crate::engine::Answer;
-use crate::engine::book::BookLine;
+use crate::book::BookLine;
+use crate::engine::Analysis;
 use crate::eval::Score;
 use crate::formats::{Problem, ggf};
-use crate::search::{Reach, Report};
+use crate::search::{Horizon, Report};
 
 /// NBoard's status label has room for about this many characters.
 const LABEL_WIDTH: usize = 30;
 
-fn eval(score: Score, reach: Reach) -> String {
-    format!("{:.*}", if reach == Reach::Exact { 0 } else { 2 }, score.discs())
+fn eval(score: Score, horizon: Horizon) -> String {
+    format!("{:.*}", if horizon == Horizon::Exact { 0 } else { 2 }, score.discs())
 }
 
 fn variation(moves: &[Move]) -> String {
     moves.iter().copied().map(ggf::spell).collect::<Vec<_>>().join("-")
 }
 
-pub fn chosen_move(answer: &Answer) -> String {
+pub fn chosen_move(answer: &Analysis) -> String {
     let (best, seconds) = (answer.report.best(), answer.time.as_secs_f64());
-    let score = eval(best.score, answer.report.reach);
+    let score = eval(best.score, answer.report.horizon);
     format!("=== {}/{score}/{seconds:.3}", ggf::spell(best.first_move()))
 }
 
 pub fn hints(report: &Report) -> impl Iterator<Item = String> {
     report.lines.iter().map(|line| {
-        let score = eval(line.score, report.reach);
-        format!("search {} {score} 0 {}", variation(&line.moves), report.reach)
+        let score = eval(line.score, report.horizon);
+        format!("search {} {score} 0 {}", variation(&line.moves), report.horizon)
     })
 }
 
 pub fn book(BookLine { known, moves }: &BookLine) -> String {
     // NBoard reads the count into 32 signed bits.
     let games = known.games.min(i32::MAX as u32);
-    format!("book {} {} {games} {}", variation(moves), eval(known.score, known.reach), known.reach)
+    format!(
+        "book {} {} {games} {}",
+        variation(moves),
+        eval(known.score, known.horizon),
+        known.horizon
+    )
 }
 
-pub fn analysis(index: usize, for_black: Score, reach: Reach) -> String {
-    format!("analysis {index} {}", eval(for_black, reach))
+pub fn analysis(index: usize, for_black: Score, horizon: Horizon) -> String {
+    format!("analysis {index} {}", eval(for_black, horizon))
 }
 
 pub fn nodestats(nodes: u64, time: Duration) -> String {
     format!("nodestats {nodes} {:.3}", time.as_secs_f64())
 }
 
-/// The status of a search, after its latest round.
-pub fn thinking(round: Option<&Report>) -> String {
-    let best = round.map(|report| {
+/// The status of a search, after its latest iteration.
+pub fn thinking(iteration: Option<&Report>) -> String {
+    let best = iteration.map(|report| {
         let best = report.best();
-        format!(": {} {} ({})", ggf::spell(best.first_move()), best.score, report.reach)
+        format!(": {} {} ({})", ggf::spell(best.first_move()), best.score, report.horizon)
     });
     format!("status thinking{}", best.unwrap_or_default())
 }

@@ -4,18 +4,16 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-
 use super::Book;
-use super::tree::Page;
+use super::tree::Entry;
 use crate::board::{Board, Square};
 use crate::eval::Score;
-use crate::formats::{Envelope, field, replace_file};
-use crate::search::Reach;
+use crate::formats::{Envelope, FileError, FileProblem, field, replace_file};
+use crate::search::Horizon;
 
 const ENVELOPE: Envelope = Envelope { magic: b"MONTBOOK", version: 1, kind: "book" };
-const PAGE_BYTES: usize = 24;
-const NO_EXIT: u8 = 64;
+const ENTRY_BYTES: usize = 24;
+const NO_LEAF: u8 = 64;
 const EXACT: u8 = 255;
 
 impl Book {
@@ -24,31 +22,31 @@ impl Book {
     }
 
     /// A file that does not exist yet is an empty book.
-    pub fn load(path: &Path) -> Result<Self> {
+    pub fn load(path: &Path) -> Result<Self, FileError> {
         let book = match std::fs::read(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
             other => other.map_err(Into::into).and_then(|bytes| Self::decode(&bytes)),
         };
-        book.with_context(|| format!("cannot read the book {}", path.display()))
+        book.map_err(|problem| problem.during("read the book", path))
     }
 
     /// Changes the book in a file. It is read afresh under a lock, so that engines which share
     /// it lose none of each other's work, and is replaced in one step.
-    pub(super) fn update(path: &Path, change: impl FnOnce(&mut Self)) -> Result<Self> {
-        let cannot_save = || format!("cannot save the book {}", path.display());
-        let _lock = lock(path).with_context(cannot_save)?;
+    pub(super) fn update(path: &Path, change: impl FnOnce(&mut Self)) -> Result<Self, FileError> {
+        let cannot_save = |error| FileProblem::Io(error).during("save the book", path);
+        let _lock = lock(path).map_err(cannot_save)?;
         let mut book = Self::load(path)?;
         change(&mut book);
-        replace_file(path, &book.encode()).with_context(cannot_save)?;
+        replace_file(path, &book.encode()).map_err(cannot_save)?;
         Ok(book)
     }
 
-    /// Saves these pages, keeping whatever else the file has, and its counts of games.
-    pub fn merge_into(&self, path: &Path) -> Result<()> {
+    /// Saves these entries, keeping whatever else the file has, and its counts of games.
+    pub fn merge_into(&self, path: &Path) -> Result<(), FileError> {
         let merge = |saved: &mut Self| {
-            for (&board, &page) in &self.pages {
-                let games = saved.pages.get(&board).map_or(page.games, |saved| saved.games);
-                saved.pages.insert(board, Page { games, ..page });
+            for (&board, &entry) in &self.entries {
+                let games = saved.entries.get(&board).map_or(entry.games, |saved| saved.games);
+                saved.entries.insert(board, Entry { games, ..entry });
             }
         };
         Self::update(path, merge).map(drop)
@@ -60,45 +58,48 @@ impl Book {
 
     pub(super) fn body(&self) -> Vec<u8> {
         let mut body = Vec::new();
-        for (board, page) in &self.pages {
-            let (square, score) = page
-                .exit
-                .map_or((NO_EXIT, 0), |(square, score)| (square.index() as u8, score.0 as i16));
-            let depth = if let Reach::Plies(plies) = page.reach { plies as u8 } else { EXACT };
+        for (board, entry) in &self.entries {
+            let (square, score) = entry
+                .leaf
+                .map_or((NO_LEAF, 0), |(square, score)| (square.index() as u8, score.0 as i16));
+            let depth = if let Horizon::Plies(plies) = entry.horizon { plies as u8 } else { EXACT };
             body.extend(board.mover.0.to_le_bytes());
             body.extend(board.opponent.0.to_le_bytes());
             body.extend(score.to_le_bytes());
             body.extend([square, depth]);
-            body.extend(page.games.to_le_bytes());
+            body.extend(entry.games.to_le_bytes());
         }
         body
     }
 
-    fn decode(bytes: &[u8]) -> Result<Self> {
-        Self::from_body(ENVELOPE.open(bytes)?)
+    fn decode(bytes: &[u8]) -> Result<Self, FileProblem> {
+        Self::from_body(ENVELOPE.open(bytes)?.1)
     }
 
-    fn from_body(body: &[u8]) -> Result<Self> {
-        ensure!(body.len().is_multiple_of(PAGE_BYTES), "it ends in the middle of a position");
+    fn from_body(body: &[u8]) -> Result<Self, FileProblem> {
+        FileProblem::unless(
+            body.len().is_multiple_of(ENTRY_BYTES),
+            "it ends in the middle of a position",
+        )?;
         let mut book = Self::default();
-        for (number, bytes) in body.chunks_exact(PAGE_BYTES).enumerate() {
+        for (number, bytes) in body.chunks_exact(ENTRY_BYTES).enumerate() {
             let board = Board::from_bits(
                 u64::from_le_bytes(field(bytes, 0)),
                 u64::from_le_bytes(field(bytes, 8)),
             );
             let score = Score(i16::from_le_bytes(field(bytes, 16)).into());
-            let exit = Square::new(bytes[18].into());
+            let leaf = Square::new(bytes[18].into());
             let sound = (board.mover & board.opponent).is_empty()
-                && score.0.abs() <= Score::WIPE_OUT
-                && exit.is_none_or(|square| board.moves().contains(square));
-            ensure!(sound, "position {} is impossible", number + 1);
-            let reach =
-                if bytes[19] == EXACT { Reach::Exact } else { Reach::Plies(bytes[19].into()) };
-            book.pages.insert(
+                && score.abs() <= Score::WIPE_OUT
+                && leaf.is_none_or(|square| board.moves().contains(square));
+            FileProblem::unless(sound, format_args!("position {} is impossible", number + 1))?;
+            let horizon =
+                if bytes[19] == EXACT { Horizon::Exact } else { Horizon::Plies(bytes[19].into()) };
+            book.entries.insert(
                 board,
-                Page {
-                    exit: exit.map(|square| (square, score)),
-                    reach,
+                Entry {
+                    leaf: leaf.map(|square| (square, score)),
+                    horizon,
                     games: u32::from_le_bytes(field(bytes, 20)),
                 },
             );
@@ -127,35 +128,35 @@ fn lock(book: &Path) -> io::Result<File> {
 mod tests {
     use super::*;
     use crate::board::sample;
-    use crate::engine::book::Valuer;
+    use crate::book::Negamax;
 
     const VERSION_1: &[u8] = b"MONTBOOK\x01\0\0\0\0\0\0\x10\x08\0\0\0\0\0\0\x08\x10\0\0\0\x9c\xff\x25\x0c\x03\0\0\0\xb6\x25\x50\xd6";
 
     #[test]
     fn a_version_1_file_opens_and_is_written_back_unchanged() {
         let book = Book::decode(VERSION_1).unwrap();
-        let page = Page {
-            exit: Some(("f5".parse().unwrap(), Score(-100))),
-            reach: Reach::Plies(12),
+        let entry = Entry {
+            leaf: Some(("f5".parse().unwrap(), Score(-100))),
+            horizon: Horizon::Plies(12),
             games: 3,
         };
-        assert_eq!(book.pages[&Board::START], page);
+        assert_eq!(book.entries[&Board::START], entry);
         assert_eq!(book.encode(), VERSION_1);
     }
 
-    #[test]
-    fn mangled_pages_are_refused_or_give_legal_moves() {
-        let first_pages = Book::embedded()
-            .pages
-            .into_iter()
-            .filter(|(board, _)| board.empties().len() > 57)
-            .collect();
-        let bytes = Book { pages: first_pages }.encode();
-        for body in sample::mangled(vec![ENVELOPE.open(&bytes).unwrap().to_vec()]) {
-            for known in Book::from_body(&body)
-                .iter()
-                .flat_map(|book| Valuer::new(book).moves(Board::START, Score(0)))
-            {
+    fn first_plies() -> Vec<u8> {
+        let mut book = Book::embedded();
+        book.entries.retain(|board, _| board.empties().len() > 57);
+        book.body()
+    }
+
+    proptest::proptest! {
+        #![proptest_config(sample::seeded())]
+
+        #[test]
+        fn mangled_entries_are_refused_or_give_legal_moves(body in sample::mangled([first_plies()])) {
+            let book = Book::from_body(&body).unwrap_or_default();
+            for known in Negamax::new(&book).moves(Board::START, Score(0)) {
                 assert!(Board::START.moves().contains(known.square));
             }
         }

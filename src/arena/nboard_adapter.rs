@@ -4,10 +4,10 @@
 
 use std::time::{Duration, Instant};
 
-use super::process::Process;
-use super::seat::{
-    Caveat, Fault, Introduction, LastOutput, Reply, Seat, Terms, Turn, seconds_down, seconds_up,
+use super::adapter::{
+    Adapter, Caveat, Fault, Introduction, LastOutput, Reply, Terms, Turn, seconds_down, seconds_up,
 };
+use super::process::Process;
 use crate::board::Color;
 use crate::formats::{Record, TimeControl, excerpt, ggf, plain_text};
 
@@ -15,7 +15,7 @@ use crate::formats::{Record, TimeControl, excerpt, ggf, plain_text};
 pub const TIMED_DEPTH: u32 = 60;
 const UNTIMED_DEPTH: u32 = 12;
 
-pub struct NBoardSeat {
+pub struct NBoardAdapter {
     process: Process,
     /// NBoard and NTest take a dot in a clock for the end of a count of days.
     fractional_clock: bool,
@@ -25,7 +25,7 @@ pub struct NBoardSeat {
     pings: u64,
 }
 
-impl NBoardSeat {
+impl NBoardAdapter {
     pub fn new(process: Process, fractional_clock: bool) -> Self {
         Self { process, fractional_clock, name: String::new(), depth: None, pings: 0 }
     }
@@ -55,7 +55,7 @@ impl NBoardSeat {
     }
 }
 
-impl Seat for NBoardSeat {
+impl Adapter for NBoardAdapter {
     fn greet(&mut self, asked: Terms, deadline: Instant) -> Result<Introduction, Fault> {
         self.process.send("nboard 2")?;
         self.tell_depth(self.terms_for(asked).0.depth)?;

@@ -5,12 +5,12 @@ use super::last_move::last_flip_count;
 use crate::board::stability::stable_discs;
 use crate::board::{Board, Square, SquareSet};
 
-/// Made by [`Kernel::hold`].
-pub trait HeldBoard: Copy {
+/// Made by [`Kernel::load`].
+pub trait LoadedBoard: Copy {
     /// A square, in the form in which its tables are quickest to reach.
-    type Spot: Copy + PartialEq;
+    type SquareRef: Copy + PartialEq;
 
-    fn spot(square: Square) -> Self::Spot;
+    fn square_ref(square: Square) -> Self::SquareRef;
 
     fn board(self) -> Board;
 
@@ -19,13 +19,13 @@ pub trait HeldBoard: Copy {
     fn moves(self) -> SquareSet;
 
     /// The board after a move that is known to be legal.
-    fn played(self, spot: Self::Spot) -> Self;
+    fn played(self, square_ref: Self::SquareRef) -> Self;
 
     /// The board after a move on an empty square, if it is legal.
-    fn played_if_legal(self, spot: Self::Spot) -> Option<Self>;
+    fn played_if_legal(self, square_ref: Self::SquareRef) -> Option<Self>;
 
     /// How many discs the mover flips on the only empty square.
-    fn last_flip_count(self, spot: Self::Spot) -> i32;
+    fn last_flip_count(self, square_ref: Self::SquareRef) -> i32;
 
     /// Some of the mover's discs that are certain to stay the mover's. Every kernel finds the same.
     fn stable_discs(self) -> SquareSet;
@@ -48,11 +48,11 @@ pub static NEIGHBOURS: [SquareSet; 64] = {
     all
 };
 
-impl<K: Kernel> HeldBoard for PlainBoard<K> {
-    type Spot = Square;
+impl<K: Kernel> LoadedBoard for PlainBoard<K> {
+    type SquareRef = Square;
 
     #[inline(always)]
-    fn spot(square: Square) -> Square {
+    fn square_ref(square: Square) -> Square {
         square
     }
 

@@ -12,7 +12,7 @@ use super::screen::{self, color_name, disc};
 use crate::board::{Color, Game, IllegalMove, Move};
 use crate::cli::options::EngineOptions;
 use crate::cli::output::{note_line, say, spell_score};
-use crate::engine::{Answer, Engine, Level, Limits, Request, Task};
+use crate::engine::{Analysis, Engine, Level, Task};
 use crate::formats::{Record, excerpt, ggf};
 
 const COMMANDS: &str =
@@ -24,10 +24,9 @@ pub enum Opponent {
     Remote(Link),
 }
 
-pub struct Sitting {
+pub struct Session {
     engine: Engine,
     level: Level,
-    limits: Limits,
     opponent: Opponent,
     game: Game,
     /// The user's colour, unless two people share the terminal.
@@ -42,7 +41,7 @@ pub struct Sitting {
     quitting: bool,
 }
 
-impl Sitting {
+impl Session {
     pub fn new(
         engine: Engine,
         options: &EngineOptions,
@@ -54,7 +53,6 @@ impl Sitting {
         Self {
             engine,
             level: options.level,
-            limits: options.limits.limits(),
             own: if matches!(opponent, Opponent::SameTerminal) { Color::Black } else { own },
             opponent,
             game,
@@ -189,8 +187,9 @@ impl Sitting {
         }
     }
 
-    fn ask(&mut self, task: Task, level: Level) -> Answer {
-        self.engine.answer(Request::new(task, self.game.clone(), level, self.limits), |_| {})
+    fn ask(&mut self, task: Task, level: Level) -> Analysis {
+        self.engine.set_level(level);
+        self.engine.search(task, &self.game)
     }
 
     fn computer_moves(&mut self) {
@@ -303,7 +302,7 @@ impl Sitting {
     fn begin_game(&mut self) {
         (self.earlier_wins, self.game) = (self.wins(), Game::default());
         self.noted_nodes = self.noted_nodes.map(|_| 0);
-        self.engine.ask(Request::plain(Task::NewGame, Game::default()), |_| {});
+        self.engine.new_game();
     }
 
     /// Back to the last position in which a person at this terminal chose a move.

@@ -1,7 +1,7 @@
 //! The exact search of the last dozen empty squares, where ordering must cost almost nothing.
 //!
-//! It answers one question: whether the mover can reach a [`Target`]. Finding out by how much
-//! would spare the search above it no work.
+//! It answers one question: whether the mover can reach a [`Target`]. A fail-soft
+//! score would save the search above it no work.
 
 mod cache;
 mod last_four;
@@ -12,9 +12,10 @@ use arrayvec::ArrayVec;
 
 pub use cache::Cache;
 
-use crate::board::kernel::{HeldBoard, Kernel, NEIGHBOURS};
+use crate::board::kernel::{Kernel, LoadedBoard, NEIGHBOURS};
 use crate::board::{Board, Square, SquareSet};
-use cache::{Question, Verdicts};
+use crate::eval::Score;
+use cache::{Key, ReadyCache};
 
 /// The counts of empty squares that this solver takes. Above them, ordering by evaluation pays.
 pub const EMPTIES: RangeInclusive<u32> = 3..=12;
@@ -42,19 +43,19 @@ static SQUARE_COSTS: [u8; 64] = {
 pub struct Target(i32);
 
 impl Target {
-    /// The least that scores more than `alpha` discs.
+    /// The least that scores more than `alpha`.
     #[inline(always)]
-    pub fn above(alpha: i32) -> Self {
-        Self(((alpha + 66) >> 1).clamp(0, 65))
+    pub fn above(alpha: Score) -> Self {
+        Self(((alpha.0.div_euclid(Score::DISC) + 66) >> 1).clamp(0, 65))
     }
 
-    /// What a verdict proves of the score: a lower bound if `reached`, otherwise an upper one.
+    /// What the answer proves of the score: a lower bound if `reached`, otherwise an upper one.
     #[inline(always)]
-    pub fn bound(self, reached: bool) -> i32 {
-        2 * (self.0 - i32::from(!reached)) - 64
+    pub fn bound(self, reached: bool) -> Score {
+        Score::from_discs(2 * (self.0 - i32::from(!reached)) - 64)
     }
 
-    /// What the other side needs in order to thwart it.
+    /// What the other side needs in order to keep the mover below it.
     #[inline(always)]
     fn reply(self) -> Self {
         Self(65 - self.0)
@@ -62,33 +63,33 @@ impl Target {
 
     #[inline(always)]
     fn is_met_by(self, finished: Board) -> bool {
-        finished.final_score() >= self.bound(true)
+        Score::from_discs(finished.final_score()) >= self.bound(true)
     }
 }
 
 /// Returns whether the mover can reach `target`, and the number of positions visited.
 #[inline(always)]
 pub fn solve<K: Kernel>(kernel: K, cache: &mut Cache, board: Board, target: Target) -> (bool, u64) {
-    let mut solver = Solver { kernel, verdicts: cache.verdicts(), nodes: 0 };
+    let mut solver = Solver { kernel, cache: cache.ready(), nodes: 0 };
     (solver.search(board, kernel.moves(board), target), solver.nodes)
 }
 
 /// Whether the opponent's stable discs put `target` out of reach.
 #[inline(always)]
-pub fn is_lost(board: impl HeldBoard, empties: u32, target: Target) -> bool {
+pub fn stability_cutoff(board: impl LoadedBoard, empties: u32, target: Target) -> bool {
     let Target(needed) = target.reply();
-    // Counting pays only if the opponent has discs to spare, as some are never stable.
+    // Some discs are never stable, so counting pays only if the opponent has more than enough.
     let spare = board.board().opponent.len() as i32 - needed;
     spare >= empties as i32 + 4 && board.passed().stable_discs().len() as i32 >= needed
 }
 
 struct Solver<'a, K> {
     kernel: K,
-    verdicts: Verdicts<'a>,
+    cache: ReadyCache<'a>,
     nodes: u64,
 }
 
-type Spot<K> = <<K as Kernel>::Held as HeldBoard>::Spot;
+type SquareRef<K> = <<K as Kernel>::Loaded as LoadedBoard>::SquareRef;
 
 impl<K: Kernel> Solver<'_, K> {
     #[inline(always)]
@@ -96,9 +97,9 @@ impl<K: Kernel> Solver<'_, K> {
         let empties = board.empties();
         match empties.len() {
             SORTED_EMPTIES.. => self.sorted(board, moves, target),
-            5.. => self.unsorted(self.kernel.hold(board), moves, target),
-            4 => self.four(self.kernel.hold(board), empties, target),
-            _ => self.three(self.kernel.hold(board), empties, target),
+            5.. => self.unsorted(self.kernel.load(board), moves, target),
+            4 => self.four(self.kernel.load(board), empties, target),
+            _ => self.three(self.kernel.load(board), empties, target),
         }
     }
 
@@ -115,13 +116,13 @@ impl<K: Kernel> Solver<'_, K> {
 
     /// Five or six empty squares.
     #[inline(always)]
-    fn unsorted(&mut self, board: K::Held, moves: SquareSet, target: Target) -> bool {
+    fn unsorted(&mut self, board: K::Loaded, moves: SquareSet, target: Target) -> bool {
         self.kernel.enter(
             #[inline(always)]
             move || {
                 self.nodes += 1;
                 let empties = board.board().empties();
-                if is_lost(board, empties.len(), target) {
+                if stability_cutoff(board, empties.len(), target) {
                     return false;
                 }
                 if moves.is_empty() {
@@ -131,12 +132,12 @@ impl<K: Kernel> Solver<'_, K> {
                 while !untried.is_empty() {
                     let square = likeliest(untried, empties);
                     untried = untried ^ SquareSet::of(square);
-                    let child = board.played(K::Held::spot(square));
-                    let thwarted = match empties.len() {
+                    let child = board.played(K::Loaded::square_ref(square));
+                    let reply_reached = match empties.len() {
                         5 => self.four(child, empties ^ SquareSet::of(square), target.reply()),
                         _ => self.unsorted(child, child.moves(), target.reply()),
                     };
-                    if !thwarted {
+                    if !reply_reached {
                         return true;
                     }
                 }
@@ -151,31 +152,31 @@ impl<K: Kernel> Solver<'_, K> {
             #[inline(always)]
             move || {
                 self.nodes += 1;
-                if is_lost(self.kernel.hold(board), board.empties().len(), target) {
+                if stability_cutoff(self.kernel.load(board), board.empties().len(), target) {
                     return false;
                 }
                 if moves.is_empty() {
                     return self.after_pass(board, target);
                 }
-                let question = Question::new(board, target);
-                if let Some(verdict) = self.verdicts.find(question) {
-                    return verdict;
+                let key = Key::new(board, target);
+                if let Some(reached) = self.cache.find(key) {
+                    return reached;
                 }
-                let verdict = self.fastest_first(board, moves, target);
-                self.verdicts.store(question, verdict);
-                verdict
+                let reached = self.fastest_first(board, moves, target);
+                self.cache.store(key, reached);
+                reached
             },
         )
     }
 
-    /// Tries first the moves that leave the fewest replies.
+    /// Tries first the moves that leave the fewest replies, as in Gunnar Andersson's Zebra.
     #[inline(always)]
     fn fastest_first(&mut self, board: Board, moves: SquareSet, target: Target) -> bool {
-        let (held, empties) = (self.kernel.hold(board), board.empties());
+        let (loaded, empties) = (self.kernel.load(board), board.empties());
         // Making the moves in a loop of their own lets the processor overlap more of them.
-        let mut children = ArrayVec::<K::Held, 16>::new();
+        let mut children = ArrayVec::<K::Loaded, 16>::new();
         for square in moves {
-            children.push(held.played(K::Held::spot(square)));
+            children.push(loaded.played(K::Loaded::square_ref(square)));
         }
         // A key is a move's cost, then its place in the list.
         let (mut replies, mut keys) = ([SquareSet::EMPTY; 16], [u16::MAX; 16]);
@@ -184,7 +185,7 @@ impl<K: Kernel> Solver<'_, K> {
         for (place, child) in children.iter().enumerate() {
             let place = place % 16;
             if children_are_sorted {
-                self.kernel.prefetch(self.verdicts.slot(Question::new(child.board(), target)));
+                self.kernel.prefetch(self.cache.slot(Key::new(child.board(), target)));
             }
             replies[place] = child.moves();
             keys[place] =
@@ -193,11 +194,11 @@ impl<K: Kernel> Solver<'_, K> {
         }
         for _ in 0..children.len() {
             let place = usize::from(key % 16);
-            let thwarted = match children_are_sorted {
+            let reply_reached = match children_are_sorted {
                 true => self.sorted(children[place].board(), replies[place], target.reply()),
                 false => self.unsorted(children[place], replies[place], target.reply()),
             };
-            if !thwarted {
+            if !reply_reached {
                 return true;
             }
             key = next_above(key, &keys);
@@ -219,8 +220,8 @@ fn preferred(squares: SquareSet, wanted: SquareSet) -> SquareSet {
     if (squares & wanted).is_empty() { squares } else { squares & wanted }
 }
 
-/// The one of `squares` to try next, judged without making a move. A lone empty square goes
-/// first, as it opens nothing to the opponent.
+/// The one of `squares` to try next, judged without making a move. A square without an empty
+/// neighbour goes first, as the opponent cannot answer beside it. This stands in for parity.
 #[inline(always)]
 fn likeliest(squares: SquareSet, empties: SquareSet) -> Square {
     let lone = preferred(squares, !empties.neighbours());

@@ -1,18 +1,18 @@
-//! Seats one of Montano's own levels.
+//! Drives one of Montano's own levels.
 
 use std::time::Instant;
 
-use super::seat::{Fault, Reply, Seat, Terms, Turn};
+use super::adapter::{Adapter, Fault, Reply, Terms, Turn};
 use crate::engine::{Clock, Executor, Level, Limits, Request, Task};
 use crate::search::Control;
 
 /// Thinks on the referee's own thread: a hand-over would cost more than a fast level's move.
-pub struct LevelSeat {
+pub struct LevelAdapter {
     pub level: Level,
     pub executor: Executor,
 }
 
-impl Seat for LevelSeat {
+impl Adapter for LevelAdapter {
     fn begin_game(&mut self, _terms: Terms, seed: u64, _deadline: Instant) -> Result<(), Fault> {
         self.executor.new_game(seed);
         Ok(())

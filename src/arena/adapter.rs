@@ -129,7 +129,7 @@ impl Cancel {
 }
 
 /// A running player. Only `choose` is on its clock.
-pub trait Seat: Send {
+pub trait Adapter: Send {
     /// Comes once, before everything else.
     fn greet(&mut self, _asked: Terms, _deadline: Instant) -> Result<Introduction, Fault> {
         Ok(Introduction::default())

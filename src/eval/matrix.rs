@@ -1,4 +1,4 @@
-//! Small linear systems.
+//! Small linear systems, for the regressions of calibration and of ratings.
 
 /// The inverse of a symmetric, positive definite matrix, which needs no pivoting.
 pub fn inverse(mut matrix: Vec<Vec<f64>>) -> Vec<Vec<f64>> {

@@ -4,14 +4,14 @@
 
 use std::time::{Duration, Instant};
 
-use super::process::Process;
-use super::seat::{
-    Caveat, Fault, Introduction, LastOutput, Reply, Seat, Terms, Turn, seconds_down, seconds_up,
+use super::adapter::{
+    Adapter, Caveat, Fault, Introduction, LastOutput, Reply, Terms, Turn, seconds_down, seconds_up,
 };
+use super::process::Process;
 use crate::board::Move;
 use crate::formats::excerpt;
 
-pub struct GtpSeat {
+pub struct GtpAdapter {
     process: Process,
     /// GTP itself has only whole seconds.
     fractional_clock: bool,
@@ -20,7 +20,7 @@ pub struct GtpSeat {
     known_moves: usize,
 }
 
-impl GtpSeat {
+impl GtpAdapter {
     pub fn new(process: Process, fractional_clock: bool) -> Self {
         Self { process, fractional_clock, refuses_clock: false, known_moves: 0 }
     }
@@ -59,7 +59,7 @@ impl GtpSeat {
     }
 }
 
-impl Seat for GtpSeat {
+impl Adapter for GtpAdapter {
     fn greet(&mut self, asked: Terms, deadline: Instant) -> Result<Introduction, Fault> {
         let introduction = Introduction {
             name: self.offer("name", deadline)?.unwrap_or_default(),

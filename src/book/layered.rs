@@ -2,15 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
 use fastrand::Rng;
 
-use super::tree::Page;
-use super::{Book, BookLine, BookMove, Valuer};
-use crate::board::{Board, Move, Position};
-use crate::engine::Request;
+use super::tree::Entry;
+use super::{Book, BookLine, BookMove, Negamax};
+use crate::board::{Board, Game, Move, Position};
 use crate::eval::Score;
-use crate::search::{Control, Reach, Searcher};
+use crate::formats::{FileError, FileProblem};
+use crate::search::{Control, Horizon, Searcher};
 
 /// Moves within this much of the best are played equally often.
 const VARIETY: i32 = Score::DISC / 2;
@@ -29,13 +28,31 @@ pub enum BookChoice {
     File(PathBuf),
 }
 
-pub struct Library {
+impl BookChoice {
+    /// Where nothing can be learned, a file that does not exist is a mistyped name.
+    pub fn require_file(&self) -> Result<(), FileError> {
+        let Self::File(path) = self else { return Ok(()) };
+        path.metadata()
+            .map(drop)
+            .map_err(|error| FileProblem::Io(error).during("read the book", path))
+    }
+}
+
+/// The plies to which the positions of a learned game are searched.
+#[derive(Clone, Copy)]
+pub enum LearningDepth {
+    Fixed(u32),
+    /// Within `LEARN_DEPTHS`, and no fewer than the book had.
+    Near(u32),
+}
+
+pub struct LayeredBook {
     book: Book,
     path: Option<PathBuf>,
 }
 
-impl Library {
-    pub fn open(choice: &BookChoice) -> Result<Self> {
+impl LayeredBook {
+    pub fn open(choice: &BookChoice) -> Result<Self, FileError> {
         Ok(match choice {
             BookChoice::None => Self { book: Book::default(), path: None },
             BookChoice::Embedded => Self { book: Book::embedded(), path: None },
@@ -52,12 +69,12 @@ impl Library {
 
     /// Best first. `contempt` is what a proven draw is worth to Black.
     pub fn moves(&self, position: Position, contempt: Score) -> Vec<BookMove> {
-        Valuer::new(&self.book).moves(position.board, Score(contempt.0 * position.turn.sign()))
+        Negamax::new(&self.book).moves(position.board, Score(contempt.0 * position.turn.sign()))
     }
 
     /// The line of each of these moves, up to the move that leaves the book.
     pub fn lines(&self, position: Position, contempt: Score, moves: &[BookMove]) -> Vec<BookLine> {
-        let mut valuer = Valuer::new(&self.book);
+        let mut negamax = Negamax::new(&self.book);
         let mut line_of = |&known: &BookMove| {
             let (mut position, mut moves, mut next) = (position, Vec::new(), Some(known));
             while let Some(step) = next {
@@ -71,7 +88,7 @@ impl Library {
                     position = passed;
                 }
                 let draw = Score(contempt.0 * position.turn.sign());
-                next = valuer.moves(position.board, draw).first().copied();
+                next = negamax.moves(position.board, draw).first().copied();
             }
             BookLine { known, moves }
         };
@@ -83,7 +100,7 @@ impl Library {
         &self,
         position: Position,
         contempt: Score,
-        goal: Reach,
+        goal: Horizon,
         rng: &mut Rng,
     ) -> Option<BookMove> {
         let mut moves = self.moves(position, contempt);
@@ -102,16 +119,17 @@ impl Library {
     pub fn learn(
         &mut self,
         path: &Path,
-        request: &Request,
+        game: &Game,
+        depth: LearningDepth,
         searcher: &mut Searcher,
         control: &Control,
         on_position: &mut dyn FnMut(usize, usize),
-    ) -> Result<()> {
-        let limits = request.limits;
-        let depth = limits
-            .depth
-            .unwrap_or(limits.midgame_depth.unwrap_or(0).clamp(LEARN_DEPTHS.0, LEARN_DEPTHS.1));
-        let boards = request.game.positions().iter().map(|position| position.board.canonical());
+    ) -> Result<(), FileError> {
+        let plies = match depth {
+            LearningDepth::Fixed(plies) => plies,
+            LearningDepth::Near(plies) => plies.clamp(LEARN_DEPTHS.0, LEARN_DEPTHS.1),
+        };
+        let boards = game.positions().iter().map(|position| position.board.canonical());
         let boards: Vec<Board> = boards
             .filter(|board| !board.moves().is_empty() && board.empties().len() >= LEARN_EXACT)
             .collect();
@@ -121,28 +139,34 @@ impl Library {
         for (done, &board) in boards.iter().rev().enumerate() {
             on_position(done, boards.len());
             let mut goal = if board.empties().len() == LEARN_EXACT {
-                Reach::Exact
+                Horizon::Exact
             } else {
-                Reach::of_depth(depth, board)
+                Horizon::of_depth(plies, board)
             };
-            // A page keeps its depth, unless the user has forbidden so deep a search.
-            let before = book.pages.get(&board).map(|page| page.reach);
-            if limits.depth.is_none() {
+            // An entry keeps its depth, unless the user has forbidden so deep a search.
+            let before = book.entries.get(&board).map(|entry| entry.horizon);
+            if matches!(depth, LearningDepth::Near(_)) {
                 goal = goal.max(before.unwrap_or(goal));
             }
             if book.needs_search(board) || before < Some(goal) {
-                book.search_page(board, goal, searcher, control);
+                book.search_entry(board, goal, searcher, control);
             }
-            // Only a search that was stopped leaves the page wanting.
+            // Only a search that was stopped leaves the entry wanting.
             if book.needs_search(board) {
-                book.search_page(board, Reach::Plies(HURRIED_DEPTH), searcher, &Control::default());
+                book.search_entry(
+                    board,
+                    Horizon::Plies(HURRIED_DEPTH),
+                    searcher,
+                    &Control::default(),
+                );
             }
         }
 
         let own = Book::update(path, |own| {
             for board in boards {
-                let games = own.pages.get(&board).map_or(0, |page| page.games).saturating_add(1);
-                own.pages.insert(board, Page { games, ..book.pages[&board] });
+                let games =
+                    own.entries.get(&board).map_or(0, |entry| entry.games).saturating_add(1);
+                own.entries.insert(board, Entry { games, ..book.entries[&board] });
             }
         })?;
         self.book = over_embedded(own);
@@ -152,6 +176,6 @@ impl Library {
 
 fn over_embedded(own: Book) -> Book {
     let mut book = Book::embedded();
-    book.pages.extend(own.pages);
+    book.entries.extend(own.entries);
     book
 }

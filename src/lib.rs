@@ -1,0 +1,66 @@
+//! Montano, an Othello (Reversi) engine, with its weights and opening book inside.
+//!
+//! A [`Game`] holds a start [`Position`] and legal [`Move`]s. An [`Engine`] chooses moves for it,
+//! scores them, solves endgames and reviews whole games.
+//!
+//! ```
+//! use montano::{Engine, Game, Level, Limits};
+//!
+//! let mut game: Game = "f5 d6 c3".parse()?;
+//! let mut engine = Engine::builder().level(Level::Master).limits(Limits::depth(4)).build()?;
+//! while let Some(best) = engine.best_move(&game) {
+//!     game.play(best)?;
+//! }
+//! println!("Black leads by {} discs", game.position().black_score());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`GameReader`] reads games in all common formats, and [`GameWriter`] writes them.
+//!
+//! Row 1 is at the top of the board, and Black starts on d5 and e4. A [`Score`] counts discs for
+//! the side to move. The library never prints, exits or handles a signal.
+//!
+//! The default feature `cli` holds the `montano` command. A program that needs only the library
+//! sets `default-features = false`.
+
+#![warn(missing_docs)]
+// Much of what the library's modules offer is for the protocols, matches and training alone.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+#[cfg(feature = "cli")]
+mod arena;
+mod board;
+mod book;
+#[cfg(feature = "cli")]
+mod cli;
+mod engine;
+mod eval;
+mod formats;
+#[cfg(feature = "cli")]
+mod protocol;
+mod search;
+#[cfg(feature = "cli")]
+mod train;
+
+pub use board::{
+    Color, Game, IllegalMove, Move, OverlappingDiscs, ParseMoveError, Position, Square, SquareSet,
+    Squares,
+};
+pub use engine::{
+    Analysis, Engine, EngineBuilder, EngineError, Level, Limits, MoveReview, Progress, Stopper,
+    UnknownLevel,
+};
+pub use eval::Score;
+pub use formats::{
+    FileError, FileProblem, Format, GameReader, GameWriter, Losses, Outcome, ReadError, Record,
+};
+pub use search::Line;
+
+/// The `montano` command itself. It is not part of the library's interface.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::main as run_command_line;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct ManualExamples;

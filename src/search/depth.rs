@@ -1,0 +1,37 @@
+//! How far below a node the search still looks.
+
+use crate::board::Board;
+
+/// A pass costs no ply, so a search that reaches the end of the game does so from every node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Depth {
+    /// Never more than the empty squares.
+    pub plies: u32,
+    /// Whether the plies reach the end of the game.
+    pub solving: bool,
+}
+
+/// The least depth from which some technique repays its cost.
+#[derive(Clone, Copy)]
+pub struct MinDepth {
+    pub midgame: u32,
+    pub solving: u32,
+}
+
+impl Depth {
+    #[inline(always)]
+    pub fn new(plies: u32, board: Board) -> Self {
+        Self { plies, solving: plies == board.empties().len() }
+    }
+
+    /// The depth after a move.
+    #[inline(always)]
+    pub fn child(self) -> Self {
+        Self { plies: self.plies - 1, ..self }
+    }
+
+    #[inline(always)]
+    pub fn reaches(self, least: MinDepth) -> bool {
+        self.plies >= if self.solving { least.solving } else { least.midgame }
+    }
+}
