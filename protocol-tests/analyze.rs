@@ -79,3 +79,29 @@ fn a_game_that_stops_early_shows_its_result() {
     let report = feed("analyze - --depth 1", "[Result \"0-1\"]\n1. f5 d6 0-1").text();
     assert!(report.contains("Black against White, Black resigned or lost on time"), "{report}");
 }
+
+#[test]
+fn the_moves_that_were_dealt_are_nobodys_mistakes() {
+    let folder = Folder::new();
+    folder.feed("play --practice xot --seed 1", "save dealt.txt\n").text();
+    let given = |arguments: &str| {
+        let moves = folder.run(&format!("analyze {arguments} --depth 4 --json")).json();
+        moves.iter().filter(|judged| judged["given"] == true).count()
+    };
+    assert_eq!(
+        [given("dealt.txt"), given("dealt.txt --given 0"), given("f5d6c3d3c4f4f6f3e6")],
+        [8, 0, 0]
+    );
+    assert!(!folder.run("analyze dealt.txt --depth 4").text().contains("Mistake"));
+}
+
+#[test]
+fn master_judges_unless_a_level_is_typed_and_says_what_is_exact() {
+    let folder = Folder::new();
+    let mut command = folder.command(&format!("analyze {END} --depth 8"));
+    command.env("MONTANO_LEVEL", "easy");
+    assert!(finish(command, b"").text().contains("Judged by master. All scores are estimates."));
+    let report = folder.run(&format!("analyze {END}b2 --depth 10")).text();
+    assert!(report.contains("Scores are estimates up to move 50, and exact after it."));
+    assert!(folder.run("analyze f5d6 --level hard").text().contains("Judged by hard."));
+}

@@ -99,3 +99,90 @@ fn a_failed_save_is_reported() {
     let output = feed("--book missing/mine --depth 1", learn(PASS)).text();
     assert!(output.contains("status error: cannot save the book missing/mine"));
 }
+
+/// The moves of `book --show`, best first.
+fn shown(folder: &Folder, book: &str, position: &str) -> Vec<serde_json::Value> {
+    folder.run(&format!("book {book} --show '{position}' --json")).json()
+}
+
+fn size(folder: &Folder, arguments: &str) -> u64 {
+    folder.run(&format!("book {arguments} --depth 3 --json")).last_json()["positions"]
+        .as_u64()
+        .unwrap()
+}
+
+#[test]
+fn added_games_are_shown_with_their_counts_and_marked_in_hints() {
+    let folder = Folder::new();
+    folder.write("games", format!("{WIPE}\n{PASS}e3\n"));
+    assert_eq!(size(&folder, "mine --add games --moves 5"), 4 + 2 + 2);
+    let moves = shown(&folder, "mine", "d3c3b3");
+    let games =
+        |square: &str| moves.iter().find(|known| known["move"] == square).unwrap()["games"].clone();
+    assert!(games("d2") == 1 && games("b2") == 1 && moves.len() == 3);
+    assert_eq!(
+        moves.iter().filter(|known| known["leaves_book"] == true && known["depth"] == 3).count(),
+        1
+    );
+
+    let hints = folder.run("hint d3c3b3d2 -n 64 --depth 2 --book mine --json").json();
+    assert!(hints.iter().any(|hint| hint["move"] == "e1" && hint["book"] == true));
+    assert!(hints.iter().any(|hint| hint["book"] == false));
+    folder.run("hint --book mien").fails(1, "mien");
+
+    let before = folder.bytes("mine");
+    folder.write("games", "f5f4\nf5a1\n");
+    folder.run("book mine --add games").fails(1, "the book is unchanged");
+    assert_eq!(folder.bytes("mine"), before);
+}
+
+#[test]
+fn growth_starts_from_any_position_and_is_the_same_on_any_threads() {
+    let folder = Folder::new();
+    assert_eq!(size(&folder, "one --from buffalo --positions 60 --threads 1"), 60);
+    assert_eq!(size(&folder, "three --from buffalo --positions 60 --threads 3"), 60);
+    assert!(folder.bytes("one") == folder.bytes("three"));
+    assert!(shown(&folder, "one", "").is_empty() && shown(&folder, "one", "buffalo").len() > 1);
+
+    folder.write("games", format!("{WIPE}\n"));
+    assert_eq!(size(&folder, "popular --toward games --positions 20"), 20);
+    assert!(!shown(&folder, "popular", &WIPE[..16]).is_empty());
+}
+
+#[test]
+fn merged_books_have_the_positions_of_both() {
+    let folder = Folder::new();
+    size(&folder, "mine --from tiger --positions 10");
+    size(&folder, "other --from buffalo --positions 12");
+    let own = shown(&folder, "mine", "tiger");
+    assert_eq!(
+        [size(&folder, "mine --merge other"), size(&folder, "mine --merge other")],
+        [22, 22]
+    );
+    assert_eq!(shown(&folder, "mine", "buffalo"), shown(&folder, "other", "buffalo"));
+    assert_eq!(shown(&folder, "mine", "tiger"), own);
+}
+
+#[test]
+fn a_book_comes_back_from_edaxs_format_in_whole_discs() {
+    let folder = Folder::new();
+    size(&folder, "mine --positions 40");
+    size(&folder, "mine --export book.dat");
+    assert_eq!(size(&folder, "back --import book.dat"), 40);
+    let (own, back) = (shown(&folder, "mine", "f5"), shown(&folder, "back", "f5"));
+    assert_eq!(own.len(), back.len());
+    for known in own {
+        let copy = back.iter().find(|copy| copy["move"] == known["move"]).unwrap();
+        assert_eq!(copy["score"].as_f64(), known["score"].as_f64().map(f64::round));
+    }
+
+    let before = folder.bytes("back");
+    folder.write("cut.dat", &folder.bytes("book.dat")[..500]);
+    folder.run("book back --import cut.dat").fails(1, "cut short");
+    for taken in ["back", "book.dat"] {
+        folder.run(&format!("book mine --export {taken}")).fails(2, "exists already");
+    }
+    assert_eq!(size(&folder, "typed --add f5d6c3 --at 2"), 3);
+    folder.run("book book.dat --positions 50").fails(1, "Edax's format");
+    assert_eq!(folder.bytes("back"), before);
+}

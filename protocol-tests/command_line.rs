@@ -22,8 +22,10 @@ fn wrong_usage_names_the_option() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn more_hash_than_the_process_may_have_is_refused() {
+fn more_hash_or_threads_than_the_process_may_have_are_refused() {
     Folder::new().shell("ulimit -v 2000000; montano --hash 4000").fails(1, "--hash");
+    run("--hash 1048576").fails(1, "this machine has");
+    Folder::new().shell("ulimit -v 1000000; montano --threads 256 --hash 1").fails(1, "--threads");
 }
 
 #[test]
@@ -33,10 +35,11 @@ fn perft_gives_the_published_count() {
 }
 
 #[test]
-fn bench_counts_alike_on_every_kernel() {
+fn bench_gives_the_stated_count_on_every_kernel() {
     let nodes = |options| run(&format!("bench --json {options}")).last_json()["nodes"].as_u64();
     let count = nodes("");
-    assert!(count > Some(1_000_000));
+    // A change to the search or the weights changes this, and its commit states the new count.
+    assert_eq!(count, Some(9_954_141));
     assert_eq!(nodes("--kernel portable"), count);
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") {

@@ -17,7 +17,10 @@ fn every_way_to_write_a_position_gives_the_same_hints() {
         format!("{copied_board}{}", &cells[65..]),
     ];
     let folder = Folder::new();
-    let hints = |source: &str| folder.run(&format!("hint '{source}' -n 3 --depth 4")).text();
+    // A bare board has no opening's name.
+    let hints = |source: &str| {
+        folder.run(&format!("hint '{source}' -n 3 --depth 4")).text().replace(" (Diagonal)", "")
+    };
     let expected = hints(&moves);
     assert_eq!(expected.lines().count(), 5);
     for spelling in spellings {

@@ -50,7 +50,7 @@ fn every_listed_level_is_rated_and_plays_legally() {
     let (levels, positions) = (run("levels --json").json(), positions(6));
     assert_eq!(
         (levels.len(), &levels[0]["name"], &levels[0]["elo"]),
-        (32, &"easy".into(), &0.into())
+        (38, &"easy".into(), &0.into())
     );
     for level in levels {
         assert!(level["elo_error"].is_number(), "{level}");

@@ -10,7 +10,9 @@ use crate::support::*;
 fn pages() -> Vec<PathBuf> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let docs = root.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    docs.filter(|path| path.extension().unwrap() == "md").chain([root.join("README.md")]).collect()
+    docs.filter(|path| path.extension().is_some_and(|end| end == "md"))
+        .chain([root.join("README.md")])
+        .collect()
 }
 
 fn fits(pattern: &str, text: &str) -> bool {

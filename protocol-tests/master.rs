@@ -75,6 +75,18 @@ fn the_strongest_levels_do_not_walk_into_a_wipe_out() {
 }
 
 #[test]
+fn level_openings_score_near_zero_at_every_depth() {
+    let folder = Folder::new();
+    for moves in ["", "f5", "f5d6", "f5f6", "f5d6c3d3c4", "f5f6e6f4", "f5d6c5f4e3"] {
+        for depth in 1..=8 {
+            let hint = folder.run(&format!("hint '{moves}' -n 1 --depth {depth} --no-book --json"));
+            let score = hint.last_json()["score"].as_f64().unwrap();
+            assert!(score.abs() <= 3.0, "{moves} at depth {depth}: {score}");
+        }
+    }
+}
+
+#[test]
 fn a_forced_move_costs_only_a_few_nodes() {
     let game = ggf("5:00", "e6f4g3d6c7f7c5d7c4b8d8e7b6e3g7g5e2h2g4", "");
     for options in ["--move-time 1h", "--game-time 10h", "--level reve --move-time 1h"] {

@@ -102,6 +102,8 @@ fn the_log_has_the_true_terms_and_other_ones_are_refused() {
 fn another_book_is_refused_when_resuming_and_when_merging() {
     let folder = Folder::new();
     let command = "match 'master --book mine' easy --depth 1 --games 4 --resume";
+    folder.run(command.trim_end_matches("--resume")).fails(1, "cannot read the book mine");
+    folder.run("book mine --positions 1 --depth 1").text();
     folder.run(&format!("{command} --shard 1/2 --out first")).text();
     folder
         .feed("--book mine --depth 1", format!("set game {}\nlearn\n", ggf("0", PASS, "")))

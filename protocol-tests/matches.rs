@@ -129,7 +129,8 @@ fn a_node_limit_binds_every_level_and_repeats_its_games() {
     for note in objects.iter().filter(|object| object["move"].is_string()) {
         let total = note["total_nodes"].as_u64().unwrap();
         let before = totals.insert(format!("{} {}", note["game"], note["player"]), total);
-        assert!(total - before.unwrap_or(0) < 25_000, "{note}");
+        // A solution of the last dozen empty squares is never interrupted.
+        assert!(note["depth"] == "100%" || total - before.unwrap_or(0) < 25_000, "{note}");
     }
     assert!(totals.len() == 20 && totals.values().all(|&total| total > 25_000));
     assert_eq!(play(3), objects);

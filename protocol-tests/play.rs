@@ -79,3 +79,56 @@ fn an_illegal_remote_move_is_refused() {
     host.expect("error: the other side broke the rules");
     assert!(folder.read("montano-1.ggf").ends_with("B[F5];)\n"));
 }
+
+#[test]
+fn rules_redo_resign_depth_and_notes_work_during_a_game() {
+    let typed = "rules\nredo\ndepth 1\nnotes\nf5\nundo\nredo\nresign\nsave over.ggf\n";
+    let folder = Folder::new();
+    let output = folder.feed("play --level hard", typed).text();
+    for part in
+        ["Corners:", "There is no move to redo.", "depth    1  nodes", "Blue resigns.", "Red wins."]
+    {
+        assert!(output.contains(part), "{part}: {output}");
+    }
+    let saved = folder.run("convert over.ggf --to json").last_json();
+    assert!(saved["ending"] == "resignation" && saved["winner"] == "white", "{saved}");
+    assert!(folder.read("over.ggf").contains("B[F5]W["));
+}
+
+#[test]
+fn a_loaded_game_gives_the_person_the_move() {
+    let output = run("play --load f5 --level easy").text();
+    assert!(output.ends_with("Red to move>\n\n") && !output.contains("plays"), "{output}");
+    assert!(run("play --load f5 --level easy --side blue").text().contains("Red plays"));
+}
+
+#[test]
+fn an_error_quotes_a_file_name_as_it_was_typed() {
+    assert!(feed("play", "save missing/Black.ggf\n").text().contains("missing/Black.ggf"));
+}
+
+#[test]
+fn the_other_person_can_resign_and_leave() {
+    let (hosts_folder, guests_folder) = (Folder::new(), Folder::new());
+    let (mut host, address) = host(&hosts_folder);
+    let mut guest = guests_folder.start(&format!("play --connect {address}"));
+    host.send("f5");
+    guest.expect("Blue plays f5.");
+    guest.send("resign");
+    host.expect("Red resigns.");
+    guest.send("quit");
+    host.expect("The other player has left.");
+    assert_eq!(host.close().0, 0);
+}
+
+#[test]
+fn a_guest_of_version_1_hears_nothing_that_it_does_not_know() {
+    let folder = Folder::new();
+    let (mut host, address) = host(&folder);
+    let mut stream = TcpStream::connect(address).unwrap();
+    stream.write_all(b"montano-play 1\n").unwrap();
+    host.send("f5\nresign\nquit");
+    let heard: Vec<String> = BufReader::new(&stream).lines().map(Result::unwrap).collect();
+    assert!(heard[0] == "montano-play 1" && heard[1].starts_with("white (;"));
+    assert_eq!(heard[2..], ["move f5"]);
+}

@@ -88,3 +88,25 @@ fn a_script_gets_each_answer_before_it_sends_the_next_board() {
     solver.send("b3\n*");
     assert!(solver.close().1.contains(&Grid::after(&format!("{END}b3")).board_string()));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn ctrl_c_prints_what_is_known() {
+    let mut solver = start("solve - --json --threads 2 --hash 16");
+    solver.send(&format!("{}\n{}", ending(), Grid::after("f5d6").board_string()));
+    solver.expect("{");
+    // Fields 14 and 15 of a process's stat are its processor time, which shows that it searches.
+    let process = solver.child.id();
+    let ticks = || {
+        let stat = std::fs::read_to_string(format!("/proc/{process}/stat")).unwrap();
+        stat.split(' ').skip(13).take(2).map(|field| field.parse::<u64>().unwrap()).sum::<u64>()
+    };
+    let before = ticks();
+    while ticks() < before + 20 {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    Folder::new().shell(&format!("kill -INT {process}")).text();
+    assert!(solver.expect("{").contains("\"exact\":false"));
+    assert!(solver.line().starts_with("error: interrupted at position 2: best "));
+    assert_eq!(solver.close().0, 1);
+}

@@ -75,6 +75,24 @@ fn every_board_of_the_first_plies_gets_the_label_of_its_search() {
 }
 
 #[test]
+fn a_fit_of_the_heads_alone_learns_the_first_plies_and_leaves_the_later_ones() {
+    let folder = Folder::new();
+    folder.write("old", include_bytes!("../src/eval/learned/master.bin"));
+    folder.run("train selfplay --from-scratch --first-plies 2 --depth 1 --out first").text();
+    folder.run("train fit first --weights old --heads-only --epochs 1 --out new").text();
+    let scores = |moves: &str| {
+        ["old", "new"].map(|name| {
+            let hint = format!("hint {moves} --weights {name} --depth 1 --json");
+            folder.run(&hint).last_json()["score"].clone()
+        })
+    };
+    let (early, later) = (scores("f5"), scores("f5d6c3d3c4f4"));
+    assert!(early[0] != early[1] && later[0] == later[1], "{early:?} {later:?}");
+    let error_model = |name: &str| folder.bytes(name)[12..124].to_vec();
+    assert_eq!(error_model("old"), error_model("new"));
+}
+
+#[test]
 fn tuning_resumes_from_a_version_1_file_and_prints_parameters_that_the_engine_takes() {
     let folder = Folder::new();
     folder.write("run", r#"{"montano-tune": 1, "pairs": 2, "values": {"aspiration": 555.2}}"#);

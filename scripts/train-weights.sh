@@ -46,4 +46,42 @@ for number in $(seq ${#generations[@]}); do
     fi
     player=(--weights "$weights")
 done
-cp "$weights" "$folder/master.bin"
+
+# From here on the games also hunt for the network's errors. Each step takes a seed, then the games,
+# the exact empty squares, and the share of hunting games.
+hunt() {
+    montano train selfplay --weights "$weights" --out "$folder/games-$1.bin" --seed "$1" --depth 4 \
+        --games $(($2 * ${PERCENT:-100} / 100)) --solve "$3" --hunt "$4" "${starts[@]}"
+}
+# Takes a name for the result, the games to calibrate on, and what to fit.
+refine() {
+    local result=$folder/weights-$1.bin games=$folder/games-$2.bin
+    shift 2
+    if ! [ -e "$result" ]; then
+        montano train fit "$@" --weights "$weights" --out "$result.new"
+        montano train calibrate "$games" --weights "$result.new" "${calibration[@]}"
+        mv "$result.new" "$result"
+    fi
+    weights=$result
+}
+
+hunt 101 500000 12 20
+calibration=(--positions $((${PERCENT:-100} * 10)) --depth 10)
+refine 101 101 "$folder/games-101.bin" --epochs 3
+
+montano train selfplay --weights "$weights" --out "$folder/first.bin" --first-plies 7 --depth 14
+hunt 102 600000 13 12
+calibration=(--positions $((${PERCENT:-100} * 20)))
+refine 102 102 "$folder"/games-{101,102}.bin "$folder/first.bin" --epochs 6 --pace 60
+
+hunt 103 374708 14 10
+refine 103 103 "$folder"/games-{101..103}.bin "$folder/first.bin" --epochs 6 --pace 50
+
+# A calibration on games that no fit has seen, and a close fit of the first plies.
+hunt 104 6000 14 10
+cp "$weights" "$folder/calibrated.bin"
+weights=$folder/calibrated.bin
+montano train calibrate "$folder/games-104.bin" --weights "$weights" "${calibration[@]}"
+montano train selfplay --weights "$weights" --out "$folder/first-deep.bin" --first-plies 7 --depth 18
+montano train fit "$folder/first-deep.bin" --weights "$weights" --heads-only --epochs 5 --pace 50 \
+    --out "$folder/master.bin"

@@ -36,8 +36,11 @@ mod cli;
 mod engine;
 mod eval;
 mod formats;
+mod human;
 #[cfg(feature = "cli")]
 mod protocol;
+#[cfg(feature = "python")]
+mod python;
 mod search;
 #[cfg(feature = "cli")]
 mod train;

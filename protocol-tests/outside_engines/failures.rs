@@ -43,7 +43,7 @@ fn one_forfeit_is_counted_with_a_warning_and_the_engine_is_restarted() {
         let totals = run.last_json();
         assert!(totals["games"] == 2 && totals["forfeits"] == 1, "{totals}");
         assert!(totals["warnings"][0].as_str().unwrap().contains("forfeited"));
-        assert!(folder.read("log").lines().next().unwrap().contains(reason));
+        assert!(folder.read("log").matches(reason).count() == 1);
     }
 }
 
@@ -86,6 +86,17 @@ fn to_resign_is_no_failure_unless_it_is_all_that_an_engine_does() {
     let folder = Folder::new();
     write_mock(&folder, &format!("[ $asked = 0 ] || {{ {resign}; }}"));
     folder.run("match easy 'gtp:sh mock.sh'").fails(1, "it resigned");
+}
+
+#[test]
+fn an_engine_that_fails_with_one_colour_gets_no_verdict() {
+    let folder = Folder::new();
+    let resign = r"printf '= resign\n\n' >&3; continue";
+    write_mock(&folder, &format!("case $line in genmove\\ [wW]*) {resign} ;; esac"));
+    let play = |options: &str| folder.run(&format!("match easy 'gtp:sh mock.sh' {options}"));
+    play("--games 4").fails(0, "Mock forfeited 2 of its 4 games");
+    play("--games 100").fails(1, "it resigned");
+    play("--out log --log-file ./log").fails(2, "cannot hold both");
 }
 
 #[test]

@@ -10,6 +10,7 @@ use super::adapter::{Introduction, Terms};
 use super::player::{Kind, Player};
 use crate::book::{BookChoice, LayeredBook};
 use crate::engine::Level;
+use crate::human::Model;
 
 /// Of an engine's name and version.
 const KEPT_CHARACTERS: usize = 40;
@@ -40,8 +41,12 @@ impl Conditions {
         match &player.kind {
             Kind::Level(level, setup) => {
                 entries.push(("level", Some(level.to_string())));
-                if matches!(level, Level::Master | Level::Skill(_)) {
+                if matches!(level, Level::Master | Level::Skill(_) | Level::Human(_)) {
                     entries.push(("weights", Some(checksum(setup.weights.fingerprint()))));
+                }
+                if matches!(level, Level::Human(_)) {
+                    let model = setup.human_model.clone().unwrap_or_else(Model::embedded);
+                    entries.push(("human-model", Some(checksum(model.fingerprint()))));
                 }
                 if *level == Level::Master && setup.book != BookChoice::None {
                     entries.push((

@@ -1,7 +1,8 @@
 //! Tells a player that forfeits now and then from one that does not work.
 //!
-//! A forfeited game is held back until its loser has played another one through. So the games of
-//! a player that never does are not counted or logged, and the match can be resumed after a fix.
+//! A forfeited game is held back until its loser has played another one through with that colour.
+//! So the games of a player that never does are not counted or logged, and the match can be resumed
+//! after a fix.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -18,8 +19,8 @@ const LIMIT_LATER: usize = 10;
 pub type Finished = (PlayedGame, GameResult);
 
 pub struct ForfeitWatch {
-    /// By player, its forfeits since its last sound game.
-    held: BTreeMap<usize, Vec<Finished>>,
+    /// By player and colour, its forfeits since its last sound game with that colour.
+    held: BTreeMap<(usize, usize), Vec<Finished>>,
     /// The players that have played a game through.
     sound: HashSet<usize>,
 }
@@ -38,34 +39,43 @@ impl ForfeitWatch {
 
     /// Returns the games that count from now on, in their order.
     pub fn add(&mut self, game: Finished) -> anyhow::Result<Vec<Finished>> {
-        let Some(player) = player_at_fault(&game) else {
+        let Some((player, side)) = player_at_fault(&game) else {
             let players = game.1.players;
             self.sound.extend(players);
-            let held = players.iter().filter_map(|player| self.held.remove(player)).flatten();
+            let held =
+                players.into_iter().zip(0..).filter_map(|seat| self.held.remove(&seat)).flatten();
             return Ok(in_order(held.chain([game])));
         };
-        let held = self.held.entry(player).or_default();
-        held.push(game);
-        if held.len() >= if self.sound.contains(&player) { LIMIT_LATER } else { LIMIT_AT_FIRST } {
-            return Err(failure(player, held).into());
+        let count = 1 + self.count_of(player);
+        if count >= if self.sound.contains(&player) { LIMIT_LATER } else { LIMIT_AT_FIRST } {
+            return Err(failure(player, &game, count).into());
         }
+        self.held.entry((player, side)).or_default().push(game);
         Ok(Vec::new())
+    }
+
+    fn count_of(&self, player: usize) -> usize {
+        self.held.range((player, 0)..=(player, 1)).map(|(_, held)| held.len()).sum()
     }
 
     /// Returns the games that are still held when the match is over.
     pub fn finish(&mut self) -> anyhow::Result<Vec<Finished>> {
-        match self.held.iter().find(|(player, _)| !self.sound.contains(player)) {
-            Some((&player, held)) => Err(failure(player, held).into()),
+        match self.held.iter().find(|((player, _), _)| !self.sound.contains(player)) {
+            Some((&(player, _), held)) => {
+                Err(failure(player, &held[0], self.count_of(player)).into())
+            }
             None => Ok(in_order(std::mem::take(&mut self.held).into_values().flatten())),
         }
     }
 }
 
-/// To resign is an ordinary way to lose, unless it comes before the player's first move.
-fn player_at_fault((game, result): &Finished) -> Option<usize> {
+/// With its colour, as an index. To resign is an ordinary way to lose, unless it comes before the
+/// player's first move.
+fn player_at_fault((game, result): &Finished) -> Option<(usize, usize)> {
     let (loser, fault) = game.forfeit.as_ref()?;
     let has_moved = game.replies.iter().any(|(_, color, _)| color == loser);
-    (*fault != Fault::Resigned || !has_moved).then_some(result.players[loser.index()])
+    (*fault != Fault::Resigned || !has_moved)
+        .then_some((result.players[loser.index()], loser.index()))
 }
 
 fn in_order(games: impl Iterator<Item = Finished>) -> Vec<Finished> {
@@ -74,14 +84,13 @@ fn in_order(games: impl Iterator<Item = Finished>) -> Vec<Finished> {
     games
 }
 
-fn failure(player: usize, held: &[Finished]) -> PlayerFailure {
-    let (game, result) = held.last().expect("a player is held only with a game");
+fn failure(player: usize, (game, result): &Finished, forfeits: usize) -> PlayerFailure {
     let (loser, fault) = game.forfeit.clone().expect("only forfeits are held");
     PlayerFailure {
         player,
         name: result.names[loser.index()].clone(),
         fault,
-        forfeits: held.len(),
+        forfeits,
         last_output: game.last_output.clone(),
     }
 }

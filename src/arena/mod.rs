@@ -3,6 +3,7 @@
 mod adapter;
 pub mod check;
 mod conditions;
+mod family;
 mod forfeits;
 mod game_log;
 mod game_result;

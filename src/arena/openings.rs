@@ -86,7 +86,7 @@ impl Openings {
         }
     }
 
-    pub(super) fn of_round(&self, round: u64) -> Game {
+    pub fn of_round(&self, round: u64) -> Game {
         let (lines, moves, seed) = match self {
             Self::Listed(games) => return games[(round % games.len() as u64) as usize].clone(),
             Self::Default { lines, moves, seed } => (lines, *moves, *seed),

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, RecvTimeoutError, bounded};
 
 use super::adapter::{Cancel, Fault, LastOutput};
+use super::family::Family;
 use crate::formats::{BoundedLines, decode, plain_text};
 
 /// Of each process's stderr, only this many lines go to the log.
@@ -32,7 +33,8 @@ pub struct Process {
     /// The name and process id, for the log.
     label: String,
     child: Child,
-    watchdog: Option<Child>,
+    /// Dropping it kills the engine with all its children.
+    family: Option<Family>,
     input: ChildStdin,
     output: Receiver<String>,
     last_stdout: Tail,
@@ -68,9 +70,9 @@ impl Process {
             }
             command.current_dir(directory);
         }
-        let watchdog = start_watchdog(&mut command)
-            .map_err(|error| not_run("sh, which watches over engines", error))?;
-        let mut child = command.spawn().map_err(|error| not_run(&launch.command[0], error))?;
+        let family = Family::new().map_err(|error| not_run("the guard over engines", error))?;
+        let mut child =
+            family.spawn(&mut command).map_err(|error| not_run(&launch.command[0], error))?;
 
         let label = format!("{name} ({})", child.id());
         let (sink, output) = bounded(256);
@@ -83,7 +85,7 @@ impl Process {
             label,
             input: child.stdin.take().expect("it is piped"),
             child,
-            watchdog,
+            family: Some(family),
             output,
             last_stdout: Tail::default(),
             last_stderr,
@@ -141,9 +143,9 @@ impl Process {
     }
 
     fn kill(&mut self) {
-        // These fail only if the process is gone already. Waiting closes the watchdog's stdin.
+        // These fail only if the process is gone already.
         _ = self.child.kill();
-        _ = self.watchdog.as_mut().map(Child::wait);
+        self.family = None;
         _ = self.child.wait();
     }
 }
@@ -167,24 +169,4 @@ fn drain_stderr(stderr: impl Read, label: &str) -> Tail {
 
 fn lines_of(pipe: impl Read) -> impl Iterator<Item = String> {
     BoundedLines(BufReader::new(pipe)).map_while(Result::ok).flatten().map(decode)
-}
-
-/// Starts a shell that leads the engine's process group, and kills the whole group when its
-/// stdin closes. That happens however this process ends, even by `kill -9`.
-#[cfg(unix)]
-fn start_watchdog(engine: &mut Command) -> io::Result<Option<Child>> {
-    use std::os::unix::process::CommandExt;
-
-    let mut shell = Command::new("/bin/sh");
-    shell.args(["-c", "trap '' HUP INT TERM; read -r _; kill -s KILL 0"]).process_group(0);
-    let watchdog =
-        shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
-    engine.process_group(watchdog.id() as i32);
-    Ok(Some(watchdog))
-}
-
-/// Elsewhere, an engine whose runner was killed is left to notice the end of its input.
-#[cfg(not(unix))]
-fn start_watchdog(_engine: &mut Command) -> io::Result<Option<Child>> {
-    Ok(None)
 }

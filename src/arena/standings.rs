@@ -57,7 +57,7 @@ pub struct Entrant {
     pub name: String,
     pub time: Duration,
     pub forfeits: u64,
-    /// Among the forfeits.
+    /// Among the forfeits, those that were resignations after at least one move.
     pub resignations: u64,
     /// Whether a depth or a count of nodes limits its searches.
     pub has_search_limit: bool,
@@ -77,7 +77,8 @@ impl Entrant {
         self.time = self.time.saturating_add(game.times[side]);
         if let Some(fault) = &game.forfeit {
             self.forfeits += u64::from(has_lost);
-            self.resignations += u64::from(has_lost && *fault == Fault::Resigned.to_string());
+            let has_resigned = has_lost && *fault == Fault::Resigned.to_string();
+            self.resignations += u64::from(has_resigned && game.moves[side] > 0);
         } else if let Some(conditions) = game.conditions.as_ref().map(|both| &both[side])
             && let Some(allowed) = conditions.time_for(game.moves[side])
         {

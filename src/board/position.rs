@@ -166,6 +166,12 @@ impl Position {
         };
         Ok(Self { board, turn: self.turn.other() })
     }
+
+    /// Whether two moves lead to mirror images of one board, as the four first moves do.
+    pub(crate) fn are_alike(self, first: Move, second: Move) -> bool {
+        let after = |played| self.play(played).ok().map(|after| after.board.canonical());
+        after(first) == after(second)
+    }
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! The eight reflections and rotations of the board.
 
-use super::{Board, SquareSet};
+use super::{Board, Square, SquareSet};
 
 /// Bit 0 mirrors the columns, then bit 1 the rows, then bit 2 swaps rows with columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +23,11 @@ impl Symmetry {
             bits = transpose(bits);
         }
         SquareSet(bits)
+    }
+
+    #[inline]
+    pub fn square(self, square: Square) -> Square {
+        self.set(SquareSet::of(square)).take_first()
     }
 
     #[inline]

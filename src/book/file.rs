@@ -4,8 +4,7 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use super::Book;
-use super::tree::Entry;
+use super::{Book, Entry, edax};
 use crate::board::{Board, Square};
 use crate::eval::Score;
 use crate::formats::{Envelope, FileError, FileProblem, field, replace_file};
@@ -30,26 +29,30 @@ impl Book {
         book.map_err(|problem| problem.during("read the book", path))
     }
 
+    /// Reads a book of ours or of Edax's, which must exist.
+    pub fn import(path: &Path) -> Result<Self, FileError> {
+        let read = || match std::fs::read(path)? {
+            bytes if bytes.starts_with(edax::MAGIC) => edax::decode(&bytes),
+            bytes => Self::decode(&bytes),
+        };
+        read().map_err(|problem| problem.during("read the book", path))
+    }
+
+    /// Writes the book in Edax's format. No entry may be stale.
+    pub fn export(self, path: &Path) -> Result<(), FileError> {
+        replace_file(path, &edax::encode(self))
+            .map_err(|error| FileProblem::Io(error).during("save the book", path))
+    }
+
     /// Changes the book in a file. It is read afresh under a lock, so that engines which share
     /// it lose none of each other's work, and is replaced in one step.
-    pub(super) fn update(path: &Path, change: impl FnOnce(&mut Self)) -> Result<Self, FileError> {
+    pub fn update(path: &Path, change: impl FnOnce(&mut Self)) -> Result<Self, FileError> {
         let cannot_save = |error| FileProblem::Io(error).during("save the book", path);
         let _lock = lock(path).map_err(cannot_save)?;
         let mut book = Self::load(path)?;
         change(&mut book);
         replace_file(path, &book.encode()).map_err(cannot_save)?;
         Ok(book)
-    }
-
-    /// Saves these entries, keeping whatever else the file has, and its counts of games.
-    pub fn merge_into(&self, path: &Path) -> Result<(), FileError> {
-        let merge = |saved: &mut Self| {
-            for (&board, &entry) in &self.entries {
-                let games = saved.entries.get(&board).map_or(entry.games, |saved| saved.games);
-                saved.entries.insert(board, Entry { games, ..entry });
-            }
-        };
-        Self::update(path, merge).map(drop)
     }
 
     fn encode(&self) -> Vec<u8> {
@@ -73,6 +76,10 @@ impl Book {
     }
 
     fn decode(bytes: &[u8]) -> Result<Self, FileProblem> {
+        FileProblem::unless(
+            !bytes.starts_with(edax::MAGIC),
+            "it is in Edax's format; merge it into a Montano book first",
+        )?;
         Self::from_body(ENVELOPE.open(bytes)?.1)
     }
 
@@ -81,7 +88,7 @@ impl Book {
             body.len().is_multiple_of(ENTRY_BYTES),
             "it ends in the middle of a position",
         )?;
-        let mut book = Self::default();
+        let mut entries = Vec::with_capacity(body.len() / ENTRY_BYTES);
         for (number, bytes) in body.chunks_exact(ENTRY_BYTES).enumerate() {
             let board = Board::from_bits(
                 u64::from_le_bytes(field(bytes, 0)),
@@ -95,16 +102,11 @@ impl Book {
             FileProblem::unless(sound, format_args!("position {} is impossible", number + 1))?;
             let horizon =
                 if bytes[19] == EXACT { Horizon::Exact } else { Horizon::Plies(bytes[19].into()) };
-            book.entries.insert(
-                board,
-                Entry {
-                    leaf: leaf.map(|square| (square, score)),
-                    horizon,
-                    games: u32::from_le_bytes(field(bytes, 20)),
-                },
-            );
+            let (leaf, games) =
+                (leaf.map(|square| (square, score)), u32::from_le_bytes(field(bytes, 20)));
+            entries.push((board, Entry { leaf, horizon, games }));
         }
-        Ok(book)
+        Ok(Self { entries: entries.into_iter().collect() })
     }
 }
 
@@ -128,7 +130,7 @@ fn lock(book: &Path) -> io::Result<File> {
 mod tests {
     use super::*;
     use crate::board::sample;
-    use crate::book::Negamax;
+    use crate::book::Tree;
 
     const VERSION_1: &[u8] = b"MONTBOOK\x01\0\0\0\0\0\0\x10\x08\0\0\0\0\0\0\x08\x10\0\0\0\x9c\xff\x25\x0c\x03\0\0\0\xb6\x25\x50\xd6";
 
@@ -156,7 +158,7 @@ mod tests {
         #[test]
         fn mangled_entries_are_refused_or_give_legal_moves(body in sample::mangled([first_plies()])) {
             let book = Book::from_body(&body).unwrap_or_default();
-            for known in Negamax::new(&book).moves(Board::START, Score(0)) {
+            for known in Tree::new(book).moves(Board::START, Score(0)) {
                 assert!(Board::START.moves().contains(known.square));
             }
         }

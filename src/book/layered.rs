@@ -1,12 +1,12 @@
 //! The book as an engine uses it: playing from it, and learning games into the user's file.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use fastrand::Rng;
 
-use super::tree::Entry;
-use super::{Book, BookLine, BookMove, Negamax};
-use crate::board::{Board, Game, Move, Position};
+use super::{Book, BookLine, BookMove, Entry, Tree};
+use crate::board::{Board, Game, Position};
 use crate::eval::Score;
 use crate::formats::{FileError, FileProblem};
 use crate::search::{Control, Horizon, Searcher};
@@ -47,52 +47,41 @@ pub enum LearningDepth {
 }
 
 pub struct LayeredBook {
-    book: Book,
+    /// `None` for the embedded book alone, which is decoded when it is first needed.
+    own: Option<Tree>,
     path: Option<PathBuf>,
 }
 
 impl LayeredBook {
     pub fn open(choice: &BookChoice) -> Result<Self, FileError> {
         Ok(match choice {
-            BookChoice::None => Self { book: Book::default(), path: None },
-            BookChoice::Embedded => Self { book: Book::embedded(), path: None },
-            BookChoice::File(path) => {
-                Self { book: over_embedded(Book::load(path)?), path: Some(path.clone()) }
-            }
+            BookChoice::None => Self { own: Some(Tree::default()), path: None },
+            BookChoice::Embedded => Self { own: None, path: None },
+            BookChoice::File(path) => Self {
+                own: Some(Tree::new(over_embedded(Book::load(path)?))),
+                path: Some(path.clone()),
+            },
         })
+    }
+
+    fn tree(&self) -> &Tree {
+        static EMBEDDED: OnceLock<Tree> = OnceLock::new();
+        self.own.as_ref().unwrap_or_else(|| EMBEDDED.get_or_init(|| Tree::new(Book::embedded())))
     }
 
     /// Tells one book's contents from another's.
     pub fn fingerprint(&self) -> u32 {
-        crc32fast::hash(&self.book.body())
+        crc32fast::hash(&self.tree().book().body())
     }
 
     /// Best first. `contempt` is what a proven draw is worth to Black.
     pub fn moves(&self, position: Position, contempt: Score) -> Vec<BookMove> {
-        Negamax::new(&self.book).moves(position.board, Score(contempt.0 * position.turn.sign()))
+        self.tree().moves(position.board, contempt.times(position.turn.sign()))
     }
 
     /// The line of each of these moves, up to the move that leaves the book.
     pub fn lines(&self, position: Position, contempt: Score, moves: &[BookMove]) -> Vec<BookLine> {
-        let mut negamax = Negamax::new(&self.book);
-        let mut line_of = |&known: &BookMove| {
-            let (mut position, mut moves, mut next) = (position, Vec::new(), Some(known));
-            while let Some(step) = next {
-                moves.push(Move::Place(step.square));
-                position = position.play(Move::Place(step.square)).expect("a book move is legal");
-                if step.next.is_none() {
-                    break;
-                }
-                if let Ok(passed) = position.play(Move::Pass) {
-                    moves.push(Move::Pass);
-                    position = passed;
-                }
-                let draw = Score(contempt.0 * position.turn.sign());
-                next = negamax.moves(position.board, draw).first().copied();
-            }
-            BookLine { known, moves }
-        };
-        moves.iter().map(&mut line_of).collect()
+        moves.iter().map(|&known| self.tree().line(position, known, contempt)).collect()
     }
 
     /// One of the best moves, unless a search to `goal` would know more about the very best.
@@ -169,13 +158,14 @@ impl LayeredBook {
                 own.entries.insert(board, Entry { games, ..book.entries[&board] });
             }
         })?;
-        self.book = over_embedded(own);
+        self.own = Some(Tree::new(over_embedded(own)));
         Ok(())
     }
 }
 
-fn over_embedded(own: Book) -> Book {
-    let mut book = Book::embedded();
-    book.entries.extend(own.entries);
-    book
+fn over_embedded(mut own: Book) -> Book {
+    for (board, entry) in Book::embedded().entries {
+        own.entries.entry(board).or_insert(entry);
+    }
+    own
 }

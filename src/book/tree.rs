@@ -1,28 +1,51 @@
-//! Positions reduced by symmetry, with values backed up by negamax.
-//!
-//! An entry stores only the best move that leaves the book. Links and values follow from which
-//! entries exist, so books can be merged entry by entry.
+//! A book's moves and lines, with values backed up by negamax.
 
-use std::collections::{BTreeMap, HashMap};
+use rustc_hash::FxHashMap;
 
-use crate::board::{Board, Move, Square, SquareSet};
+use super::{Book, Entry};
+use crate::board::{Board, Move, Position, Square};
 use crate::eval::Score;
-use crate::search::{Control, Horizon, Line, Plan, Report, Searcher};
+use crate::search::{Horizon, Line, Report};
 
-/// What the book knows about one canonical board, on which the mover has a move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Entry {
-    /// The best move that leads to no entry; `None` if every move leads to one.
-    pub leaf: Option<(Square, Score)>,
-    /// Of the search behind `leaf`: a count of plies, or exact.
-    pub horizon: Horizon,
-    /// Learned games that passed through here.
-    pub games: u32,
+/// Backing up this many entries is worth a thread.
+const ENTRIES_PER_THREAD: usize = 8192;
+
+/// A book that no longer changes, with the value of each entry.
+#[derive(Default)]
+pub struct Tree {
+    book: Book,
+    /// For each count of empty squares. An entry with no move at all has no value.
+    values: Vec<FxHashMap<Board, Value>>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Book {
-    pub(super) entries: BTreeMap<Board, Entry>,
+/// A position's score for any contempt: the worth of a proven draw, held within these bounds.
+#[derive(Clone, Copy)]
+struct Value {
+    least: Score,
+    most: Score,
+}
+
+impl Value {
+    fn of_leaf(score: Score, horizon: Horizon) -> Self {
+        match (score, horizon) {
+            (Score::ZERO, Horizon::Exact) => {
+                Self { least: -Score::INFINITY, most: Score::INFINITY }
+            }
+            _ => Self { least: score, most: score },
+        }
+    }
+
+    fn times(self, sign: i32) -> Self {
+        if sign > 0 { self } else { Self { least: -self.most, most: -self.least } }
+    }
+
+    fn max(self, other: Self) -> Self {
+        Self { least: self.least.max(other.least), most: self.most.max(other.most) }
+    }
+
+    fn at(self, draw: Score) -> Score {
+        draw.clamp(self.least, self.most)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,111 +82,51 @@ impl BookMove {
     }
 }
 
-impl Book {
-    pub fn len(&self) -> usize {
-        self.entries.len()
-    }
-
-    pub fn boards_with_empties(&self, empties: u32) -> Vec<Board> {
-        self.entries.keys().copied().filter(|board| board.empties().len() == empties).collect()
-    }
-
-    /// The board whose entry follows a move, and the sign that makes its score the mover's.
-    pub fn after(board: Board, square: Square) -> (Board, i32) {
-        let next = board.played(square);
-        if next.moves().is_empty() {
-            (next.passed().canonical(), 1)
-        } else {
-            (next.canonical(), -1)
+impl Tree {
+    /// Backs up all values, from the fullest boards to the emptiest.
+    pub fn new(book: Book) -> Self {
+        let mut layers = vec![Vec::new(); 65];
+        for (board, entry) in &book.entries {
+            layers[board.empties().len() as usize].push((*board, entry));
         }
-    }
-
-    fn leaves(&self, board: Board) -> SquareSet {
-        board
-            .moves()
-            .into_iter()
-            .filter(|&square| !self.entries.contains_key(&Self::after(board, square).0))
-            .collect()
-    }
-
-    /// Whether the entry is missing, or names as its leaf a move that now leads to an entry.
-    pub fn needs_search(&self, board: Board) -> bool {
-        self.entries.get(&board).is_none_or(|entry| {
-            entry.leaf.is_some_and(|(square, _)| !self.leaves(board).contains(square))
-        })
-    }
-
-    /// Makes or renews the entry of a canonical board. Returns false if the search was stopped.
-    pub fn search_entry(
-        &mut self,
-        board: Board,
-        goal: Horizon,
-        searcher: &mut Searcher,
-        control: &Control,
-    ) -> bool {
-        let among = self.leaves(board);
-        let mut entry = Entry {
-            leaf: None,
-            horizon: goal,
-            games: self.entries.get(&board).map_or(0, |entry| entry.games),
-        };
-        if !among.is_empty() {
-            let report = searcher.search(
-                board,
-                &Plan { among, ..Plan::best_move(goal) },
-                control,
-                &mut |_| {},
-            );
-            let (Move::Place(square), true) = (report.best().first_move(), report.horizon == goal)
-            else {
-                return false;
-            };
-            entry.leaf = Some((square, report.best().score));
+        let mut values = vec![FxHashMap::default()];
+        for layer in &layers[1..] {
+            values.push(back_up_layer(layer, &values[values.len() - 1]));
         }
-        self.entries.insert(board, entry);
-        true
+        Self { book, values }
     }
-}
 
-/// Works out values, remembering those it has.
-pub struct Negamax<'a> {
-    book: &'a Book,
-    /// By canonical board and the mover's value of a proven draw.
-    known: HashMap<(Board, i32), Option<Score>>,
-}
+    pub fn book(&self) -> &Book {
+        &self.book
+    }
 
-impl<'a> Negamax<'a> {
-    pub fn new(book: &'a Book) -> Self {
-        Self { book, known: HashMap::new() }
+    pub fn into_book(self) -> Book {
+        self.book
     }
 
     /// The book's moves for any image of a board, best first. `draw` is what a proven draw is
     /// worth to the mover.
-    pub fn moves(&mut self, board: Board, draw: Score) -> Vec<BookMove> {
-        let canonical = board.canonical();
+    pub fn moves(&self, board: Board, draw: Score) -> Vec<BookMove> {
+        let (canonical, empties) = (board.canonical(), board.empties().len());
         let Some(&entry) = self.book.entries.get(&canonical) else { return Vec::new() };
         let leaf = entry.leaf.map(|(square, score)| (Book::after(canonical, square).0, score));
         // Only a score at the end of a line can be proven, not one that is backed up.
-        let unproven = |entry: Entry| Horizon::Plies(entry.horizon.depth(board.empties().len()));
+        let unproven = |entry: Entry| Horizon::Plies(entry.horizon.depth(empties));
         let mut moves = Vec::new();
         for square in board.moves() {
             let (next, sign) = Book::after(board, square);
-            if let Some(value) = self.value(next, sign * draw.0) {
+            if let Some(value) = self.values[empties as usize - 1].get(&next) {
                 let next_entry = self.book.entries[&next];
                 moves.push(BookMove {
                     square,
-                    score: Score(sign * value.0),
+                    score: value.times(sign).at(draw),
                     horizon: unproven(next_entry),
                     games: next_entry.games,
                     next: Some(next),
                 });
-            } else if let Some((_, score)) = leaf.filter(|&(target, _)| target == next) {
-                let (score, horizon) =
-                    if entry.horizon == Horizon::Exact && score.0 == 0 && draw.0 != 0 {
-                        (draw, unproven(entry))
-                    } else {
-                        (score, entry.horizon)
-                    };
+            } else if let Some((_, found)) = leaf.filter(|&(target, _)| target == next) {
+                let score = Value::of_leaf(found, entry.horizon).at(draw);
+                let horizon = if score == found { entry.horizon } else { unproven(entry) };
                 moves.push(BookMove { square, score, horizon, games: 0, next: None });
             }
         }
@@ -171,15 +134,56 @@ impl<'a> Negamax<'a> {
         moves
     }
 
-    fn value(&mut self, board: Board, draw: i32) -> Option<Score> {
-        self.book.entries.get(&board)?;
-        if let Some(&value) = self.known.get(&(board, draw)) {
-            return value;
+    /// The line of one of the position's moves, up to the move that leaves the book. `contempt` is
+    /// what a proven draw is worth to Black.
+    pub fn line(&self, mut position: Position, known: BookMove, contempt: Score) -> BookLine {
+        let (mut moves, mut next) = (Vec::new(), Some(known));
+        while let Some(step) = next {
+            moves.push(Move::Place(step.square));
+            position = position.play(Move::Place(step.square)).expect("a book move is legal");
+            if step.next.is_none() {
+                break;
+            }
+            if let Ok(passed) = position.play(Move::Pass) {
+                moves.push(Move::Pass);
+                position = passed;
+            }
+            next =
+                self.moves(position.board, contempt.times(position.turn.sign())).first().copied();
         }
-        let value = self.moves(board, Score(draw)).first().map(|best| best.score);
-        self.known.insert((board, draw), value);
-        value
+        BookLine { known, moves }
     }
+}
+
+/// `later` has the values of the boards with one more disc.
+fn back_up_layer(
+    layer: &[(Board, &Entry)],
+    later: &FxHashMap<Board, Value>,
+) -> FxHashMap<Board, Value> {
+    let back_up = |&(board, entry): &(Board, &Entry)| {
+        let value_of = |square| {
+            let (next, sign) = Book::after(board, square);
+            let leaf = || entry.leaf.filter(|leaf| leaf.0 == square);
+            (later.get(&next).map(|value| value.times(sign)))
+                .or_else(|| leaf().map(|(_, score)| Value::of_leaf(score, entry.horizon)))
+        };
+        Some((board, board.moves().into_iter().filter_map(value_of).reduce(Value::max)?))
+    };
+    let mut values = FxHashMap::with_capacity_and_hasher(layer.len(), Default::default());
+    if layer.len() < 2 * ENTRIES_PER_THREAD {
+        values.extend(layer.iter().filter_map(back_up));
+        return values;
+    }
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    std::thread::scope(|scope| {
+        let parts = layer.chunks(layer.len().div_ceil(cores).max(ENTRIES_PER_THREAD));
+        let spawn =
+            |part| scope.spawn(move || Vec::from_iter(<[_]>::iter(part).filter_map(back_up)));
+        for thread in Vec::from_iter(parts.map(spawn)) {
+            values.extend(thread.join().expect("backing up does not panic"));
+        }
+    });
+    values
 }
 
 #[cfg(test)]
@@ -203,7 +207,8 @@ mod tests {
     }
 
     fn scores(book: &Book, moves: &str, draw: i32) -> Vec<(String, i32)> {
-        let known = Negamax::new(book).moves(sample::game(moves).position().board, Score(draw));
+        let known =
+            Tree::new(book.clone()).moves(sample::game(moves).position().board, Score(draw));
         known.iter().map(|known| (known.square.to_string(), known.score.0)).collect()
     }
 
@@ -231,5 +236,45 @@ mod tests {
         add(&mut book, "f5d6", "c3", 0, Horizon::Exact);
         assert_eq!(scores(&book, "f5", 100), [("d6".into(), 100), ("f4".into(), 0)]);
         assert_eq!(scores(&book, "f5", -100), [("f4".into(), 0), ("d6".into(), -100)]);
+    }
+
+    /// Plain negamax, with nothing remembered.
+    fn reference(book: &Book, board: Board, draw: i32) -> Option<i32> {
+        let entry = book.entries.get(&board)?;
+        let score = |square| {
+            let (next, sign) = Book::after(board, square);
+            let (_, leaf) = match reference(book, next, sign * draw) {
+                Some(value) => return Some(sign * value),
+                None => entry.leaf.filter(|leaf| leaf.0 == square)?,
+            };
+            Some(if entry.horizon == Horizon::Exact && leaf.0 == 0 { draw } else { leaf.0 })
+        };
+        board.moves().into_iter().filter_map(score).max()
+    }
+
+    #[test]
+    fn values_equal_plain_negamax_at_any_contempt() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let start = sample::played_board(&mut rng, 9).canonical();
+        for _ in 0..100 {
+            let mut book = Book::default();
+            for _ in 0..12 {
+                let mut board = start;
+                while let Some(square) = board.moves().pick(&mut rng).filter(|_| rng.u8(..8) > 0) {
+                    let leaf = board
+                        .moves()
+                        .pick(&mut rng)
+                        .map(|leaf| (leaf, Score(200 * rng.i32(-2..3))));
+                    let horizon = if rng.bool() { Horizon::Exact } else { Horizon::Plies(2) };
+                    book.entries.insert(board, Entry { leaf, horizon, games: 0 });
+                    board = Book::after(board, square).0;
+                }
+            }
+            let tree = Tree::new(book);
+            for draw in [-500, -100, 0, 300] {
+                let best = tree.moves(start, Score(draw)).first().map(|best| best.score.0);
+                assert_eq!(best, reference(tree.book(), start, draw));
+            }
+        }
     }
 }

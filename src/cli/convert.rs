@@ -8,8 +8,7 @@ use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::Usage;
-use super::input::{Source, no_game};
-use super::options::count_up_to;
+use super::input::{Pick, Source, no_game};
 use super::output::{describe_losses, tell};
 use super::overwrite::{check_output, spare_inputs, spare_inputs_from_stdout};
 use crate::formats::{Format, GameFile, GameWriter, Problem, Record};
@@ -28,9 +27,8 @@ pub struct Convert {
     /// Print one JSON object for each game, like --to json
     #[arg(long, conflicts_with = "to")]
     json: bool,
-    /// Only this game of each file, from 1
-    #[arg(long, value_name = "N", value_parser = count_up_to(u32::MAX.into()))]
-    game: Option<usize>,
+    #[command(flatten)]
+    pick: Pick,
     /// Leave out games that cannot be read, with a warning
     #[arg(long)]
     skip_bad: bool,
@@ -112,7 +110,7 @@ impl Convert {
             };
             out.map_or(Ok(()), |out| spare_inputs(out, source.files()))?;
             let mut count = 0;
-            for game in source.games(self.game) {
+            for game in source.games(self.pick) {
                 count += 1;
                 match game {
                     Ok((_, record)) => {
@@ -136,11 +134,11 @@ impl Convert {
                 }
             }
             if count == 0 && self.sources.len() > 1 {
-                tell(format_args!("warning: {}", no_game(argument, self.game)));
+                tell(format_args!("warning: {}", no_game(argument, self.pick.game)));
             }
         }
         if written + bad == 0 {
-            bail!(no_game(&self.sources.join(", "), self.game));
+            bail!(no_game(&self.sources.join(", "), self.pick.game));
         }
         Ok(bad)
     }

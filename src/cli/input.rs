@@ -3,18 +3,49 @@
 use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
-use crossbeam_channel::{Receiver, RecvTimeoutError, bounded};
+use anyhow::{Context, Result, bail, ensure};
+use clap::Args;
+use walkdir::WalkDir;
 
+use super::options::count_up_to;
 use super::output::tell;
-use crate::formats::{Format, Item, ItemReader, NameLists, Problem, Record, excerpt};
+use super::pausing::Pausing;
+use crate::book::names::Opening;
+use crate::formats::{Format, Item, ItemReader, NameLists, Problem, Record, Skim, excerpt};
 
-/// How long a pipe may be silent before its writer is taken to wait for an answer.
-const FIRST_PATIENCE: Duration = Duration::from_millis(200);
-/// The same, once the writer is known to wait.
-const LATER_PATIENCE: Duration = Duration::from_millis(1);
+/// One game of an input, and one position of a game.
+#[derive(Args, Clone, Copy, Debug, Default)]
+pub struct Pick {
+    /// Only this game of a file, from 1
+    #[arg(long, value_name = "N", value_parser = count_up_to(u32::MAX.into()))]
+    pub game: Option<usize>,
+    /// The game only up to the position after move N; passes are not counted
+    #[arg(long, value_name = "N")]
+    pub at: Option<usize>,
+}
+
+impl Pick {
+    pub fn is_given(self) -> bool {
+        self.game.or(self.at).is_some()
+    }
+
+    pub fn shorten(self, mut record: Record) -> Result<Record, Problem> {
+        self.at.map_or(Ok(()), |moves| record.keep_moves(moves)).map(|()| record)
+    }
+
+    /// The picked game of an argument, or else its first. Without an argument it is the start.
+    pub fn one_game(self, argument: Option<&str>) -> Result<Record> {
+        let Some(argument) = argument.filter(|text| !text.trim().is_empty()) else {
+            ensure!(
+                self.game.is_none_or(|game| game == 1),
+                no_game("the start position", self.game)
+            );
+            return Ok(self.shorten(Record::default())?);
+        };
+        Source::open(argument)?.one_game(self)?.ok_or_else(|| no_game(argument, self.game))
+    }
+}
 
 fn open_bytes(path: &Path) -> io::Result<Box<dyn Read + Send>> {
     Ok(if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
@@ -38,8 +69,14 @@ fn reader_of(
     Ok((reader, lists))
 }
 
-/// Reads a file, or stdin for `-`, for a command that answers each position as it comes.
+/// Reads a file, stdin for `-`, or a typed game, for a command that answers each position as it
+/// comes.
 pub fn open_dialogue(path: &Path) -> Result<ItemReader<'static>> {
+    if let Some(Ok(typed)) =
+        path.to_str().filter(|_| path != "-" && !path.exists()).map(Source::open)
+    {
+        return Ok(typed.reader);
+    }
     let is_file = if path == Path::new("-") {
         same_file::Handle::stdin().and_then(|stdin| stdin.as_file().metadata())
     } else {
@@ -51,48 +88,7 @@ pub fn open_dialogue(path: &Path) -> Result<ItemReader<'static>> {
     Ok(reader_of(path, bytes)?.0)
 }
 
-/// A stream that reports `WouldBlock` once whenever its writer falls silent.
-struct Pausing {
-    chunks: Receiver<io::Result<Vec<u8>>>,
-    unread: Cursor<Vec<u8>>,
-    patience: Duration,
-    paused: bool,
-}
-
-impl Pausing {
-    fn new(mut input: impl Read + Send + 'static) -> Self {
-        let (sink, chunks) = bounded(4);
-        std::thread::spawn(move || {
-            let mut buffer = vec![0; 1 << 16];
-            loop {
-                let chunk = input.read(&mut buffer).map(|length| buffer[..length].to_vec());
-                if chunk.as_ref().is_ok_and(Vec::is_empty) || sink.send(chunk).is_err() {
-                    break;
-                }
-            }
-        });
-        Self { chunks, unread: Cursor::default(), patience: FIRST_PATIENCE, paused: true }
-    }
-}
-
-impl Read for Pausing {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.unread.position() == self.unread.get_ref().len() as u64 {
-            let patience = if self.paused { Duration::MAX } else { self.patience };
-            match self.chunks.recv_timeout(patience) {
-                Ok(chunk) => (self.unread, self.paused) = (Cursor::new(chunk?), false),
-                Err(RecvTimeoutError::Disconnected) => {}
-                Err(RecvTimeoutError::Timeout) => {
-                    (self.paused, self.patience) = (true, LATER_PATIENCE);
-                    return Err(io::ErrorKind::WouldBlock.into());
-                }
-            }
-        }
-        self.unread.read(buffer)
-    }
-}
-
-/// An argument that is a file's name or a game.
+/// An argument that is a file's name, an opening's name or a game.
 pub struct Source {
     reader: ItemReader<'static>,
     /// `None` if the argument is the game.
@@ -105,7 +101,9 @@ impl Source {
         if argument == "-" || Path::new(argument).exists() {
             return Self::open_file(Path::new(argument));
         }
-        let reader = || ItemReader::new(Cursor::new(argument.to_owned()));
+        let text = Opening::named(argument)
+            .map_or(argument.to_owned(), |opening| opening.game.to_string());
+        let reader = || ItemReader::new(Cursor::new(text.clone()));
         let has_extension = argument
             .rsplit_once('.')
             .is_some_and(|(_, end)| end.len() >= 3 && end.chars().all(|c| c.is_ascii_alphabetic()));
@@ -115,15 +113,21 @@ impl Source {
                 Ok(Self { reader: reader()?, file: None, name_lists: Vec::new() })
             }
             _ => bail!(
-                "{} is neither a file nor a game or position",
+                "{} is neither a file nor a game or position, nor an opening that \
+                 `montano explore --names` lists",
                 if argument.len() < 200 { format!("{argument:?}") } else { excerpt(argument) }
             ),
         }
     }
 
-    fn open_file(path: &Path) -> Result<Self> {
+    pub fn open_file(path: &Path) -> Result<Self> {
         let (reader, name_lists) = reader_of(path, open_bytes(path))?;
         Ok(Self { reader, file: Some(path.to_owned()), name_lists })
+    }
+
+    pub fn skimming(mut self, skim: Skim) -> Self {
+        self.reader.skim(skim);
+        self
     }
 
     fn is_typed(&self) -> bool {
@@ -136,12 +140,13 @@ impl Source {
     }
 
     /// Each game with its number. One of another size or variant is passed over with a warning;
-    /// any other that cannot be read is an error. With `pick`, only that game is looked at.
-    pub fn games(self, pick: Option<usize>) -> impl Iterator<Item = Result<(usize, Record)>> {
+    /// any other that cannot be read is an error. Only a picked game is looked at.
+    pub fn games(self, chosen: Pick) -> impl Iterator<Item = Result<(usize, Record)>> {
+        let pick = chosen.game;
         let name = self.file.map(|path| format!("{}: ", path.display())).unwrap_or_default();
         let (mut follows_game, mut warned) = (false, pick.is_some());
         let games = self.reader.filter_map(move |item| {
-            let entry = match item {
+            let mut entry = match item {
                 Ok(Item::Entry(entry)) => entry,
                 // Text before the first game is a title. Later it may be a game that went wrong.
                 Ok(Item::Stray { line }) => {
@@ -161,6 +166,7 @@ impl Source {
             if pick.is_some_and(|pick| entry.number != pick) {
                 return None;
             }
+            entry.record = entry.record.and_then(|record| chosen.shorten(record));
             let place = || match entry.line {
                 Some(1) if name.is_empty() => format!("game {}", entry.number),
                 _ => format!("{name}{}", entry.place()),
@@ -178,20 +184,20 @@ impl Source {
     }
 
     /// The game that `pick` names, or else the first, with a warning if there are more.
-    pub fn one_game(self, pick: Option<usize>, advice: &str) -> Result<Option<Record>> {
+    fn one_game(self, pick: Pick) -> Result<Option<Record>> {
         let is_typed = self.is_typed();
-        let mut games = self.games(pick);
+        let mut games = self.games(Pick { at: None, ..pick });
         let first = games.next().transpose()?;
         match games.next() {
             // What looks like a second game may be the mistyped end of the first.
             Some(Err(error)) if is_typed => return Err(error),
             Some(Err(error)) => tell(format_args!("warning: taking the first game, but {error:#}")),
-            Some(Ok(_)) => {
-                tell(format_args!("warning: this is the first of several games{advice}"))
-            }
+            Some(Ok(_)) => tell(format_args!(
+                "warning: this is the first of several games; --game N picks another"
+            )),
             None => {}
         }
-        Ok(first.map(|(_, record)| record))
+        Ok(first.map(|(_, record)| pick.shorten(record)).transpose()?)
     }
 }
 
@@ -205,11 +211,33 @@ pub fn no_game(argument: &str, pick: Option<usize>) -> anyhow::Error {
 
 /// Every game of a file, which must all be readable.
 pub fn games_of(path: &Path) -> Result<impl Iterator<Item = Result<Record>> + use<>> {
-    Ok(Source::open_file(path)?.games(None).map(|game| game.map(|(_, record)| record)))
+    Ok(Source::open_file(path)?.games(Pick::default()).map(|game| game.map(|(_, record)| record)))
 }
 
-/// The first game of a file.
-pub fn first_game_of(path: &Path) -> Result<Record> {
-    let game = Source::open_file(path)?.one_game(None, "")?;
-    game.ok_or_else(|| no_game(&path.display().to_string(), None))
+/// These files, and those in and below these folders whose extension names a format.
+pub fn game_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            files.push(path.clone());
+            continue;
+        }
+        let count = files.len();
+        let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+        let is_hidden = |name: &std::ffi::OsStr| name.as_encoded_bytes().starts_with(b".");
+        for found in walk.filter_entry(|found| found.depth() == 0 || !is_hidden(found.file_name()))
+        {
+            let found =
+                found.with_context(|| format!("cannot read the folder {}", path.display()))?;
+            if found.file_type().is_file() && Format::of_path(found.path()).is_some() {
+                files.push(found.into_path());
+            }
+        }
+        ensure!(
+            files.len() > count,
+            "the folder {} has no file of games, such as a .wtb, .ggf, .pgn or .txt; unpack any archive first",
+            path.display()
+        );
+    }
+    Ok(files)
 }

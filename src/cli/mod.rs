@@ -4,6 +4,7 @@ mod analyze;
 mod bench;
 mod book;
 mod convert;
+mod explore;
 mod hint;
 mod input;
 mod levels;
@@ -12,8 +13,11 @@ mod matches;
 mod options;
 mod output;
 mod overwrite;
+mod pausing;
 mod play;
+mod player_name;
 mod serve;
+mod signals;
 mod solve;
 mod train;
 
@@ -38,12 +42,14 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
-    /// Play a game in the terminal
+    /// Play a game in the terminal, or practise
     Play(play::Play),
     /// Show the best moves of a position
     Hint(hint::Hint),
     /// Judge every move of a game
     Analyze(analyze::Analyze),
+    /// Show what people have played in a position, or list the named openings
+    Explore(explore::Explore),
     /// Find the exact scores of the positions in a file
     Solve(solve::Solve),
     /// Write games in another format
@@ -56,10 +62,10 @@ enum Command {
     Bench(bench::Bench),
     /// Count the leaves of the game tree
     Perft(bench::Perft),
-    /// Rebuild Master's weights
+    /// Rebuild Master's weights, or the model of people
     #[command(subcommand)]
     Train(train::Step),
-    /// Build or grow an opening book
+    /// Show, grow, merge, import or export an opening book
     Book(book::Book),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
@@ -98,6 +104,7 @@ fn run(cli: Cli) -> Result<()> {
         Some(Command::Match(command)) => command.run(),
         Some(Command::Levels(command)) => command.run(),
         Some(Command::Hint(command)) => command.run(),
+        Some(Command::Explore(command)) => command.run(),
         Some(Command::Solve(command)) => command.run(),
         Some(Command::Convert(command)) => command.run(),
         Some(Command::Bench(command)) => command.run(),

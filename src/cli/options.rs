@@ -12,8 +12,9 @@ use clap::parser::ValueSource;
 use clap::{Arg, Args, Command, value_parser};
 
 use crate::book::BookChoice;
-use crate::engine::{Engine, Level, Limits, Setup, all_cores};
+use crate::engine::{Engine, Level, Limits, Setup, all_cores, default_hash_megabytes};
 use crate::eval::learned::Weights;
+use crate::human::Model;
 use crate::search::Parameters;
 
 /// `500ms`, `1.5s`, `5m`, `1h 30m`, or a plain number of seconds.
@@ -102,13 +103,14 @@ pub struct SearchOptions {
     /// Threads to search on [default: all cores; in a match, 1]
     #[arg(long, value_name = "N", value_parser = count_up_to(256))]
     pub threads: Option<usize>,
-    /// Size of the hash table in MB [default: 64; for solve, 256]
+    /// Size of the hash table in MB [default: 32 for each thread, and at least 64; for solve,
+    /// 256 for each; in training, a small one for each thread]
     #[arg(long, value_name = "MB", value_parser = count_up_to(1 << 20))]
     pub hash: Option<usize>,
     /// Master's weights, in place of the embedded ones
     #[arg(long, value_name = "FILE")]
     pub weights: Option<PathBuf>,
-    /// Master's search and clock parameters, as NAME=NUMBER,...; `train tune` lists them
+    /// Master's search and clock parameters, as NAME=NUMBER,...; docs/training.md explains them
     #[arg(long, value_name = "LIST")]
     pub parameters: Option<Parameters>,
 }
@@ -120,11 +122,15 @@ impl SearchOptions {
             Some(path) => Arc::new(Weights::load(path)?),
             None => Weights::embedded(),
         };
+        let threads = self.threads.unwrap_or_else(all_cores);
         Ok(Setup {
             weights,
+            human_model: None,
             parameters: self.parameters.unwrap_or_default(),
-            threads: self.threads.unwrap_or_else(all_cores),
-            hash_megabytes: self.hash.unwrap_or(Setup::DEFAULT_HASH_MEGABYTES),
+            threads,
+            hash_megabytes: self
+                .hash
+                .unwrap_or_else(|| default_hash_megabytes(threads, Setup::HASH_PER_THREAD)),
             seed: 0,
             book: BookChoice::None,
             ponder: false,
@@ -156,6 +162,19 @@ impl BookOptions {
     }
 }
 
+#[derive(Args, Clone, Debug, Default)]
+pub struct HumanOptions {
+    /// A model of people from `train human`, in place of the embedded one
+    #[arg(long, value_name = "FILE")]
+    pub human_model: Option<PathBuf>,
+}
+
+impl HumanOptions {
+    pub fn model(&self) -> Result<Option<Arc<Model>>> {
+        Ok(self.human_model.as_deref().map(Model::load).transpose()?.map(Arc::new))
+    }
+}
+
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Engine options")]
 pub struct EngineOptions {
@@ -169,7 +188,9 @@ pub struct EngineOptions {
     pub search: SearchOptions,
     #[command(flatten)]
     pub book: BookOptions,
-    /// Repeat the same choices among book moves and at skill levels [default: random]
+    #[command(flatten)]
+    pub human: HumanOptions,
+    /// Repeat the same choices among book moves and at skill and human levels [default: random]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
 }
@@ -177,10 +198,18 @@ pub struct EngineOptions {
 impl EngineOptions {
     pub fn setup(&self) -> Result<Setup> {
         let seed = self.seed.unwrap_or_else(|| fastrand::u64(..));
-        Ok(Setup { seed, book: self.book.choice(), ..self.search.setup()? })
+        let (book, human_model) = (self.book.choice(), self.human.model()?);
+        Ok(Setup { seed, book, human_model, ..self.search.setup()? })
     }
 
+    /// The files that it reads.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.book.book.iter().chain(&self.search.weights).chain(&self.human.human_model)
+    }
+
+    /// An engine for a subcommand, which cannot learn and so needs any book to exist.
     pub fn start(&self) -> Result<Engine> {
+        self.book.choice().require_file()?;
         Ok(Engine::start(&self.setup()?, self.level, self.limits.limits())?)
     }
 }

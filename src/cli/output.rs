@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::board::Move;
+use crate::board::{Game, Move};
+use crate::book::names::opening_name;
 use crate::eval::Score;
 use crate::formats::{Format, Losses};
 
@@ -25,6 +26,15 @@ pub fn say_json(value: &impl serde::Serialize) -> Result<()> {
     say!("{}", serde_json::to_string(value)?)
 }
 
+/// A sentence among the results, which goes to stderr if those are JSON.
+pub fn say_aside(line: impl std::fmt::Display, beside_json: bool) -> Result<()> {
+    if !beside_json {
+        return say!("{line}");
+    }
+    tell(line);
+    Ok(())
+}
+
 /// A line on stderr, which may itself be closed.
 pub fn tell(line: impl std::fmt::Display) {
     _ = writeln!(io::stderr().lock(), "{line}");
@@ -38,6 +48,12 @@ pub fn progress_bar(length: Option<u64>) -> ProgressBar {
     };
     bar.with_style(ProgressStyle::with_template(template).expect("the template is sound"))
         .with_finish(indicatif::ProgressFinish::AndClear)
+}
+
+/// A line of text that changes, drawn like a progress bar.
+pub fn spinner() -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}");
+    ProgressBar::no_length().with_style(style.expect("the template is sound"))
 }
 
 /// One sentence on all that a format left out, if it left out anything.
@@ -74,4 +90,20 @@ pub fn note_line(
         "{number:>3}. {played:4} score {score:>6}  depth {:>4}  nodes {nodes:>11}",
         depth.unwrap_or("-")
     )
+}
+
+/// A share from 0 to 1, as in `37%`.
+pub fn percent(share: f64) -> String {
+    format!("{:.0}%", 100.0 * share)
+}
+
+/// As in `1 game` and `2 games`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// As in `White to move (Tiger)`.
+pub fn heading(game: &Game) -> String {
+    let name = opening_name(game).map(|name| format!(" ({name})")).unwrap_or_default();
+    format!("{} to move{name}", game.position().turn)
 }

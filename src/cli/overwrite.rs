@@ -37,6 +37,13 @@ pub fn spare_inputs<P: AsRef<Path>>(
     Ok(())
 }
 
+/// Whether it is one of Montano's binary files, such as a book or weights.
+pub fn is_own_file(path: &Path) -> bool {
+    let mut magic = [0; 4];
+    identity(path).is_some_and(|handle| handle.as_file().read_exact(&mut magic).is_ok())
+        && magic == *b"MONT"
+}
+
 /// Refuses a log that would be appended to an input, or to a book or weights, which any player's
 /// options may name.
 pub fn check_log<P: AsRef<Path>>(
@@ -44,12 +51,8 @@ pub fn check_log<P: AsRef<Path>>(
     inputs: impl IntoIterator<Item = P>,
 ) -> Result<()> {
     let Some(log) = log else { return Ok(()) };
-    let mut magic = [0; 4];
-    if let Some(handle) = identity(log) {
-        _ = handle.as_file().read_exact(&mut magic);
-    }
     ensure!(
-        magic != *b"MONT",
+        !is_own_file(log),
         Usage(format!(
             "{} is a book, weights or training data; log to another file",
             log.display()

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::board::{Board, Move};
+use crate::book::BookMove;
 use crate::eval::Score;
 use crate::search::{Line, Report};
 
@@ -13,13 +14,21 @@ pub struct Analysis {
     pub(crate) report: Report,
     pub(crate) time: Duration,
     pub(crate) from_book: bool,
+    /// With hints, what the book has for the position; best first.
+    pub(crate) book_moves: Vec<BookMove>,
     empties: u32,
 }
 
 impl Analysis {
     /// For a search of `board` that began at `start`.
     pub(super) fn new(report: Report, board: Board, start: Instant) -> Self {
-        Self { report, time: start.elapsed(), from_book: false, empties: board.empties().len() }
+        Self {
+            report,
+            time: start.elapsed(),
+            from_book: false,
+            book_moves: Vec::new(),
+            empties: board.empties().len(),
+        }
     }
 
     /// One line for each scored move, the best first. There is always one: if the game is over,

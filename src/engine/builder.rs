@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::facade::Engine;
 use super::level::Level;
 use super::limits::Limits;
-use super::setup::{EngineError, Setup, all_cores};
+use super::setup::{EngineError, Setup, all_cores, default_hash_megabytes};
 use crate::book::BookChoice;
 use crate::eval::learned::Weights;
 use crate::search::Parameters;
@@ -70,7 +70,8 @@ impl EngineBuilder {
         Self { threads: Some(threads), ..self }
     }
 
-    /// The size of the hash table, in which a search remembers positions.
+    /// The size of the hash table, in which a search remembers positions. The default is 32 MB
+    /// for each thread, and at least 64.
     pub fn hash_megabytes(self, megabytes: usize) -> Self {
         Self { hash_megabytes: Some(megabytes), ..self }
     }
@@ -98,7 +99,9 @@ impl EngineBuilder {
     /// Reads the files and starts the engine's threads.
     pub fn build(&self) -> Result<Engine, EngineError> {
         let threads = self.threads.unwrap_or_else(all_cores);
-        let hash_megabytes = self.hash_megabytes.unwrap_or(Setup::DEFAULT_HASH_MEGABYTES);
+        let hash_megabytes = self
+            .hash_megabytes
+            .unwrap_or_else(|| default_hash_megabytes(threads, Setup::HASH_PER_THREAD));
         for (setting, value, most) in [
             ("the count of threads", threads, Setup::MOST_THREADS),
             ("the hash table's size in MB", hash_megabytes, Setup::MOST_HASH_MEGABYTES),
@@ -114,6 +117,7 @@ impl EngineBuilder {
         };
         let setup = Setup {
             weights,
+            human_model: None,
             parameters: Parameters::DEFAULT,
             threads,
             hash_megabytes,

@@ -1,5 +1,6 @@
 //! Carries out requests, on the calling thread.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
@@ -14,6 +15,7 @@ use super::solving_speed::SolvingSpeed;
 use crate::board::{Board, Move, Position, SquareSet};
 use crate::book::{LayeredBook, LearningDepth};
 use crate::eval::Classic;
+use crate::human::Model;
 use crate::search::{
     Budget, Control, Horizon, Line, Parameters, Plan, Report, SOLO_PLIES, Searcher,
     proof_with_estimates,
@@ -26,12 +28,13 @@ const PONDER_LIMIT: Duration = Duration::from_secs(300);
 const CLOCK_TO_MEASURE_ON: Duration = Duration::from_millis(100);
 
 pub struct Executor {
-    searcher: Searcher,
+    pub(super) searcher: Searcher,
+    pub(super) human_model: Option<Arc<Model>>,
     pub(super) book: LayeredBook,
     time_log: TimeLog,
     /// Measured when a clock first needs it.
     speed: Option<SolvingSpeed>,
-    rng: Rng,
+    pub(super) rng: Rng,
 }
 
 impl Executor {
@@ -39,6 +42,7 @@ impl Executor {
         let book = LayeredBook::open(&setup.book)?;
         Ok(Self {
             searcher: setup.searcher()?,
+            human_model: setup.human_model.clone(),
             book,
             time_log: TimeLog::default(),
             speed: None,
@@ -74,7 +78,10 @@ impl Executor {
                 Outcome::Analysis(self.gui_hint(request, lines, control, emit))
             }
             Task::Hint(lines) => {
-                Outcome::Analysis(answer(self.hint(request, lines, control, emit)))
+                Outcome::Analysis(self.hint(request, lines, control, &mut on_iteration))
+            }
+            Task::Predict(percentile) => {
+                Outcome::Probabilities(self.predict(&request.game, percentile))
             }
             Task::Solve(plan) => {
                 self.searcher.clear();
@@ -100,8 +107,8 @@ impl Executor {
                 );
                 Outcome::Learned(learned.map_err(|error| error.to_string()))
             }
-            Task::Review => {
-                self.review(request, control, &mut |review| emit(Event::Reviewed(review)));
+            Task::Review { from } => {
+                self.review(request, from, control, &mut |review| emit(Event::Reviewed(review)));
                 Outcome::Done
             }
             Task::Evaluate => {
@@ -137,10 +144,13 @@ impl Executor {
                 let judged = self.search(position.board, policy, control, &mut |_| {});
                 skill.choose(position.board, judged, &mut self.rng)
             }
-            (None, Choice::Best) if request.for_gui => {
+            (None, Choice::Imitated(percentile)) if position.board.moves().len() > 1 => {
+                self.imitate(&request.game, percentile, control)
+            }
+            (None, _) if request.for_gui => {
                 self.search_in_discs(position.board, policy, control, on_iteration)
             }
-            (None, Choice::Best) => self.search(position.board, policy, control, on_iteration),
+            (None, _) => self.search(position.board, policy, control, on_iteration),
         };
         self.time_log.charge(position, start.elapsed(), clock);
         if let (Some(speed), Method::Learned) = (&mut self.speed, policy.method) {
@@ -173,20 +183,18 @@ impl Executor {
         request: &Request,
         lines: usize,
         control: &Control,
-        emit: &mut dyn FnMut(Event),
-    ) -> Report {
-        let (position, level) = (request.game.position(), request.level.analyst());
-        if level.uses_book() {
-            let mut known = self.book.moves(position, request.contempt);
-            known.truncate(lines);
-            emit(Event::Book(self.book.lines(position, request.contempt, &known)));
-        }
+        on_iteration: &mut dyn FnMut(&Report),
+    ) -> Analysis {
+        let (start, position) = (Instant::now(), request.game.position());
         // A hint is given on the user's time, not on the engine's.
-        let limits = Limits { clock: None, ..request.limits };
+        let (level, limits) = (request.level.analyst(), Limits { clock: None, ..request.limits });
         let policy = level.policy(limits, position.board, &Timing::default()).with_lines(lines);
-        self.search(position.board, policy, control, &mut |iteration| {
-            emit(Event::Iteration(iteration.clone()))
-        })
+        let report = self.search(position.board, policy, control, on_iteration);
+        let mut analysis = Analysis::new(report, position.board, start);
+        if level.uses_book() {
+            analysis.book_moves = self.book.moves(position, request.contempt);
+        }
+        analysis
     }
 
     /// Fills the table for the position after `played`, until `control` stops it.
@@ -304,6 +312,7 @@ mod tests {
         let nodes_after = |ponders: bool| {
             let setup = Setup {
                 weights: Weights::embedded(),
+                human_model: None,
                 parameters: Parameters::DEFAULT,
                 threads: 1,
                 hash_megabytes: 4,

@@ -12,7 +12,7 @@ use super::request::{Event, Outcome, Request, Task};
 use super::search_thread::SearchThread;
 use super::setup::{EngineError, Setup};
 use crate::board::{Game, Move};
-use crate::search::{Control, Horizon, Plan};
+use crate::search::{Control, Horizon, MoveBounds, Plan};
 
 /// The longest time between two reports of progress.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
@@ -65,6 +65,11 @@ impl Stopper {
     /// Makes the call return within milliseconds, with what it has found so far.
     pub fn stop(&self) {
         self.0.stop();
+    }
+
+    /// What its call knows beyond the last complete iteration.
+    pub(crate) fn bounds(&self) -> Option<MoveBounds> {
+        self.0.bounds()
     }
 }
 
@@ -126,10 +131,39 @@ impl Engine {
     /// Without limits, a whole game takes about ten seconds. The work goes from the end of the
     /// game to its start, so a review that is stopped lacks the first moves.
     pub fn review(&mut self, game: &Game) -> Vec<MoveReview> {
+        self.review_from(game, 0)
+    }
+
+    /// Leaves out the first `from` moves and passes.
+    pub(crate) fn review_from(&mut self, game: &Game, from: usize) -> Vec<MoveReview> {
         let mut reviews = Vec::new();
-        self.run(Task::Review, game, &mut reviews);
+        self.run(Task::Review { from }, game, &mut reviews);
         reviews.reverse();
         reviews
+    }
+
+    /// The chance that a tournament player chooses each legal move, the likeliest first. The
+    /// player has the strength of [the level](Level::human), or of `human-50` at any other level.
+    ///
+    /// A forced pass has the chance 1, and a finished game has no moves.
+    ///
+    /// ```
+    /// use montano::Engine;
+    ///
+    /// let chances = Engine::new("human-90".parse()?)?.probabilities(&"f5".parse()?);
+    /// assert_eq!(chances[0].0.to_string(), "d6");
+    /// assert!(chances[2].1 < 0.1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn probabilities(&mut self, game: &Game) -> Vec<(Move, f64)> {
+        self.predict(game, self.level.percentile())
+    }
+
+    pub(super) fn predict(&mut self, game: &Game, percentile: u8) -> Vec<(Move, f64)> {
+        match self.run(Task::Predict(percentile), game, &mut Vec::new()) {
+            Outcome::Probabilities(chances) => chances,
+            other => unreachable!("a prediction ended in {other:?}"),
+        }
     }
 
     /// Forgets all earlier searches, and restarts the clock of [`Limits::game_time`].

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::skill::Skill;
+use crate::human::PERCENTILES;
 
 /// The minutes per game of Reve's timed levels.
 const REVE_MINUTES: [u8; 6] = [1, 3, 5, 10, 30, 60];
@@ -36,6 +37,10 @@ pub enum Level {
     /// `skill-1` to `skill-20`, a ladder from beginner to champion. See [`Level::skill`].
     #[non_exhaustive]
     Skill(u8),
+    /// `human-10` to `human-99`: plays like that percentile of tournament players. See
+    /// [`Level::human`].
+    #[non_exhaustive]
+    Human(u8),
     /// Full strength, within the limits that are set.
     #[default]
     Master,
@@ -47,6 +52,11 @@ impl Level {
         (1..=Skill::COUNT).contains(&number).then_some(Self::Skill(number))
     }
 
+    /// The level that imitates this percentile of tournament players: 10, 30, 50, 70, 90 or 99.
+    pub fn human(percentile: u8) -> Option<Self> {
+        PERCENTILES.contains(&percentile).then_some(Self::Human(percentile))
+    }
+
     /// Every level.
     pub fn all() -> impl Iterator<Item = Self> {
         [Self::Easy, Self::Hard, Self::Expert, Self::ReveInstant]
@@ -54,6 +64,7 @@ impl Level {
             .chain(REVE_MINUTES.map(Self::ReveMinutes))
             .chain([Self::Reve])
             .chain((1..=Skill::COUNT).map(Self::Skill))
+            .chain(PERCENTILES.map(Self::Human))
             .chain([Self::Master])
     }
 
@@ -67,6 +78,11 @@ impl Level {
             Self::ReveMinutes(minutes) => format!("Reve, with {minutes} min for the game"),
             Self::Reve => "Reve, at the depth or time that you set".to_owned(),
             Self::Skill(number) => Skill::numbered(number).description(),
+            Self::Human(percentile) => {
+                format!(
+                    "Plays like a person who is stronger than {percentile}% of tournament players"
+                )
+            }
             Self::Master => "Full strength, at the depth or time that you set".to_owned(),
         }
     }
@@ -82,6 +98,7 @@ impl fmt::Display for Level {
             Self::ReveMinutes(minutes) => format!("reve-{minutes}"),
             Self::Reve => "reve".to_owned(),
             Self::Skill(number) => format!("skill-{number}"),
+            Self::Human(percentile) => format!("human-{percentile}"),
             Self::Master => "master".to_owned(),
         })
     }
@@ -91,7 +108,8 @@ impl fmt::Display for Level {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
     "unknown level {0:?}: choose easy, hard, expert, reve-instant, reve-1, reve-3, reve-5, \
-     reve-10, reve-30, reve-60, reve, skill-1 to skill-20, or master"
+     reve-10, reve-30, reve-60, reve, skill-1 to skill-20, human-10, human-30, human-50, \
+     human-70, human-90, human-99, or master"
 )]
 pub struct UnknownLevel(String);
 

@@ -4,6 +4,9 @@ use crate::board::{Color, Move};
 use crate::eval::Score;
 use crate::search::Horizon;
 
+/// A move that loses this much is a mistake. Exact scores come in steps of two discs.
+pub const MISTAKE: Score = Score::from_discs(2);
+
 /// The judgement of one move of a game. Scores are for the side that made the move.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -28,6 +31,10 @@ impl MoveReview {
     /// How much worse the played move is than the best. It is never negative.
     pub fn loss(&self) -> Score {
         self.best_score - self.score
+    }
+
+    pub(crate) fn is_mistake(&self) -> bool {
+        self.loss() >= MISTAKE
     }
 
     /// Whether both scores are proven.

@@ -8,6 +8,7 @@ use super::limits::Limits;
 use super::skill::Skill;
 use crate::board::Board;
 use crate::eval::Classic;
+use crate::human::MoveScores;
 use crate::search::{Budget, Horizon, Plan, SOLO_PLIES};
 
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
@@ -41,6 +42,8 @@ pub enum Choice {
     Best,
     /// The one that looks best once errors are added to the scores.
     Blurred(Skill),
+    /// One that this percentile of tournament players might choose.
+    Imitated(u8),
 }
 
 impl Policy {
@@ -58,16 +61,23 @@ impl Policy {
 }
 
 impl Level {
-    /// The level that gives this one's hints and reviews. A skill level weakens only its play.
-    pub(super) fn analyst(self) -> Self {
+    /// The level that gives this one's hints and reviews. Skill and human levels weaken only
+    /// their play.
+    pub(crate) fn analyst(self) -> Self {
         if matches!(self.choice(), Choice::Best) { self } else { Self::Master }
     }
 
     pub(super) fn choice(self) -> Choice {
         match self {
             Self::Skill(number) => Choice::Blurred(Skill::numbered(number)),
+            Self::Human(percentile) => Choice::Imitated(percentile),
             _ => Choice::Best,
         }
+    }
+
+    /// The percentile of tournament players whose moves this level predicts.
+    pub(crate) fn percentile(self) -> u8 {
+        if let Self::Human(percentile) = self { percentile } else { 50 }
     }
 
     pub(super) fn uses_book(self) -> bool {
@@ -100,7 +110,7 @@ impl Level {
                     false => Method::Classic(Classic::Iago),
                 }
             }
-            Self::Skill(_) | Self::Master => Method::Learned,
+            Self::Skill(_) | Self::Human(_) | Self::Master => Method::Learned,
         };
         // Only Master's search can be selective or prove an outcome. The others keep to the
         // midgame depth instead.
@@ -126,6 +136,7 @@ impl Level {
             }
             Self::Skill(number) => Limits::depth(Skill::numbered(number).depth(empties))
                 .and(on_time(Limits::move_time(SKILL_MOVE_TIME))),
+            Self::Human(_) => Limits::depth(MoveScores::depth(empties)),
             _ if limits_moves => Limits::default(),
             Self::Hard => Limits::depth(4),
             Self::Expert => Limits::depth(if empties <= EXPERT_ENDGAME { empties } else { 7 })

@@ -4,7 +4,7 @@ use super::analysis::Analysis;
 use super::level::Level;
 use super::limits::Limits;
 use super::move_review::MoveReview;
-use crate::board::Game;
+use crate::board::{Game, Move};
 use crate::book::BookLine;
 use crate::eval::Score;
 use crate::search::{Horizon, Plan, Report};
@@ -30,8 +30,10 @@ pub enum Task {
     Hint(usize),
     /// Follow this plan from an empty table, whatever the level and limits.
     Solve(Plan),
-    /// Judge every move of the game, from the last to the first.
-    Review,
+    /// Give each move's chance of being played by this percentile of tournament players.
+    Predict(u8),
+    /// Judge the moves and passes from this place in the game on, from the last to the first.
+    Review { from: usize },
     /// Score every position of the game for a GUI's graph, from the last to the first.
     Evaluate,
     /// Add the game to the user's book.
@@ -46,7 +48,7 @@ impl Request {
 
 #[derive(Clone, Debug)]
 pub enum Event {
-    /// What the book has for a position that is about to get hints; best first. For a GUI, the
+    /// What the book has for a position that is about to get hints in a GUI; best first. The
     /// search then leaves these moves out.
     Book(Vec<BookLine>),
     /// An iteration of search is complete.
@@ -71,6 +73,8 @@ pub enum Event {
 pub enum Outcome {
     /// Of `Play`, `Hint` and `Solve`. A stopped search still has a legal move.
     Analysis(Analysis),
+    /// Of `Predict`: the likeliest move first.
+    Probabilities(Vec<(Move, f64)>),
     /// Of `Learn`, with the reason if it failed.
     Learned(Result<(), String>),
     /// Of `Learn`, if the engine has no book of the user's.

@@ -49,11 +49,12 @@ impl Executor {
     pub(super) fn review(
         &mut self,
         request: &Request,
+        from: usize,
         control: &Control,
         on_move: &mut dyn FnMut(MoveReview),
     ) {
         let (game, limits) = (&request.game, GameLimits::new(request.limits));
-        for (index, &played) in game.moves().iter().enumerate().rev() {
+        for (index, &played) in game.moves().iter().enumerate().skip(from).rev() {
             let position = game.positions()[index];
             let policy = request.level.analyst().policy(
                 limits.at(index),
@@ -81,6 +82,7 @@ impl Executor {
         let Position { board, turn: mover } = position;
         let report = self.search(board, policy, control, &mut |_| {});
         let (best, best_score) = (report.best().first_move(), report.best().score);
+        let best = if position.are_alike(best, played) { played } else { best };
         let reviewed = MoveReview {
             index,
             mover,

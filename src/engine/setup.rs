@@ -7,7 +7,11 @@ use crate::board::kernel::Backend;
 use crate::book::BookChoice;
 use crate::eval::learned::Weights;
 use crate::formats::FileError;
+use crate::human::Model;
 use crate::search::{Parameters, Searcher};
+
+/// The memory of a machine whose system does not tell.
+const ASSUMED_MEGABYTES: usize = 8192;
 
 /// Why an engine could not be started.
 #[derive(Debug, thiserror::Error)]
@@ -48,6 +52,8 @@ pub enum EngineError {
 #[derive(Clone)]
 pub struct Setup {
     pub weights: Arc<Weights>,
+    /// In place of the embedded model of people.
+    pub human_model: Option<Arc<Model>>,
     pub parameters: Parameters,
     pub threads: usize,
     pub hash_megabytes: usize,
@@ -57,14 +63,22 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub const DEFAULT_HASH_MEGABYTES: usize = 64;
+    /// For [`default_hash_megabytes`].
+    pub const HASH_PER_THREAD: usize = 32;
     pub const MOST_HASH_MEGABYTES: usize = 1 << 20;
     pub const MOST_THREADS: usize = 256;
 
     pub fn searcher(&self) -> Result<Searcher, EngineError> {
         let (weights, megabytes) = (Arc::clone(&self.weights), self.hash_megabytes);
-        let mut searcher = Searcher::new(Backend::best(), weights, megabytes, self.threads)
-            .map_err(|cause| EngineError::OutOfMemory { megabytes, cause })?;
+        let out_of_memory = |cause| EngineError::OutOfMemory { megabytes, cause };
+        // Linux would grant it, and kill the process once the table filled up.
+        if let Some(total) = machine_megabytes().filter(|&total| megabytes > total) {
+            return Err(out_of_memory(io::Error::other(format!("this machine has {total} MB"))));
+        }
+        let mut searcher = Searcher::new(Backend::best(), weights, megabytes)
+            .map_err(out_of_memory)?
+            .with_threads(self.threads)
+            .map_err(|cause| EngineError::Threads { cause })?;
         searcher.set_parameters(self.parameters);
         Ok(searcher)
     }
@@ -72,4 +86,22 @@ impl Setup {
 
 pub fn all_cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from).min(Setup::MOST_THREADS)
+}
+
+/// The table's size where none is given: `per_thread` MB for each thread and at least 64,
+/// but no more than an eighth of the machine's memory.
+pub fn default_hash_megabytes(threads: usize, per_thread: usize) -> usize {
+    let memory = machine_megabytes().unwrap_or(ASSUMED_MEGABYTES);
+    threads.saturating_mul(per_thread).max(64).min(memory / 8).max(1)
+}
+
+#[cfg(target_os = "linux")]
+fn machine_megabytes() -> Option<usize> {
+    let system = rustix::system::sysinfo();
+    usize::try_from((u128::from(system.totalram) * u128::from(system.mem_unit)) >> 20).ok()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn machine_megabytes() -> Option<usize> {
+    None
 }

@@ -43,6 +43,7 @@ impl Classic {
     /// The mover's score at the horizon.
     #[inline(always)]
     pub fn evaluate<K: Kernel>(self, kernel: K, board: Board) -> i32 {
+        // It needs no moves, and so is quicker this way.
         if self == Self::DiscCount {
             return board.disc_lead();
         }
@@ -51,15 +52,16 @@ impl Classic {
         if moves + replies == 0 {
             return self.finished(board);
         }
-        if self == Self::Iago {
-            return iago::evaluate(board, moves, replies);
+        let squares_worth = |(value, squares): (i32, SquareSet)| {
+            value * ((board.mover & squares).len() as i32 - (board.opponent & squares).len() as i32)
+        };
+        match self {
+            Self::DiscCount => board.disc_lead(),
+            Self::SquareTable => {
+                moves - replies + SQUARES_BY_VALUE.map(squares_worth).iter().sum::<i32>()
+            }
+            Self::Iago => iago::evaluate(board, moves, replies),
         }
-        let mut score = moves - replies;
-        for (value, squares) in SQUARES_BY_VALUE {
-            score += value
-                * ((board.mover & squares).len() as i32 - (board.opponent & squares).len() as i32);
-        }
-        score
     }
 
     /// The mover's score when the game is over.

@@ -7,7 +7,7 @@ use super::clock::parse_seconds;
 use super::problem::{check_size, malformed};
 use super::text::excerpt;
 use super::{MoveNote, Problem, Record, plain_text};
-use crate::board::{Color, Move};
+use crate::board::{Color, Move, Square};
 
 /// The tags that NBoard knows, in the order it writes them, with a value where one is needed.
 const HEADER: [(&str, Option<&str>); 15] = [
@@ -116,6 +116,10 @@ fn start_of(board: &str) -> Result<Record, Problem> {
 
 fn play_as(record: &mut Record, color: Color, text: &str) -> Result<(), Problem> {
     let number = record.game().move_number();
+    let mut notes = text.trim().split(['/', ' ']).skip(1);
+    if text.contains('[') || notes.any(|note| note.parse::<Square>().is_ok()) {
+        return Err(malformed(format!("move {number}: {} is more than one move", excerpt(text))));
+    }
     let (played, note) =
         parse_move(text).map_err(|problem| malformed(format!("move {number}: {problem}")))?;
     record.play_as(Some(color), played, note)

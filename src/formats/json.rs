@@ -200,11 +200,17 @@ fn from_quest(game: &Value) -> Result<Record, Problem> {
     };
     let turns =
         position["moves"].as_array().ok_or_else(|| malformed("the JSON has no \"moves\""))?;
+    let has_square = |turn: &Value| {
+        let mut values = turn.as_object().into_iter().flat_map(|fields| fields.values());
+        values.any(|value| value.as_str().is_some_and(|text| text.parse::<Move>().is_ok()))
+    };
     for (index, turn) in turns.iter().enumerate() {
         let status = turn["s"].as_str();
         if turn.is_string() {
             play(&mut record, turn, MoveNote::default())?;
-        } else if !turn["m"].is_null() || status.is_none() && index + 1 < turns.len() {
+        } else if !turn["m"].is_null()
+            || status.is_none() && (index + 1 < turns.len() || has_square(turn))
+        {
             let time = seconds(turn["t"].as_f64().map(|milliseconds| milliseconds / 1000.0));
             play(&mut record, turn.get("m").unwrap_or(turn), MoveNote { score: None, time })?;
         }

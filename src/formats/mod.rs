@@ -31,6 +31,7 @@ mod wthor;
 
 pub use board_string::spell_board;
 pub use clock::TimeControl;
+pub use date::Date;
 pub use envelope::{Envelope, FileError, FileProblem, field};
 pub use format::Format;
 pub use found::{Entry, Item};
@@ -45,4 +46,4 @@ pub use record::{MoveNote, Record};
 pub use replace::{Replacement, replace_file};
 pub use text::{decode, excerpt, plain_text};
 pub use writer::{GameFile, GameWriter};
-pub use wthor::NameLists;
+pub use wthor::{NameLists, Skim};

@@ -87,6 +87,31 @@ impl WrittenResult {
             }
         })
     }
+
+    /// What `White wins` or `Black resigns` makes of the `figures` after it. People who name the
+    /// winner often put the winner's discs first.
+    pub fn in_words(color: Color, verb: &str, figures: Option<Self>) -> Option<Self> {
+        let outcome = match &*verb.to_lowercase() {
+            "wins" | "won" => Outcome::Win(color),
+            "loses" | "lost" => Outcome::Win(color.other()),
+            "resigns" | "resigned" => Outcome::Resignation(color.other()),
+            _ => return figures,
+        };
+        Some(match (figures, outcome) {
+            (Some(Self::Discs(first, second)), Outcome::Win(Color::Black)) => {
+                Self::Discs(first.max(second), first.min(second))
+            }
+            (Some(Self::Discs(first, second)), Outcome::Win(Color::White)) => {
+                Self::Discs(first.min(second), first.max(second))
+            }
+            (Some(Self::Outcome(stated)), Outcome::Win(winner))
+                if stated.winner() == Some(winner) =>
+            {
+                Self::Outcome(stated)
+            }
+            _ => Self::Outcome(outcome),
+        })
+    }
 }
 
 impl Record {
@@ -118,7 +143,7 @@ impl Record {
         })
     }
 
-    pub(super) fn set_outcome(&mut self, outcome: Outcome) {
+    pub(crate) fn set_outcome(&mut self, outcome: Outcome) {
         let cause = match outcome {
             Outcome::Margin(_) => "",
             Outcome::Resignation(_) => ":r",

@@ -25,6 +25,9 @@ pub enum Problem {
          from 1, or write each game on one line that ends in *"
     )]
     Ambiguous,
+    /// The game ends before the move that was asked for.
+    #[error("there is no move {wanted}, as the game has only {placed}")]
+    TooShort { wanted: usize, placed: usize },
     /// Another game, board size or variant.
     #[error("{0} is not supported, only standard 8x8 Othello")]
     Unsupported(String),

@@ -6,7 +6,7 @@ use super::found::{Entry, Found, Item};
 use super::loose::Loose;
 use super::start::Start;
 use super::text::{Lines, is_transient};
-use super::{NameLists, Problem, json, pgn, tree, wthor};
+use super::{NameLists, Problem, Skim, json, pgn, tree, wthor};
 
 enum Source<'a> {
     Wthor(Box<wthor::Games<Box<dyn Read + 'a>>>),
@@ -48,6 +48,13 @@ impl<'a> ItemReader<'a> {
     /// `None` if the input is text.
     pub fn name_lists(&mut self) -> Option<&mut NameLists> {
         if let Source::Wthor(games) = &mut self.source { Some(&mut games.names) } else { None }
+    }
+
+    /// Has an effect only on a WTHOR file.
+    pub fn skim(&mut self, skim: Skim) {
+        if let Source::Wthor(games) = &mut self.source {
+            games.skim = Some(skim);
+        }
     }
 
     /// Only the games and positions.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use super::date::Date;
 use super::text::plain_text;
 use super::{Problem, TimeControl};
 use crate::board::{Color, Game, Move, Position};
@@ -101,6 +102,32 @@ impl Record {
         self.play(played, note)
     }
 
+    /// Cuts the game off after this many placed discs, and drops what was said of its end.
+    pub(crate) fn keep_moves(&mut self, count: usize) -> Result<(), Problem> {
+        let placed = self.game.move_number() - 1;
+        if count > placed {
+            return Err(Problem::TooShort { wanted: count, placed });
+        }
+        if count < placed {
+            let after = (1..).zip(self.game.moves()).filter(|&(_, &played)| played != Move::Pass);
+            let length = after.take(count).last().map_or(0, |(length, _)| length);
+            self.game.truncate(length);
+            self.notes.truncate(length);
+            self.tags.remove("RE");
+            (self.solutions, self.theoretical_score) = (Vec::new(), None);
+        }
+        Ok(())
+    }
+
+    /// The first moves that nobody chose. GUIs and match logs note a time for every other move.
+    pub(crate) fn untimed_opening(&self) -> Option<usize> {
+        let placed =
+            self.game.moves().iter().zip(&self.notes).filter(|(played, _)| **played != Move::Pass);
+        let is_timed: Vec<bool> = placed.map(|(_, note)| note.time.is_some()).collect();
+        let first = is_timed.iter().position(|&is_timed| is_timed)?;
+        (first > 1 && !is_timed[first..].contains(&false)).then_some(first)
+    }
+
     /// Sets the start of a game that has no moves yet.
     pub(super) fn set_start(&mut self, start: Position) {
         debug_assert!(self.notes.is_empty());
@@ -123,6 +150,15 @@ impl Record {
     /// The date, spelled as in the file.
     pub fn date(&self) -> Option<&str> {
         self.known("DT")
+    }
+
+    pub(crate) fn year(&self) -> Option<u16> {
+        Date::parse(self.date()?).map(|date| date.year)
+    }
+
+    /// Whether either player is a program, which WTHOR lists with its author in brackets.
+    pub(crate) fn has_program(&self) -> bool {
+        ["PB", "PW"].into_iter().filter_map(|tag| self.tag(tag)).any(|name| name.contains('('))
     }
 
     /// The tournament, or else the place, which is where GGF names a tournament.

@@ -102,6 +102,15 @@ fn is_setup(property: &Property) -> bool {
     matches!(&*property.name, "AB" | "AW" | "AE")
 }
 
+/// Whether it is a square under a name that SGF lacks, in a node of its own.
+fn is_damaged_move(property: &Property, all: &[Property]) -> bool {
+    const MARKS: [&str; 12] = ["C", "N", "CR", "DD", "MA", "SL", "SQ", "TR", "TB", "TW", "VW", "M"];
+    !MARKS.contains(&&*property.name)
+        && point(&property.value, false).is_some()
+        && all.partition_point(|other| other.node <= property.node)
+            == 1 + all.partition_point(|other| other.node < property.node)
+}
+
 /// Reads one game, `(` to `)`.
 pub fn parse(text: &str) -> Result<Record, Problem> {
     let (properties, has_variations) = main_line(text)?;
@@ -146,6 +155,8 @@ pub fn parse(text: &str) -> Result<Record, Problem> {
         {
             let for_black = value.trim().parse().ok().filter(|score: &f64| score.is_finite());
             note.score = for_black.map(|score| score * f64::from(mover.sign()));
+        } else if is_damaged_move(property, moves) {
+            return Err(Problem::NotAMove { number, word: format!("{name}[{value}]") });
         }
     }
     for (name, tag) in TEXTS {

@@ -91,6 +91,10 @@ pub fn read(mut line: Line, lines: &mut Lines) -> Result<Record, Problem> {
         if !is_remark || scanner.value.is_some() {
             if let Some(length) = scanner.scan(line.text()) {
                 text.push_str(&line.text()[..length]);
+                let rest = line.text()[length..].trim_start_matches([' ', ';']);
+                if rest.starts_with("B[") || rest.starts_with("W[") {
+                    return Err(malformed("a move follows the \")\" that ends the game"));
+                }
                 lines.put_back_rest(&line, length);
                 return match scanner.dialect {
                     Some(Dialect::Ggf) => ggf::parse(&text.replace('\n', " ")),

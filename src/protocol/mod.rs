@@ -5,6 +5,8 @@ mod nboard;
 mod session;
 
 use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -33,7 +35,7 @@ trait Handler {
     fn take_update(&mut self, update: Update, session: &mut Session);
     /// Whether the next line can be taken while this many commands are unanswered.
     fn reads_ahead(&self, backlog: usize) -> bool;
-    fn heartbeat(&mut self, _session: &mut Session) {}
+    fn heartbeat(&mut self, session: &mut Session);
 }
 
 impl Protocol {
@@ -64,8 +66,8 @@ pub fn serve(
     limits: Limits,
     mut protocol: Option<Protocol>,
 ) -> Result<()> {
-    let lines = read_lines()?;
     let mut session = Session::new(engine, level, limits);
+    let lines = read_lines(Arc::clone(&session.stdin_closed))?;
     // Until a line tells, GTP answers: its "unknown command" means nothing to NBoard.
     let mut handler = protocol.unwrap_or(Protocol::Gtp).handler();
     let mut next_beat = None;
@@ -119,7 +121,7 @@ fn wait(lines: Option<&Receiver<Input>>, engine: &SearchThread, deadline: Option
 }
 
 /// The channel closes at the end of input, and also if stdin fails.
-fn read_lines() -> Result<Receiver<Input>> {
+fn read_lines(has_closed: Arc<AtomicBool>) -> Result<Receiver<Input>> {
     let (sink, lines) = bounded(16);
     let read = move || {
         for mut line in BoundedLines(io::stdin().lock()).map_while(Result::ok) {
@@ -134,6 +136,7 @@ fn read_lines() -> Result<Receiver<Input>> {
                 break;
             }
         }
+        has_closed.store(true, Ordering::SeqCst);
     };
     std::thread::Builder::new()
         .name("reader".to_owned())

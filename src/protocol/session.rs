@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 use std::io::{self, Write};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use crate::engine::{Level, Limits, SearchThread};
 
@@ -11,7 +13,11 @@ pub struct Session {
     pub limits: Limits,
     /// By `quit`, or because stdin has closed.
     pub input_ended: bool,
+    /// Set at once, even while lines wait to be read.
+    pub stdin_closed: Arc<AtomicBool>,
     output_closed: bool,
+    /// The start of the next line, if it has been written ahead.
+    written_ahead: &'static str,
     finished_requests: u64,
     /// Each with the count of finished requests that it waits for.
     held_replies: VecDeque<(u64, String)>,
@@ -24,7 +30,9 @@ impl Session {
             level,
             limits,
             input_ended: false,
+            stdin_closed: Arc::default(),
             output_closed: false,
+            written_ahead: "",
             finished_requests: 0,
             held_replies: VecDeque::new(),
         }
@@ -43,11 +51,23 @@ impl Session {
     pub fn write(&mut self, text: &str) {
         let lines: Vec<String> = text.split('\n').map(ascii).collect();
         lines.iter().for_each(|line| log::info!("> {line}"));
+        let text = lines.join("\n") + "\n";
+        let written = std::mem::take(&mut self.written_ahead);
+        self.send(text.strip_prefix(written).unwrap_or(&text));
+    }
+
+    fn send(&mut self, text: &str) {
         let mut stdout = io::stdout().lock();
-        self.output_closed |= stdout
-            .write_all((lines.join("\n") + "\n").as_bytes())
-            .and_then(|()| stdout.flush())
-            .is_err();
+        self.output_closed |=
+            stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).is_err();
+    }
+
+    /// Writes the start of the next line now, once. That shows whether anybody still reads.
+    pub fn write_ahead(&mut self, start: &'static str) {
+        if self.written_ahead.is_empty() {
+            self.written_ahead = start;
+            self.send(start);
+        }
     }
 
     /// Notices a GUI that has gone without writing to it, which GTP forbids during a search.

@@ -3,7 +3,7 @@
 //! Ordering and the table only save time. The result is that of minimax, and of moves that tie
 //! the first from a1 to h8 wins.
 
-use super::ordering::{Candidate, Candidates, sort};
+use super::candidate::{Candidate, Candidates, sort};
 use super::table::{Draft, Entry, TableView};
 use super::window::{NodeResult, Window};
 use super::worker::{Aborted, Searched};

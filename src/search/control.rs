@@ -1,14 +1,44 @@
-//! Stopping a search from outside, and its allowance of time.
+//! Watching and stopping a search from outside.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::time::{Duration, Instant};
+use std::sync::{Mutex, PoisonError};
+
+use crossbeam_utils::CachePadded;
+
+use super::Horizon;
+use super::window::Window;
+use crate::board::Square;
+use crate::eval::Score;
+
+/// What an unfinished iteration knows of the root move that it has searched last.
+#[derive(Clone, Copy, Debug)]
+pub struct MoveBounds {
+    pub square: Square,
+    pub horizon: Horizon,
+    pub lower: Score,
+    pub upper: Score,
+}
+
+impl MoveBounds {
+    pub(super) fn new(square: Square, horizon: Horizon) -> Self {
+        Self { square, horizon, lower: -Score::WIPE_OUT, upper: Score::WIPE_OUT }
+    }
+
+    /// Takes in a fail-soft `score`. It prevails where a selective search contradicts itself.
+    pub(super) fn narrow(&mut self, window: Window, score: Score) {
+        self.lower = if score > window.alpha { score } else { self.lower.min(score) };
+        self.upper = if score < window.beta { score } else { self.upper.max(score) };
+    }
+}
 
 /// Shared between a search and whoever waits for it.
 #[derive(Debug, Default)]
 pub struct Control {
-    stopped: AtomicBool,
+    /// Every node reads this, so it keeps its cache line to itself.
+    stopped: CachePadded<AtomicBool>,
     nodes: AtomicU64,
+    bounds: Mutex<Option<MoveBounds>>,
 }
 
 impl Control {
@@ -27,29 +57,15 @@ impl Control {
         self.nodes.load(Relaxed)
     }
 
+    pub fn bounds(&self) -> Option<MoveBounds> {
+        *self.bounds.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn set_bounds(&self, bounds: MoveBounds) {
+        *self.bounds.lock().unwrap_or_else(PoisonError::into_inner) = Some(bounds);
+    }
+
     pub(super) fn add_nodes(&self, nodes: u64) {
         self.nodes.fetch_add(nodes, Relaxed);
-    }
-}
-
-/// The time that a search may take.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Budget {
-    pub start: Instant,
-    /// What an ordinary position should get. `None` where time saved is of no use later.
-    pub target: Option<Duration>,
-    /// The search is cut off here.
-    pub limit: Duration,
-}
-
-impl Budget {
-    pub(super) fn is_spent(&self) -> bool {
-        self.start.elapsed() >= self.limit
-    }
-
-    /// Whether less than this share of the target is spent, so that another iteration may begin.
-    pub(super) fn allows_another_iteration(&self, share: f64) -> bool {
-        let last_start = self.target.map_or(self.limit, |target| target.mul_f64(share));
-        self.start.elapsed() < last_start.min(self.limit)
     }
 }

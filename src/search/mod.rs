@@ -1,5 +1,8 @@
 //! Game-tree search: Master's selective search, the exact solver, and the classic levels' own.
 
+mod abdada;
+mod budget;
+mod candidate;
 mod classic;
 mod control;
 mod depth;
@@ -7,11 +10,13 @@ mod endgame;
 mod eval_cache;
 mod frontier;
 mod iterations;
+mod lopsided;
 mod margins;
 mod null_window;
 mod ordering;
 mod parameters;
 mod plan;
+mod pool;
 mod probcut;
 mod pv;
 mod rescoring;
@@ -19,16 +24,21 @@ mod root;
 mod searcher;
 mod selectivity;
 mod split;
+mod split_point;
 mod table;
+mod team;
 #[cfg(test)]
 mod tests;
 mod window;
 mod wipe_out;
 mod worker;
 
-pub use control::{Budget, Control};
+pub use budget::Budget;
+pub use control::{Control, MoveBounds};
+pub use iterations::SOLO_PLIES;
 pub use parameters::Parameters;
 pub use plan::{Horizon, Line, Plan, Report};
+pub use pool::STACK_SIZE;
 pub use rescoring::{proof_with_estimates, rescored};
-pub use searcher::{SOLO_PLIES, STACK_SIZE, Searcher};
+pub use searcher::Searcher;
 pub use selectivity::Selectivity;

@@ -4,10 +4,10 @@
 //! Results are fail-soft: a lower bound if above `alpha`, otherwise an upper bound.
 
 use super::Selectivity;
+use super::candidate::{Candidate, Candidates};
 use super::depth::{Depth, MinDepth};
 use super::endgame::{self, Target, stability_cutoff};
-use super::ordering::{Candidate, Candidates, TABLE_DEPTH};
-use super::table::Entry;
+use super::ordering::TABLE_DEPTH;
 use super::window::{NodeResult, Window, reply_alpha};
 use super::worker::{Searched, Worker};
 use crate::board::kernel::Kernel;
@@ -110,7 +110,7 @@ impl<K: Kernel> Worker<'_, K> {
         }
         let hash_move = entry.and_then(|entry| entry.best);
         let result = self.try_moves(node, moves, hash_move, alpha, depth, sort_depth)?;
-        self.shared.table.store(board, Entry::new(self.draft(depth), window, result));
+        self.store(board, depth, window, result);
         Ok(result.score)
     }
 
@@ -143,11 +143,16 @@ impl<K: Kernel> Worker<'_, K> {
             return Ok(result);
         }
         self.order(node, &mut candidates, alpha, depth, sort_depth);
-        self.try_in_order(node, &candidates, alpha, depth, result)
+        if let Some(breadth) = self.narrow_breadth(alpha, depth) {
+            // The moves that are left out are taken to score just alpha.
+            candidates.truncate(breadth);
+            result.score = alpha;
+        }
+        self.try_in_order(node, &candidates, Window::above(alpha), depth, result)
     }
 
     /// A move that the table already proves to be above `alpha` (Plaat, Schaeffer, Pijls and
-    /// de Bruin, "Exploiting Graph Properties of Game Trees", 1996).
+    /// de Bruin, "Exploiting Graph Properties of Game Trees", 1996), or that its stable discs do.
     #[inline(always)]
     fn enhanced_transposition_cutoff(
         &mut self,
@@ -157,8 +162,12 @@ impl<K: Kernel> Worker<'_, K> {
         depth: Depth,
     ) -> Option<(Square, Score)> {
         let (draft, window) = (self.draft(depth.child()), Window::above(alpha).negated());
+        let target = Target::above(window.alpha);
         for candidate in candidates {
             let child = board.with_flips(candidate.square, candidate.flips);
+            if depth.solving && stability_cutoff(self.kernel.load(child), draft.depth, target) {
+                return Some((candidate.square, -target.bound(false)));
+            }
             if let Some(entry) = self.shared.table.find(child)
                 && let Some(bound) = entry.cutoff(draft, window)
                 && -bound > alpha
@@ -190,22 +199,26 @@ impl<K: Kernel> Worker<'_, K> {
         Ok(-self.null_window(&candidate.child_of(node), candidate.estimate, alpha, depth)?)
     }
 
-    /// Continues `result` with `candidates`. Once one move has failed, other threads may join.
+    /// Continues `result` with `candidates`, until one scores above the window's alpha. Each gets a
+    /// null window. Once one move has failed, other threads may join.
     #[inline(always)]
     pub(super) fn try_in_order(
         &mut self,
         node: &Node,
         candidates: &[Candidate],
-        alpha: Score,
+        window: Window,
         depth: Depth,
         mut result: NodeResult,
     ) -> Searched<NodeResult> {
+        if let Some(team) = self.deferring_team(depth) {
+            return self.try_deferring(team, node, candidates, (window.alpha, depth), result);
+        }
         for (place, candidate) in candidates.iter().enumerate() {
-            if !result.tried.is_empty() && self.should_split(depth, candidates.len() - place) {
-                return self.split(node, &candidates[place..], alpha, depth, result);
+            if self.should_split(&candidates[place..], window, depth, result) {
+                return self.split(node, &candidates[place..], window, depth, result);
             }
-            result.add(candidate.square, self.try_move(node, candidate, alpha, depth)?);
-            if result.score > alpha {
+            result.add(candidate.square, self.try_move(node, candidate, window.alpha, depth)?);
+            if result.score > window.alpha {
                 break;
             }
         }

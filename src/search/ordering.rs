@@ -1,15 +1,15 @@
 //! Which move to try first.
 
-use arrayvec::ArrayVec;
-
+use super::candidate::{Candidate, Candidates, sort};
 use super::depth::{Depth, MinDepth};
 use super::endgame;
+use super::parameters::Parameters;
 use super::window::Window;
 use super::worker::Worker;
-use crate::board::kernel::{Kernel, NEIGHBOURS};
-use crate::board::{Board, Square, SquareSet};
+use crate::board::kernel::Kernel;
+use crate::board::{Board, SquareSet};
 use crate::eval::Score;
-use crate::eval::learned::{Estimate, Node};
+use crate::eval::learned::Node;
 
 /// From here on, a node uses the transposition table.
 pub const TABLE_DEPTH: MinDepth = MinDepth { midgame: 2, solving: *endgame::EMPTIES.end() + 1 };
@@ -22,44 +22,6 @@ const MOBILITY_COST: [i32; 24] = [
     69, 110, 139, 161, 179, 195, 208, 220, 230, 240, 248, 256, 264, 271, 277, 283, 289, 294, 300,
     304, 309, 314, 318, 322,
 ];
-
-/// A legal move. The lower its cost, the sooner it is tried.
-#[derive(Clone, Copy, Debug)]
-pub struct Candidate {
-    pub flips: SquareSet,
-    pub cost: i32,
-    /// Of the position after it, for the other side, once it has been ordered.
-    pub estimate: Option<Estimate>,
-    pub square: Square,
-}
-
-/// A set-up board can have more moves than any game reaches.
-pub type Candidates = ArrayVec<Candidate, 62>;
-
-impl Candidate {
-    #[inline(always)]
-    pub fn new<K: Kernel>(kernel: K, board: Board, square: Square) -> Self {
-        Self { flips: kernel.flips(board, square), cost: 0, estimate: None, square }
-    }
-
-    #[inline(always)]
-    pub fn child_of(&self, node: &Node) -> Node {
-        node.with_flips(self.square, self.flips)
-    }
-}
-
-/// Insertion sort: the lists are short, and equal costs keep their order.
-#[inline(always)]
-pub fn sort(candidates: &mut [Candidate]) {
-    for next in 1..candidates.len() {
-        let (moved, mut place) = (candidates[next], next);
-        while place > 0 && candidates[place - 1].cost > moved.cost {
-            candidates[place] = candidates[place - 1];
-            place -= 1;
-        }
-        candidates[place] = moved;
-    }
-}
 
 impl<K: Kernel> Worker<'_, K> {
     /// Adds the moves to `candidates`, and starts fetching the table entries that a search to
@@ -115,11 +77,7 @@ impl<K: Kernel> Worker<'_, K> {
                 score = Score((score + searched.times(3)).0 / 4);
             }
             candidate.cost = match depth.solving {
-                true => {
-                    let opened = NEIGHBOURS[candidate.square.index()] & child.empties();
-                    cost_of_proof(score - alpha, Score(parameters.safe_lead), replies, depth.plies)
-                        + parameters.opening_cost * opened.len() as i32
-                }
+                true => cost_of_proof(parameters, score - alpha, child, replies),
                 false => {
                     (parameters.mobility_weight * mobility_cost(replies)
                         + parameters.error_weight * estimate.error.0)
@@ -134,11 +92,12 @@ impl<K: Kernel> Worker<'_, K> {
     /// The plies to search under each move in order to sort them.
     #[inline(always)]
     pub(super) fn sort_depth(&self, depth: Depth) -> u32 {
-        let beyond = depth.plies as i32 - self.shared.parameters.sort_from;
-        match depth.solving {
-            true => depth.plies.saturating_sub(16) / 3,
-            false => u32::from(beyond >= 0) + u32::from(beyond >= 4),
-        }
+        let (plies, parameters) = (depth.plies as i32, &self.shared.parameters);
+        let sort_depth = match depth.solving {
+            true => (plies - parameters.solving_sort_from + 3) / 3,
+            false => ((plies - parameters.sort_from + 4) / 4).min(2),
+        };
+        sort_depth.max(0) as u32
     }
 
     /// An alpha-beta search of a few plies that follows only the best few moves, for sorting.
@@ -182,12 +141,20 @@ fn mobility_cost(replies: SquareSet) -> i32 {
     MOBILITY_COST[(count as usize).min(MOBILITY_COST.len() - 1)]
 }
 
-/// When solving, any move that cuts off will do, and the one with the fewest replies is the
-/// quickest to prove. `lead` is how far above alpha the move seems to be. It weighs more against
-/// the replies, the more squares are empty.
+/// When solving, any move that cuts off will do, and the one that leaves the fewest replies, now
+/// and later, is the quickest to prove. `lead` is how far above alpha the move seems to be. It
+/// weighs more, the more squares are empty, and a lead that is already safe gains little by growing.
 #[inline(always)]
-fn cost_of_proof(lead: Score, safe_lead: Score, replies: SquareSet, empties: u32) -> i32 {
-    let mobility_tenths = (197 - 6 * empties as i32).max(60);
-    let surplus = (lead - safe_lead).max(Score::ZERO);
-    mobility_tenths * mobility_cost(replies) / 10 - lead.0 + surplus.0 * 3 / 4
+fn cost_of_proof(parameters: &Parameters, lead: Score, child: Board, replies: SquareSet) -> i32 {
+    let empties = child.empties();
+    let per_reply = (parameters.reply_cost - parameters.reply_discount * empties.len() as i32)
+        .max(parameters.least_reply_cost);
+    let fifths_of_replies = 5 * replies.len() + (replies & SquareSet::CORNERS).len();
+    let potential_mobility = (child.opponent.neighbours() & empties).len() as i32;
+    let surplus = |safe_leads: i32| (lead.0 - safe_leads * parameters.safe_lead).max(0);
+    per_reply * fifths_of_replies as i32 / 5
+        + parameters.potential_mobility_cost * potential_mobility
+        - lead.0
+        + surplus(1) / 4
+        + surplus(3) * 3 / 8
 }

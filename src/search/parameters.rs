@@ -39,36 +39,37 @@ macro_rules! parameters {
 parameters! {
     /// The sigmas, in hundredths, by which a probe must clear the window in the most selective
     /// midgame search, which is that of timed play.
-    probe_sigmas = 110 in 30..=250 by 25;
-    /// The same for a cut by the evaluation alone, where the search is too shallow for a probe.
-    shallow_sigmas = 110 in 30..=300 by 30;
-    /// The same where a probe could be tried instead.
-    unprobed_sigmas = 190 in 60..=400 by 40;
-    /// Those two grow by this for each ply that the cut saves.
-    sigmas_per_ply = 0 in -20..=40 by 6;
+    probe_sigmas = 93 in 30..=250 by 25;
+    /// The sigmas, in hundredths, for a cut by the evaluation alone at a node that is too shallow
+    /// for a probe.
+    shallow_sigmas = 136 in 30..=300 by 30;
+    /// The sigmas, in hundredths, for a cut by the evaluation alone at a deeper node.
+    unprobed_sigmas = 216 in 60..=400 by 40;
+    /// What each ply that such a cut saves adds to `shallow_sigmas` and `unprobed_sigmas`.
+    sigmas_per_ply = 4 in -20..=40 by 6;
     /// The percentage of each margin that applies above the window. Below it, all of it does.
-    fail_high_margin = 100 in 40..=250 by 22;
+    fail_high_margin = 89 in 40..=250 by 22;
     /// A deeper cut always needs a probe, or no depth would ever correct a wrong evaluation.
-    deepest_unprobed = 7 in 2..=12 by 2;
+    deepest_unprobed = 9 in 2..=12 by 2;
     /// A midgame probe is tried if the evaluation leads by this percentage of the probe's margin.
-    probe_gate = 100 in -50..=200 by 35;
+    probe_gate = 106 in -50..=200 by 35;
     /// A midgame probe's depth, as a percentage of the depth that it stands in for.
-    probe_depth = 50 in 25..=66 by 8;
+    probe_depth = 60 in 25..=66 by 8;
     /// The percentage of the network's expected error that counts in sigma.
-    error_trust = 100 in 0..=200 by 30;
+    error_trust = 123 in 0..=200 by 30;
     /// The sigmas, in hundredths, of the most selective search to the end of the game.
     endgame_sigmas = 110 in 60..=150 by 20;
 
     /// The 64ths of the last ply's score that come from the node's own evaluation, and not from
     /// its best move's.
-    frontier_share = 24 in 0..=48 by 7;
+    frontier_share = 18 in 0..=48 by 7;
     /// Half the first aspiration window in the midgame.
-    aspiration = 200 in 30..=600 by 70;
+    aspiration = 126 in 30..=600 by 70;
 
     /// The percentage of the replies' cost that counts in ordering midgame moves.
-    mobility_weight = 100 in 0..=600 by 80;
+    mobility_weight = 190 in 0..=600 by 80;
     /// The percentage of a move's expected error that counts against it in that order.
-    error_weight = 0 in -100..=200 by 30;
+    error_weight = -11 in -100..=200 by 30;
     /// The least depth at which midgame moves are ordered by a search of one ply. Four plies
     /// deeper, they get two.
     sort_from = 13 in 5..=20 by 2;
@@ -81,30 +82,47 @@ parameters! {
     /// No such search is made at a node that evaluates this far below alpha, as it will try all
     /// its moves anyway.
     sort_hopeless = 700 in 0..=3000 by 0;
+    /// When solving, the empty squares from which moves are ordered by a search of one ply. Every
+    /// three further squares add a ply.
+    solving_sort_from = 21 in 14..=40 by 0;
     /// When solving, a move that leads alpha by this much is expected to cut off, so a greater
-    /// lead counts only a quarter in ordering.
+    /// lead counts less in ordering.
     safe_lead = 400 in 0..=2000 by 0;
-    /// When solving, what each empty square beside a move adds to its cost.
-    opening_cost = 15 in 0..=100 by 0;
+    /// When solving, what each reply adds to a move's cost on a full board.
+    reply_cost = 283 in 0..=1000 by 0;
+    /// What each empty square takes off `reply_cost`.
+    reply_discount = 9 in 0..=30 by 0;
+    /// The least that a reply costs after that discount.
+    least_reply_cost = 89 in 0..=1000 by 0;
+    /// When solving, what each empty square beside the mover's discs adds to a move's cost.
+    potential_mobility_cost = 35 in 0..=200 by 0;
+
+    /// The empty squares from which the most selective search to the end precedes an exact one.
+    first_pass_from = 17 in 13..=30 by 0;
+    /// With this many more, the next less selective one is made too.
+    pass_spacing = 4 in 0..=10 by 0;
+    /// A side that needs a score of this many discs is searched as [`super::lopsided`] describes.
+    lopsided_discs = 54 in 40..=64 by 0;
 
     /// Under a clock, the last midgame iteration stops this many plies short of the end; the
     /// next ones search to the end.
-    endgame_gap = 10 in 6..=16 by 2;
+    endgame_gap = 8 in 6..=16 by 2;
     /// The game counts as solved from where that takes this many thousandths of the clock.
-    solving_share = 125 in 20..=500 by 50;
-    /// The tenths of a share of the clock that are kept for the moves from there on.
-    endgame_shares = 20 in 10..=60 by 7;
+    solving_share = 148 in 20..=500 by 50;
+    /// The clock is divided into shares, one for each move before that point. This many tenths of a
+    /// share are kept for all later moves.
+    endgame_shares = 24 in 10..=60 by 7;
     /// The percentage of a full share that the first move gets. It nears 100 evenly, up to the
     /// middle of the game.
-    opening_share = 75 in 20..=200 by 25;
+    opening_share = 85 in 20..=200 by 25;
     /// An iteration begins only before this percentage of the move's share is spent.
-    last_start = 45 in 20..=120 by 9;
-    /// The percentage that is added to that for each recent change of the best move.
-    change_bonus = 42 in 0..=150 by 18;
-    /// The same for each disc by which the score has just fallen.
-    fall_bonus = 12 in 0..=60 by 9;
+    last_start = 52 in 20..=120 by 9;
+    /// What is added to `last_start` for each recent change of the best move.
+    change_bonus = 65 in 0..=150 by 18;
+    /// What is added to `last_start` for each disc by which the score has just fallen.
+    fall_bonus = 6 in 0..=60 by 9;
     /// A move is cut off at this percentage of its share.
-    longest_move = 300 in 120..=600 by 60;
+    longest_move = 317 in 120..=600 by 60;
 }
 
 impl Default for Parameters {

@@ -67,7 +67,7 @@ pub struct Plan {
     pub node_limit: Option<u64>,
     /// Whether each depth gets an iteration. Leaving out every other one saves a quarter of the time.
     pub every_depth: bool,
-    /// Of the iterations that end in an evaluation.
+    /// How hard ProbCut prunes in the iterations that stop short of the game's end.
     pub midgame: Selectivity,
 }
 
@@ -85,7 +85,14 @@ impl Plan {
         }
     }
 
-    /// The same for a goal that a user has set. Moves, hints and reviews share it, so they agree.
+    /// Whether only a search to the end of the game will do.
+    pub(super) fn must_solve(&self) -> bool {
+        !matches!(self.goal, Horizon::Plies(_))
+            && self.budget.is_none()
+            && self.node_limit.is_none()
+    }
+
+    /// The single best move, for a goal that a user has set. Moves, hints and reviews share it, so they agree.
     pub fn as_asked(goal: Horizon) -> Self {
         let midgame = match goal {
             Horizon::Plies(plies) => Selectivity::for_depth(plies),

@@ -101,7 +101,8 @@ impl<K: Kernel> Worker<'_, K> {
         // In the midgame a probe pays only where the evaluation expects it to succeed.
         let is_doubtful = !depth.solving
             && lead.abs().times(100) < margin.times(self.shared.parameters.probe_gate);
-        if probe.plies == 0 || is_doubtful || target.abs() >= Score::WIPE_OUT {
+        let bound = threshold.bound(fails_high);
+        if probe.plies == 0 || is_doubtful || target.abs().max(bound.abs()) >= Score::WIPE_OUT {
             return Ok(None);
         }
         // The probe is to check the evaluation, which therefore may not prune it.
@@ -109,6 +110,6 @@ impl<K: Kernel> Worker<'_, K> {
         let selectivity = std::mem::replace(&mut self.selectivity, Selectivity::MOST_SELECTIVE);
         let score = self.search(node, Some(estimate), target, probe_depth, false);
         self.selectivity = selectivity;
-        Ok(((score? > target) == fails_high).then_some(threshold.bound(fails_high)))
+        Ok(((score? > target) == fails_high).then_some(bound))
     }
 }

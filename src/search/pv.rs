@@ -1,9 +1,8 @@
 //! Principal variation search (Marsland and Campbell, "Parallel Search of Strongly Ordered Game
 //! Trees", 1982): the few nodes whose score must be known, not only bounded.
 
+use super::candidate::{Candidate, Candidates};
 use super::depth::Depth;
-use super::ordering::{Candidate, Candidates};
-use super::table::Entry;
 use super::window::{NodeResult, Window};
 use super::worker::{Searched, Worker};
 use crate::board::kernel::Kernel;
@@ -61,7 +60,7 @@ impl<K: Kernel> Worker<'_, K> {
                 self.order(node, &mut candidates[first_other..], window.alpha, depth, sort_depth);
 
                 let result = self.best_of(node, candidates, window, depth, line)?;
-                self.shared.table.store(board, Entry::new(draft, window, result));
+                self.store(board, depth, window, result);
                 Ok(result.score)
             },
         )
@@ -94,7 +93,7 @@ impl<K: Kernel> Worker<'_, K> {
                 return Ok(best);
             }
             candidates.retain(|candidate| !best.tried.contains(candidate.square));
-            let result = self.try_in_order(node, &candidates, window.alpha, depth, best)?;
+            let result = self.try_in_order(node, &candidates, window, depth, best)?;
             if !window.contains(result.score) {
                 return Ok(result);
             }

@@ -1,14 +1,16 @@
 //! Iterative deepening: ever deeper searches of the moves of one position.
 
+use super::candidate::{Candidate, Candidates};
+use super::control::MoveBounds;
 use super::depth::Depth;
-use super::iterations::{Instability, iterations};
-use super::ordering::{Candidate, Candidates};
+use super::iterations::{Instability, SOLO_PLIES, iterations};
+use super::team::Team;
 use super::window::{NodeResult, Window};
 use super::wipe_out::{Prover, WipeOut};
 use super::worker::{Searched, Worker};
 use super::{Horizon, Line, Plan, Report};
 use crate::board::kernel::{Kernel, Portable};
-use crate::board::{Board, Move, SquareSet};
+use crate::board::{Board, Move, Square, SquareSet};
 use crate::eval::Score;
 use crate::eval::learned::Node;
 
@@ -16,6 +18,9 @@ use crate::eval::learned::Node;
 const WIPE_OUT_PLIES: u32 = 6;
 /// A search of this many plies takes so long that it can afford to look two plies further.
 const DEEP_GOAL: u32 = 12;
+/// In a lopsided endgame the evaluation is near its limit, and deeper midgame iterations would
+/// take long and tell nothing.
+const LOPSIDED_PLIES: u32 = 6;
 /// The difference between neighbouring final scores, which are all even.
 const FINAL_STEP: Score = Score::from_discs(2);
 
@@ -25,6 +30,14 @@ struct RootMove {
     line: Line,
     /// Whether `line` is a forced wipe-out, which no search can change.
     proven: bool,
+}
+
+/// Moves a later move up to this `place`, with a lower bound as its score.
+fn promote(moves: &mut [RootMove], place: usize, square: Square, score: Score) {
+    let found = moves.iter().position(|root| root.candidate.square == square);
+    let found = found.expect("it is one of these moves");
+    moves[found].line = Line { score, moves: vec![Move::Place(square)] };
+    moves[place..=found].rotate_right(1);
 }
 
 impl<K: Kernel> Worker<'_, K> {
@@ -53,6 +66,23 @@ impl<K: Kernel> Worker<'_, K> {
             if plan.budget.is_some_and(|budget| !budget.allows_another_iteration(last_start)) {
                 break;
             }
+            let is_lopsided = self.is_lopsided(moves[0].line.score.abs());
+            let is_deep_midgame =
+                matches!(horizon, Horizon::Plies(plies) if plies > LOPSIDED_PLIES);
+            if is_lopsided && is_deep_midgame && plan.must_solve() {
+                continue;
+            }
+            let begins_solving = horizon.depth(empties) > report.horizon.depth(empties)
+                && matches!(horizon, Horizon::Selective(_));
+            if horizon.depth(empties) == empties {
+                self.shared.team.inspect(|team| team.end_midgame());
+            }
+            if begins_solving
+                && wanted == 1
+                && self.promote_greatest_win(&node, &mut moves).is_err()
+            {
+                break;
+            }
             self.selectivity = horizon.selectivity(plan.midgame);
             if self.iterate(&node, &mut moves, wanted, horizon).is_err() {
                 // A move that overtook the best one before the stop is still the one to play.
@@ -69,6 +99,24 @@ impl<K: Kernel> Worker<'_, K> {
         }
         self.flush_nodes();
         Report { nodes: self.shared.control.nodes(), ..report }
+    }
+
+    /// A helper's part in a search. It goes through the midgame iterations by itself, which fills
+    /// the table for the first thread, and then works at split points.
+    pub(super) fn assist(&mut self, team: &Team, board: Board, plan: &Plan) {
+        let node = Node::new(board);
+        let mut horizons = iterations(plan, board.empties().len(), &self.shared.parameters);
+        horizons.retain(|horizon| matches!(horizon, Horizon::Plies(_)));
+        if horizons.last() > Some(&Horizon::Plies(SOLO_PLIES)) {
+            let mut moves = self.root_moves(&node, board.moves() & plan.among, 0);
+            let wanted = plan.lines.clamp(1, moves.len());
+            self.selectivity = plan.midgame;
+            _ = horizons
+                .into_iter()
+                .try_for_each(|horizon| self.iterate(&node, &mut moves, wanted, horizon));
+            self.flush_nodes();
+        }
+        self.help(team, None);
     }
 
     /// The moves after a search of one ply, best first, for a search of `depth` plies. Of the
@@ -94,6 +142,18 @@ impl<K: Kernel> Worker<'_, K> {
             (-line.score, line.score.0.signum() * line.moves.len() as i32)
         });
         moves
+    }
+
+    /// If the mover is far ahead, looks for a move that takes all discs, and puts it first.
+    fn promote_greatest_win(&mut self, node: &Node, moves: &mut [RootMove]) -> Searched<()> {
+        if !self.is_lopsided(moves[0].line.score) || moves[0].proven {
+            return Ok(());
+        }
+        let mut candidates: Candidates = moves.iter().map(|root| root.candidate).collect();
+        if let Some(square) = self.find_greatest_win(node, &mut candidates)? {
+            promote(moves, 0, square, Score::WIPE_OUT);
+        }
+        Ok(())
     }
 
     /// Brings the `wanted` best moves to the front, in order and with their scores.
@@ -125,18 +185,14 @@ impl<K: Kernel> Worker<'_, K> {
                 .filter(|root| !root.proven && !tried.contains(root.candidate.square))
                 .map(|root| root.candidate)
                 .collect();
+            let window = Window { alpha, beta: Score::WIPE_OUT };
             let so_far = NodeResult { tried, ..NodeResult::NONE };
-            let result = self.try_in_order(node, &untried, alpha, depth, so_far)?;
+            let result = self.try_in_order(node, &untried, window, depth, so_far)?;
             if result.score <= alpha {
                 return Ok(());
             }
             tried = result.tried;
-            let place = moves
-                .iter()
-                .position(|root| root.candidate.square == result.best)
-                .expect("it is one of these moves");
-            moves[place].line = Line { score: result.score, moves: vec![Move::Place(result.best)] };
-            moves[wanted - 1..=place].rotate_right(1);
+            promote(moves, wanted - 1, result.best, result.score);
             moves[wanted - 1].line =
                 self.aspiration_search(node, &moves[wanted - 1], alpha, horizon)?;
             // A selective search can contradict itself; then the displaced move comes back.
@@ -172,8 +228,13 @@ impl<K: Kernel> Worker<'_, K> {
         let mut moves = Vec::new();
         // A selective search can fail both ways in turn. From then on the window only grows.
         let (mut failed_low, mut failed_high) = (false, false);
+        let mut bounds = MoveBounds::new(root.candidate.square, horizon);
         loop {
             let score = -self.pv_search(&child, window.negated(), depth.child(), &mut moves)?;
+            bounds.narrow(window, score);
+            if self.thread == 0 {
+                self.shared.control.set_bounds(bounds);
+            }
             if window.contains(score) || score <= floor || horizon == Horizon::Outcome {
                 moves.truncate(if window.contains(score) { moves.len() } else { 0 });
                 moves.push(Move::Place(root.candidate.square));

@@ -5,10 +5,12 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::classic::ClassicSearch;
+use super::iterations::SOLO_PLIES;
 use super::margins::Margins;
 use super::plan::handling_passes;
-use super::split::SplitQueue;
+use super::pool::Pool;
 use super::table::Table;
+use super::team::Team;
 use super::worker::{Caches, Shared, Worker};
 use super::{Control, Horizon, Parameters, Plan, Report};
 use crate::board::Board;
@@ -16,13 +18,8 @@ use crate::board::kernel::{Backend, Kernel, with_kernel};
 use crate::eval::Classic;
 use crate::eval::learned::{Estimate, Node, Weights};
 
-/// Searches up to this many plies, or empty squares, end before helpers could get going. They
-/// run on one thread, which also makes them repeatable.
-pub const SOLO_PLIES: u32 = 12;
+/// Like [`SOLO_PLIES`], for endgames.
 const SOLO_EMPTIES: u32 = 16;
-
-/// Helpers nest searches on their stacks.
-pub const STACK_SIZE: usize = 8 << 20;
 
 pub struct Searcher {
     backend: Backend,
@@ -32,24 +29,42 @@ pub struct Searcher {
     table: Table,
     /// One for each thread.
     caches: Vec<Caches>,
+    /// `None` on one thread.
+    helpers: Option<(Pool, Team)>,
 }
 
 impl Searcher {
-    /// Fails if the system refuses the memory.
-    pub fn new(
-        backend: Backend,
-        weights: Arc<Weights>,
-        hash_megabytes: usize,
-        threads: usize,
-    ) -> io::Result<Self> {
+    /// On one thread. Fails if the system refuses the memory.
+    pub fn new(backend: Backend, weights: Arc<Weights>, hash_megabytes: usize) -> io::Result<Self> {
         Ok(Self {
             backend,
             parameters: Parameters::DEFAULT,
             margins: Margins::new(&weights.error_model, &Parameters::DEFAULT),
             weights,
             table: Table::new(hash_megabytes)?,
-            caches: (0..threads.max(1)).map(|_| Caches::default()).collect(),
+            caches: vec![Caches::default()],
+            helpers: None,
         })
+    }
+
+    /// Starts helpers, for this many threads in all. Fails if the system refuses them.
+    pub fn with_threads(mut self, threads: usize) -> io::Result<Self> {
+        if threads > 1 {
+            self.helpers = Some((Pool::new(threads - 1)?, Team::new(threads)));
+            self.caches.resize_with(threads, Caches::default);
+        }
+        Ok(self)
+    }
+
+    /// Makes the threads yield to each other often, for [`Searcher::elapsed_nodes`] on few cores.
+    pub fn take_turns(&mut self) {
+        self.helpers.iter_mut().for_each(|(_, team)| team.takes_turns = true);
+    }
+
+    /// The nodes that one core would search in the time that all searches so far would have taken
+    /// with a core for each thread.
+    pub fn elapsed_nodes(&self) -> f64 {
+        self.caches.iter().map(|caches| caches.elapsed_nodes).sum()
     }
 
     pub fn threads(&self) -> usize {
@@ -144,9 +159,12 @@ impl Searcher {
         control: &Control,
         on_iteration: &mut dyn FnMut(&Report),
     ) -> Report {
-        let solo = self.caches.len() == 1
-            || plan.goal <= Horizon::Plies(SOLO_PLIES)
-            || board.empties().len() <= SOLO_EMPTIES;
+        let is_small =
+            plan.goal <= Horizon::Plies(SOLO_PLIES) || board.empties().len() <= SOLO_EMPTIES;
+        let helpers = self.helpers.as_mut().filter(|_| !is_small).map(|(pool, team)| {
+            team.begin_search();
+            (&*pool, &*team)
+        });
         let shared = Shared {
             table: self.table.begin_search(table_bytes(board, plan)),
             network: self.weights.network(),
@@ -156,24 +174,21 @@ impl Searcher {
             budget: plan.budget,
             node_limit: plan.node_limit,
             out_of_time: AtomicBool::new(false),
-            queue: (!solo).then(SplitQueue::default),
+            team: helpers.map(|(_, team)| team),
         };
-        let (own_cache, other_caches) = self.caches.split_first_mut().expect("there is a thread");
-        let mut lead = || Worker::new(kernel, &shared, own_cache).deepen(board, plan, on_iteration);
-        let Some(queue) = &shared.queue else { return lead() };
-        std::thread::scope(|scope| {
-            for cache in other_caches {
-                let helper =
-                    std::thread::Builder::new().name("helper".to_owned()).stack_size(STACK_SIZE);
-                if let Err(error) = helper
-                    .spawn_scoped(scope, || Worker::new(kernel, &shared, cache).help(queue, None))
-                {
-                    log::warn!("searching with fewer threads: {error}");
-                    break;
-                }
+        let shared = &shared;
+        let (own_caches, other_caches) = self.caches.split_first_mut().expect("there is a thread");
+        let mut lead =
+            || Worker::new(kernel, shared, own_caches, 0).deepen(board, plan, on_iteration);
+        let Some((pool, team)) = helpers else { return lead() };
+        pool.scope(|scope| {
+            for (thread, caches) in (1..).zip(other_caches) {
+                scope.spawn(move |_| {
+                    Worker::new(kernel, shared, caches, thread).assist(team, board, plan)
+                });
             }
             let report = lead();
-            queue.close();
+            team.finish_search();
             report
         })
     }

@@ -4,8 +4,8 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Selectivity(pub(super) u8);
 
-/// For each selectivity: the sigmas that it demands beyond the most selective one's 1.1, in hundredths,
-/// and the share of a normal distribution that lies within them all, in percent.
+/// For each selectivity: the sigmas that it demands beyond the most selective one, in hundredths,
+/// and its name: the percentage of a normal distribution within the sigmas that it has when solving.
 const STEPS: [(i32, u32); 4] = [(0, 73), (40, 87), (90, 95), (150, 99)];
 
 impl Selectivity {

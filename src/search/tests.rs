@@ -8,8 +8,11 @@ use crate::board::{Board, Move, sample};
 use crate::eval::learned::{Node, Weights};
 use crate::eval::{Classic, Score};
 
+/// From a random game, with 28 empty squares.
+const WON_BY_64: Board = Board::from_bits(0x8080_a060_0000_0000, 0x7824_5f98_787c_9c0c);
+
 fn searcher(backend: Backend, threads: usize) -> Searcher {
-    Searcher::new(backend, Weights::embedded(), 1, threads).unwrap()
+    Searcher::new(backend, Weights::embedded(), 1).unwrap().with_threads(threads).unwrap()
 }
 
 fn minimax(board: Board) -> i32 {
@@ -102,6 +105,49 @@ fn threads_agree_where_much_work_is_shared() {
         let scores =
             |report: Report| report.lines.iter().map(|line| line.score).collect::<Vec<_>>();
         assert_eq!(scores(shared.run(board, &plan)), scores(alone.run(board, &plan)));
+    }
+}
+
+/// `MONTANO_ENDGAMES` sets the number of boards.
+#[test]
+fn endgames_with_split_points_match_plain_alpha_beta() {
+    let count = std::env::var("MONTANO_ENDGAMES").map_or(4, |text| text.parse().unwrap());
+    let mut searchers = [1, 2, 3, 16, 64].map(|threads| searcher(Backend::best(), threads));
+    for (place, board) in boards(8, std::iter::repeat_n(17, count / 2)).into_iter().enumerate() {
+        let searcher = &mut searchers[(place + 2) % 5];
+        let score = searcher.run(board, &Plan::best_move(Horizon::Exact)).best().score;
+        // A null window on each side of a score proves it.
+        let discs = score.0 / Score::DISC;
+        assert_eq!(alpha_beta(board, discs - 1, discs + 1), discs, "{board:?}");
+    }
+}
+
+#[test]
+fn lopsided_endgames_are_exact_and_a_wipe_out_is_quick() {
+    let (mut rng, mut searcher) = (Rng::with_seed(9), searcher(Backend::best(), 1));
+    let mut lopsided = |empties| {
+        let boards = std::iter::repeat_with(|| sample::played_board(&mut rng, empties));
+        let is_lopsided =
+            |&board: &Board| searcher.estimate(board).score.abs() > Score::from_discs(56);
+        boards.filter(is_lopsided).take(10).collect::<Vec<_>>()
+    };
+    for board in lopsided(13) {
+        let plan = Plan { node_limit: Some(u64::MAX), ..Plan::best_move(Horizon::Exact) };
+        searcher.set_parameters(Parameters { first_pass_from: 13, ..Parameters::DEFAULT });
+        let discs = searcher.run(board, &plan).best().score.0 / Score::DISC;
+        assert_eq!(alpha_beta(board, discs - 1, discs + 1), discs, "{board:?}");
+    }
+    let report = searcher.run(WON_BY_64, &Plan::best_move(Horizon::Exact));
+    assert!(report.best().score == Score::WIPE_OUT && report.nodes < 1_000_000, "{report:?}");
+}
+
+#[test]
+fn helpers_share_the_midgame_and_its_lines_stay_legal() {
+    let mut searcher = searcher(Backend::best(), 4);
+    for board in boards(10, [44, 36].into_iter()) {
+        let report = searcher.run(board, &Plan { lines: 2, ..Plan::best_move(Horizon::Plies(14)) });
+        report.lines.iter().for_each(|line| _ = line.moves.iter().copied().fold(board, after));
+        assert!(report.horizon >= Horizon::Plies(14));
     }
 }
 

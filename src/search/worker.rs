@@ -1,6 +1,5 @@
 //! One thread's share of a search, and what the threads have in common.
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -8,11 +7,13 @@ use super::depth::Depth;
 use super::endgame::Cache;
 use super::eval_cache::EvalCache;
 use super::margins::Margins;
-use super::split::{SplitPoint, SplitQueue};
-use super::table::{Draft, TableView};
+use super::table::{Draft, Entry, TableView};
+use super::team::Team;
+use super::window::{NodeResult, Window};
 use super::{Budget, Control, Parameters, Selectivity};
 use crate::board::kernel::Kernel;
-use crate::board::{Square, SquareSet};
+use crate::board::{Board, Square, SquareSet};
+use crate::eval::Score;
 use crate::eval::learned::{Estimate, Network, Node};
 
 /// Positions between two looks at the clock: about 0.1 ms.
@@ -35,14 +36,18 @@ pub struct Shared<'a> {
     pub node_limit: Option<u64>,
     pub out_of_time: AtomicBool,
     /// `None` on one thread.
-    pub queue: Option<SplitQueue>,
+    pub team: Option<&'a Team>,
 }
 
 /// What one thread remembers from search to search.
 #[derive(Default)]
+#[repr(align(128))]
 pub struct Caches {
     pub endgames: Cache,
     pub evaluations: EvalCache,
+    /// Each of its nodes counts here as 1 over the number of threads then at work. Summed over
+    /// all threads, it is the time in nodes that the searches would take with a core for each.
+    pub elapsed_nodes: f64,
 }
 
 /// One thread's state during a search. The files beside this one add the search's steps to it.
@@ -51,22 +56,61 @@ pub struct Worker<'a, K> {
     pub shared: &'a Shared<'a>,
     pub caches: &'a mut Caches,
     pub selectivity: Selectivity,
-    /// The innermost shared node above the position being searched.
-    pub split: Option<Arc<SplitPoint>>,
+    /// Its place in the team. The one that searches the root is 0.
+    pub thread: usize,
+    /// How many of its own split points are in use.
+    pub open_splits: usize,
+    /// The innermost split point above the position being searched.
+    pub split_point: Option<usize>,
+    /// The team's count of cutoffs when that split point was last found to be alive.
+    checked_cutoffs: Option<u64>,
     /// Not yet added to the control's count.
     pub nodes: u64,
 }
 
 impl<'a, K: Kernel> Worker<'a, K> {
-    pub fn new(kernel: K, shared: &'a Shared<'a>, caches: &'a mut Caches) -> Self {
+    pub fn new(kernel: K, shared: &'a Shared<'a>, caches: &'a mut Caches, thread: usize) -> Self {
         Self {
             kernel,
             shared,
             caches,
             selectivity: Selectivity::MOST_SELECTIVE,
-            split: None,
+            thread,
+            open_splits: 0,
+            split_point: None,
+            checked_cutoffs: None,
             nodes: 0,
         }
+    }
+
+    pub fn enter_split_point(&mut self, number: Option<usize>) {
+        (self.split_point, self.checked_cutoffs) = (number, None);
+    }
+
+    /// Whether another thread has found the answer to a node above this one.
+    #[inline(always)]
+    fn is_needless(&mut self) -> bool {
+        let Some(team) = self.shared.team else { return false };
+        // Outside all split points, a helper is in its own midgame iterations.
+        let Some(number) = self.split_point else {
+            return self.thread > 0 && team.is_past_midgame();
+        };
+        let cutoffs = Some(team.cutoffs());
+        if cutoffs != self.checked_cutoffs && team.is_cut_off(number) {
+            return true;
+        }
+        self.checked_cutoffs = cutoffs;
+        false
+    }
+
+    /// Stores a node's result. Pruning never yields a wipe-out, so one is proven at any depth.
+    #[inline(always)]
+    pub fn store(&self, board: Board, depth: Depth, window: Window, result: NodeResult) {
+        let mut entry = Entry::new(self.draft(depth), window, result);
+        if entry.lower == Score::WIPE_OUT || entry.upper == -Score::WIPE_OUT {
+            entry.draft = Draft { depth: board.empties().len(), selectivity: Selectivity::EXACT };
+        }
+        self.shared.table.store(board, entry);
     }
 
     #[inline(always)]
@@ -78,6 +122,9 @@ impl<'a, K: Kernel> Worker<'a, K> {
     pub fn poll(&mut self) -> Searched<()> {
         if self.nodes >= POLL_INTERVAL {
             self.flush_nodes();
+            if self.shared.team.is_some_and(|team| team.takes_turns) {
+                std::thread::yield_now();
+            }
             let Shared { budget, node_limit, control, .. } = self.shared;
             if budget.as_ref().is_some_and(Budget::is_spent)
                 || node_limit.is_some_and(|limit| control.nodes() >= limit)
@@ -85,8 +132,10 @@ impl<'a, K: Kernel> Worker<'a, K> {
                 self.shared.out_of_time.store(true, Relaxed);
             }
         }
-        let needless = self.split.as_deref().is_some_and(SplitPoint::is_cut_off);
-        if needless || self.shared.control.is_stopped() || self.shared.out_of_time.load(Relaxed) {
+        if self.is_needless()
+            || self.shared.control.is_stopped()
+            || self.shared.out_of_time.load(Relaxed)
+        {
             Err(Aborted)
         } else {
             Ok(())
@@ -94,6 +143,8 @@ impl<'a, K: Kernel> Worker<'a, K> {
     }
 
     pub fn flush_nodes(&mut self) {
+        let working = self.shared.team.map_or(1, Team::working_threads);
+        self.caches.elapsed_nodes += self.nodes as f64 / working as f64;
         self.shared.control.add_nodes(std::mem::take(&mut self.nodes));
     }
 

@@ -1,5 +1,6 @@
-//! Measures how far shallow searches stray from deep ones, and fits the error model to it.
+//! Compares shallow searches with deep ones, to set the scale of the scores and the error model.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -26,54 +27,88 @@ const GREATEST_DIFFERENCE: f64 = 30.0;
 /// is what is fitted, as it suffers less from the heavy tails.
 const SIGMA_PER_MEAN_DEVIATION: f64 = 1.2533;
 
+/// The gain is fitted on boards with this many empty squares more than the recipe's depth: as
+/// early as solving allows. A later search ends among exact labels, unlike those of the midgame.
+const GAIN_BEYOND_DEPTH: RangeInclusive<u32> = 17..=NEARLY_SOLVED_BEYOND_DEPTH;
+/// A gain outside this range tells of too few boards, or of weights that know next to nothing.
+const GAINS: RangeInclusive<f64> = 0.8..=1.25;
+
 pub struct Recipe {
     pub positions: usize,
     /// The deepest midgame search.
     pub depth: u32,
-    pub seed: u64,
 }
 
 /// The deep score less the shallow one, in discs.
 type Difference = (Comparison, f64);
 
-/// Calibrates the weights of `setup` on boards from `data`, on the threads of the current pool.
-pub fn calibrate(
+/// Held-out boards first, as the network knows its training boards too well.
+pub fn boards_of(data: &[PathBuf], seed: u64) -> Result<Vec<Board>> {
+    let Dataset { mut training, mut validation } = Dataset::load(data)?;
+    let mut rng = Rng::with_seed(seed);
+    rng.shuffle(&mut validation);
+    rng.shuffle(&mut training);
+    Ok(validation.iter().chain(&training).map(|sample| sample.board).collect())
+}
+
+/// The factor that best turns the score of a search into the solved score.
+///
+/// A least-squares fit leans toward a draw wherever the network is unsure. A search clears up
+/// much of that doubt but keeps the leaning, so its scores are too small by a common factor.
+pub fn gain(setup: &Setup, boards: &[Board], recipe: &Recipe) -> Result<f64> {
+    let suits = |board: &Board| {
+        GAIN_BEYOND_DEPTH.contains(&board.empties().len().saturating_sub(recipe.depth))
+    };
+    let boards = boards.iter().copied().filter(suits).take(recipe.positions / 4);
+    let pairs = measure(setup, boards, |searcher, board| {
+        [Horizon::Plies(recipe.depth), Horizon::Selective(Selectivity::MOST_SELECTIVE)]
+            .map(|goal| searcher.run(board, &Plan::best_move(goal)).best().score.discs())
+    })?;
+    // Lopsided scores would outweigh the others, and are bounded by the 64 squares.
+    let open = pairs.into_iter().filter(|[searched, _]| searched.abs() <= GREATEST_DIFFERENCE);
+    let [gain] = least_squares(open.map(|[searched, solved]| ([searched], solved)));
+    Ok(if gain == 0.0 { 1.0 } else { gain.clamp(*GAINS.start(), *GAINS.end()) })
+}
+
+pub fn error_model(
     setup: &Setup,
-    data: &[PathBuf],
+    boards: &[Board],
     recipe: &Recipe,
     on_position: &(dyn Fn() + Sync),
 ) -> Result<ErrorModel> {
-    // Held-out boards first: the network knows its training boards too well.
-    let Dataset { mut training, mut validation } = Dataset::load(data)?;
-    let mut rng = Rng::with_seed(recipe.seed);
-    rng.shuffle(&mut validation);
-    rng.shuffle(&mut training);
-    let boards = validation.iter().chain(&training).map(|sample| sample.board);
-    let boards: Vec<Board> = boards
-        .filter(|board| board.empties().len() >= FEWEST_EMPTIES)
-        .take(recipe.positions)
-        .collect();
-
-    let measure = |boards: &[Board]| -> Result<Vec<Difference>> {
-        let mut searcher = Setup { threads: 1, ..setup.clone() }.searcher()?;
-        let differences = boards.iter().flat_map(|&board| {
-            on_position();
-            differences(&mut searcher, board, recipe.depth)
-        });
-        Ok(differences.collect())
-    };
-    let measured: Vec<Vec<Difference>> =
-        boards.par_chunks(50).map(measure).collect::<Result<_>>()?;
+    let boards = boards.iter().copied().filter(|board| board.empties().len() >= FEWEST_EMPTIES);
+    let measured = measure(setup, boards.take(recipe.positions), |searcher, board| {
+        on_position();
+        differences(searcher, board, recipe.depth)
+    })?;
     let (endgame, midgame): (Vec<_>, Vec<_>) =
         measured.into_iter().flatten().partition(|(comparison, _)| comparison.is_endgame());
     ensure!(!endgame.is_empty() && !midgame.is_empty(), "too few positions to calibrate on");
     Ok(ErrorModel { midgame: regress(&midgame), endgame: regress(&endgame) })
 }
 
+/// Searches each board afresh, on the threads of the current pool.
+fn measure<T: Send>(
+    setup: &Setup,
+    boards: impl Iterator<Item = Board>,
+    search: impl Fn(&mut Searcher, Board) -> T + Sync,
+) -> Result<Vec<T>> {
+    let of_chunk = |boards: &[Board]| -> Result<Vec<T>> {
+        let mut searcher = Setup { threads: 1, ..setup.clone() }.searcher()?;
+        let results = boards.iter().map(|&board| {
+            searcher.clear();
+            search(&mut searcher, board)
+        });
+        Ok(results.collect())
+    };
+    let boards: Vec<Board> = boards.collect();
+    let chunks: Vec<Vec<T>> = boards.par_chunks(50).map(of_chunk).collect::<Result<_>>()?;
+    Ok(chunks.into_iter().flatten().collect())
+}
+
 /// Between all pairs of depths that the search might compare.
 fn differences(searcher: &mut Searcher, board: Board, deepest: u32) -> Vec<Difference> {
     let (empties, estimate) = (board.empties().len(), searcher.estimate(board));
-    searcher.clear();
     let goals = (1..=deepest.min(empties - 1)).map(Horizon::Plies).chain(solution(board, deepest));
     let searched = goals.map(|goal| {
         let plan = Plan { midgame: Selectivity::for_depth(1), ..Plan::best_move(goal) };

@@ -14,6 +14,8 @@ const VALIDATION_STRIDE: u32 = 32;
 const OPENING_EMPTIES: u32 = 53;
 /// Each of those plies is repeated until it has one in this many of the samples.
 const LEAST_SHARE: usize = 1000;
+/// Or until it has this many, where only the heads learn and no row can learn the copies by heart.
+const SAMPLES_FOR_A_HEAD: usize = 100_000;
 
 /// Each board occurs once, up to symmetry, with the mean of its labels. The order of the files,
 /// and of the games in them, makes no difference.
@@ -48,12 +50,13 @@ impl Dataset {
 
     /// The first plies have a handful of boards each, which every game passes through. Among
     /// millions of others, their heads would learn next to nothing.
-    pub fn repeat_first_plies(&mut self) {
+    pub fn repeat_first_plies(&mut self, heads_only: bool) {
         let is_early = |sample: &Sample| sample.board.empties().len() >= OPENING_EMPTIES;
         self.training.extend(self.validation.extract_if(.., |sample| is_early(sample)));
         let mut early: Vec<Sample> = self.training.iter().copied().filter(is_early).collect();
         early.sort_by_key(|sample| sample.board.empties().len());
-        let wanted = self.training.len() / LEAST_SHARE;
+        let wanted =
+            if heads_only { SAMPLES_FOR_A_HEAD } else { self.training.len() / LEAST_SHARE };
         for ply in early.chunk_by(|a, b| a.board.empties().len() == b.board.empties().len()) {
             self.training.extend(ply.iter().cycle().take(wanted.saturating_sub(ply.len())));
         }

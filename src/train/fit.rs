@@ -27,6 +27,8 @@ pub struct Recipe {
     /// The share of the full learning rates at the start. It falls evenly to zero.
     pub pace: f32,
     pub seed: u64,
+    /// Whether to keep all that the phases share, so that those without samples stay as they are.
+    pub heads_only: bool,
 }
 
 pub enum Progress<'a> {
@@ -51,6 +53,7 @@ impl Recipe {
     fn fingerprint(&self, samples: &[Sample]) -> u32 {
         let weights = self.start.as_ref().map_or(0, Weights::fingerprint);
         let start = seed_of(seed_of(self.seed, self.epochs.into()), weights.into());
+        let start = if self.heads_only { !start } else { start };
         let run = samples.iter().fold(start, |run, sample| {
             (run.rotate_left(5) ^ sample.board.hash_key()).wrapping_add(sample.label.0 as u64)
         });
@@ -69,7 +72,7 @@ pub fn fit(
     let mut dataset = Dataset::load(data)?;
     let samples = dataset.training.len();
     let checkpoint = Checkpoint::beside(out, recipe.fingerprint(&dataset.training));
-    dataset.repeat_first_plies();
+    dataset.repeat_first_plies(recipe.heads_only);
     let Dataset { mut training, validation } = dataset;
     let (finished_epochs, mut parameters) = match (checkpoint.restore()?, &recipe.start) {
         (Some(restored), _) => restored,
@@ -87,7 +90,7 @@ pub fn fit(
             continue;
         }
         let (mut done, mut error) = (training.len() as u64 * u64::from(epoch), 0.0);
-        let mut optimiser = Optimiser::new(&rates);
+        let mut optimiser = Optimiser::new(&rates, recipe.heads_only);
         for stretch in training.chunks(STRETCH.min(training.len().div_ceil(FEWEST_STRETCHES))) {
             let pace =
                 recipe.pace * (1.0 - (done as f32 + stretch.len() as f32 / 2.0) / total as f32);
@@ -117,7 +120,12 @@ pub fn fit(
             error_by_empties,
         }));
     }
-    parameters.rounded()?.save(out)?;
+    let mut weights = parameters.rounded()?;
+    if let Some(start) = recipe.start.as_ref().filter(|_| recipe.heads_only) {
+        // So little has changed that the calibration still holds.
+        weights.error_model = start.error_model;
+    }
+    weights.save(out)?;
     Ok(std::fs::remove_file(&checkpoint.path)?)
 }
 

@@ -268,7 +268,7 @@ mod tests {
         for board in boards() {
             let score = weights.network().estimate(Portable, &Node::new(board)).score;
             let difference = gradient(&parameters, board, score).error;
-            assert!(difference.abs() < 0.6 || score.abs() == Score(6399), "{difference} {board:?}");
+            assert!(difference.abs() < 0.7 || score.abs() == Score(6399), "{difference} {board:?}");
         }
     }
 

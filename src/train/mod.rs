@@ -1,4 +1,4 @@
-//! Rebuilding what Master ships with: self-play, fitting, calibration, tuning and the book.
+//! Rebuilding what Montano ships with: the weights, the parameters, the book and the model of people.
 
 pub mod book;
 pub mod calibrate;
@@ -6,6 +6,7 @@ mod checkpoint;
 mod dataset;
 pub mod fit;
 mod gradient;
+pub mod human;
 mod hunt;
 mod labeller;
 mod optimiser;

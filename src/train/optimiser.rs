@@ -57,11 +57,12 @@ pub struct Optimiser<'a> {
     rates: &'a RowRates,
     gradients: Vec<Gradient>,
     adam: Adam,
+    heads_only: bool,
 }
 
 impl<'a> Optimiser<'a> {
-    pub fn new(rates: &'a RowRates) -> Self {
-        Self { rates, gradients: vec![Gradient::zeroed(); BATCH], adam: Adam::new() }
+    pub fn new(rates: &'a RowRates, heads_only: bool) -> Self {
+        Self { rates, gradients: vec![Gradient::zeroed(); BATCH], adam: Adam::new(), heads_only }
     }
 
     /// Learns an image of each sample, chosen by `salt`, at this share of the full rates. Returns
@@ -74,6 +75,7 @@ impl<'a> Optimiser<'a> {
         pace: f32,
         salt: u64,
     ) -> f64 {
+        let row_rate = if self.heads_only { 0.0 } else { pace * ROW_RATE };
         let mut error = 0.0;
         for batches in samples.chunks(BATCH * BATCHES_PER_ADAM_STEP) {
             for batch in batches.chunks(BATCH) {
@@ -87,9 +89,12 @@ impl<'a> Optimiser<'a> {
                     || {
                         tables(&mut parameters.rows)
                             .into_par_iter()
-                            .for_each(|table| table.step(kernel, gradients, rates, pace * ROW_RATE))
+                            .for_each(|table| table.step(kernel, gradients, rates, row_rate))
                     },
                 );
+            }
+            if self.heads_only {
+                self.adam.sums.mobility = Zeroable::zeroed();
             }
             self.adam.step(kernel, &mut parameters.dense, pace * DENSE_RATE);
         }
@@ -281,7 +286,7 @@ mod tests {
         let learned = |backend, threads| {
             let mut parameters = Parameters::of(&Weights::embedded()).unwrap();
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            let mut optimiser = Optimiser::new(&rates);
+            let mut optimiser = Optimiser::new(&rates, false);
             let errors = [(); 2].map(|()| {
                 pool.install(|| {
                     with_kernel!(backend, |kernel| optimiser.learn(

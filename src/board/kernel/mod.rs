@@ -31,7 +31,7 @@ mod x86_features;
 pub use huge_pages::HugeSlice;
 pub use lanes::{Lanes, WIDTH};
 pub use last_move::column_byte;
-pub use loaded::{LoadedBoard, NEIGHBOURS};
+pub use loaded::LoadedBoard;
 pub use portable::Portable;
 
 use super::{Board, Square, SquareSet};

@@ -1,6 +1,8 @@
 //! `montano analyze`: every move of a game, judged.
 
 mod graph;
+mod people;
+mod player;
 mod summary;
 mod svg;
 
@@ -11,16 +13,22 @@ use clap::Args;
 use serde_json::json;
 
 use super::Usage;
-use super::input::{Source, no_game};
-use super::options::{EngineOptions, count_up_to};
+use super::input::{Pick, Source, no_game};
+use super::options::EngineOptions;
 use super::output::{describe_losses, json_discs, progress_bar, say_json, tell};
 use super::overwrite::{check_output, resolved, spare_inputs_from_stdout};
+use super::player_name::PlayerName;
 use crate::board::Color;
-use crate::engine::{Engine, MoveReview};
+use crate::book::names::opening_name;
+use crate::engine::{Engine, Level, MoveReview, PeoplesView, Trap};
 use crate::formats::{Format, GameFile, Outcome, Record, replace_file};
 use crate::search::Horizon;
+use player::PlayerSummary;
 
 #[derive(Args, Debug)]
+#[command(mut_arg("level", |level| level.env(None).help(
+    "The judge; at a human level Master judges, and compares the moves with that level's"
+)))]
 #[command(
     after_help = "Without --depth, --move-time or --game-time, a game takes about 10 seconds."
 )]
@@ -28,16 +36,21 @@ pub struct Analyze {
     /// A game, or a file of games, in any format; - is stdin
     #[arg(value_name = "GAME|FILE", allow_hyphen_values = true)]
     source: String,
-    /// Only this game of the file, from 1
-    #[arg(long, value_name = "N", value_parser = count_up_to(u32::MAX.into()))]
-    game: Option<usize>,
+    #[command(flatten)]
+    pick: Pick,
+    /// Sum up this player's games, in place of listing the moves; or black or white
+    #[arg(long, value_name = "NAME", conflicts_with = "svg")]
+    player: Option<PlayerName>,
+    /// The first N moves were given, and are nobody's mistakes [default: those of XOT or a match]
+    #[arg(long, value_name = "N")]
+    given: Option<usize>,
     /// Write the score graph of one game as an SVG picture
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     /// Write the games with each move's score, as GGF unless the extension names another format
     #[arg(long, visible_alias = "ggf", value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Print one JSON object for each move
+    /// Print one JSON object for each move, or one for --player
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -49,6 +62,12 @@ struct Review {
     number: usize,
     record: Record,
     moves: Vec<MoveReview>,
+    /// The first moves, which nobody chose.
+    given: usize,
+    /// The level that was asked for.
+    level: Level,
+    /// One for each move, if Master was the judge.
+    people: Vec<PeoplesView>,
 }
 
 impl Review {
@@ -56,6 +75,11 @@ impl Review {
     fn player(&self, color: Color) -> String {
         let name = self.record.name(color);
         if name.is_empty() { color.to_string() } else { format!("{name} ({color})") }
+    }
+
+    /// The moves that the players chose, each with its place in `moves`.
+    fn chosen(&self) -> impl DoubleEndedIterator<Item = (usize, &MoveReview)> {
+        self.moves.iter().enumerate().skip(self.given)
     }
 
     fn into_scored_record(mut self) -> Record {
@@ -94,7 +118,14 @@ impl Analyze {
             }
             None => None,
         };
-        let mut games = source.games(self.game).peekable();
+        let is_wanted = |record: &Record| {
+            self.player.as_ref().is_none_or(|name| !name.sides(record).is_empty())
+        };
+        let games = source
+            .games(self.pick)
+            .filter(|game| !game.as_ref().is_ok_and(|(_, record)| !is_wanted(record)));
+        let (mut games, mut player) =
+            (games.peekable(), self.player.as_ref().map(PlayerSummary::new));
         let mut engine = self.engine.start()?;
         let (mut reviewed, mut unreadable) = (0, 0);
         while let Some(game) = games.next() {
@@ -114,10 +145,10 @@ impl Analyze {
                 Usage("--svg draws one game; pick it with --game N".to_owned())
             );
             let review = self.review(&mut engine, number, record);
-            if self.json {
-                print_json(&review)?
-            } else {
-                summary::print(&review)?
+            match &mut player {
+                Some(player) => player.add(&review, self.json)?,
+                None if self.json => print_json(&review)?,
+                None => summary::print(&review)?,
             }
             if let Some(path) = &self.svg {
                 replace_file(path, svg::draw(&review).as_bytes())
@@ -132,16 +163,20 @@ impl Analyze {
             let losses = file.commit().with_context(|| cannot_write(path))?;
             describe_losses(format, &losses).inspect(|text| tell(format_args!("warning: {text}")));
         }
+        if let Some(player) = player.filter(|_| reviewed > 0) {
+            player.print(self.json)?;
+        }
         ensure!(unreadable == 0, "{unreadable} of the games could not be read");
         if reviewed == 0 {
-            bail!(no_game(&self.source, self.game));
+            bail!(
+                self.player.map_or(no_game(&self.source, self.pick.game), |name| name.not_found())
+            );
         }
         Ok(())
     }
 
     fn check_outputs(&self, source: &Source) -> Result<()> {
-        let (book, weights) = (&self.engine.book.book, &self.engine.search.weights);
-        let inputs = || source.files().chain(book).chain(weights);
+        let inputs = || source.files().chain(self.engine.files());
         spare_inputs_from_stdout(inputs())?;
         self.svg.iter().chain(&self.out).try_for_each(|path| check_output(path, inputs()))?;
         if let (Some(svg), Some(out)) = (&self.svg, &self.out) {
@@ -159,18 +194,29 @@ impl Analyze {
         let shown = bar.clone();
         engine.on_progress(move |progress| shown.set_position(progress.reviewed_moves as u64));
         engine.new_game();
-        let moves = engine.review(record.game());
+        let (game, level) = (record.game(), self.engine.level);
+        let moves = engine.review(game);
+        engine.on_progress(|_| {});
+        let given = self.given.or(record.untimed_opening()).or_else(|| engine.dealt_moves(game));
+        let compared =
+            (0..moves.len()).filter(|_| level.analyst() == Level::Master && self.player.is_none());
+        let people = compared
+            .map(|place| engine.peoples_view(game, &moves[place..], level.percentile()))
+            .collect();
         bar.finish_and_clear();
-        Review { number, record, moves }
+        Review { number, given: given.unwrap_or(0).min(moves.len()), record, moves, level, people }
     }
 }
 
 fn print_json(review: &Review) -> Result<()> {
-    for (number, reviewed) in (1..).zip(&review.moves) {
-        let empties = review.record.game().positions()[reviewed.index].board.empties().len();
-        say_json(&json!({
+    for (place, reviewed) in review.moves.iter().enumerate() {
+        let mut game = review.record.game().clone();
+        let (empties, is_given) =
+            (game.positions()[reviewed.index].empties().len(), place < review.given);
+        game.truncate(reviewed.index + 1);
+        let mut object = json!({
             "game": review.number,
-            "number": number,
+            "number": place + 1,
             "color": reviewed.mover.to_string().to_lowercase(),
             "move": reviewed.played.to_string(),
             "score": json_discs(reviewed.score),
@@ -179,7 +225,27 @@ fn print_json(review: &Review) -> Result<()> {
             "loss": json_discs(reviewed.loss()),
             "exact": reviewed.horizon == Horizon::Exact,
             "depth": reviewed.horizon.depth(empties),
-        }))?;
+            "given": is_given,
+            "opening": opening_name(&game),
+        });
+        if let Some(view) = review.people.get(place) {
+            object["probability"] = view.probability.into();
+            object["verdict"] =
+                view.verdict.filter(|_| !is_given).map(|verdict| verdict.name()).into();
+            object["traps"] = view.traps.iter().filter(|_| !is_given).map(trap_json).collect();
+        }
+        say_json(&object)?;
     }
     Ok(())
+}
+
+fn trap_json(trap: &Trap) -> serde_json::Value {
+    json!({
+        "move": trap.bait.to_string(),
+        "cost": json_discs(trap.cost),
+        "probability": trap.probability,
+        "usual_reply": trap.usual_reply.to_string(),
+        "reply_loss": json_discs(trap.reply_loss),
+        "best_reply": trap.best_reply.to_string(),
+    })
 }

@@ -26,7 +26,7 @@ pub fn draw(review: &Review) -> String {
     plot.shade_exact_part(&review.moves);
     plot.axes();
     plot.curve();
-    plot.mark_mistakes(&review.moves);
+    plot.mark_mistakes(review);
     plot.elements.join("\n") + "\n</svg>\n"
 }
 
@@ -93,15 +93,16 @@ impl Plot {
         self.elements.push(format!(r#"<polyline points="{}" {style}/>"#, points.join(" ")));
     }
 
-    fn mark_mistakes(&mut self, moves: &[MoveReview]) {
-        for place in worst_mistakes(moves) {
-            let (MoveReview { mover, played, .. }, (x, y)) = (moves[place], self.point(place));
+    fn mark_mistakes(&mut self, review: &Review) {
+        for place in worst_mistakes(review) {
+            let (MoveReview { mover, played, .. }, (x, y)) =
+                (review.moves[place], self.point(place));
             // A mistake makes a peak or a trough, and its name goes on the open side.
             let offset = if mover.sign() > 0 { 22.0 } else { -13.0 };
             self.circle(place, r##"r="4" fill="#c62828""##);
             self.label(x, y + offset, CENTRED, &format!("{}. {played}", place + 1));
         }
-        if let Some(place) = deciding_move(moves) {
+        if let Some(place) = deciding_move(review) {
             self.circle(place, r##"r="8" fill="none" stroke="#000""##);
         }
     }

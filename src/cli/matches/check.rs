@@ -71,6 +71,9 @@ fn describe(
         Outcome::Impossible => ("skipped", "GTP cannot send one".to_owned()),
         Outcome::Failed(failure) => {
             let scope = match step {
+                Step::Pass if matches!(player.kind, Kind::Gtp(_)) => {
+                    "\nPasses are not sent, so it must accept the same colour twice in a row."
+                }
                 Step::SetUp => "\nThis matters only for --openings with set-up boards.",
                 Step::GameClock => "\nThis matters only with --game-time.",
                 Step::MoveTime => "\nThis matters only with --move-time.",

@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::Result;
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::cli::output::tell;
+use crate::cli::signals::catch_ctrl_c;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(25);
 /// The time for stopping the engines and printing the totals.
@@ -17,9 +17,9 @@ const GRACE: Duration = Duration::from_millis(600);
 /// file, is ended with the process. The log stays usable wherever that happens.
 pub fn watch() -> Result<Arc<AtomicBool>> {
     let flag = Arc::<AtomicBool>::default();
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register(signal, Arc::clone(&flag))?;
-    }
+    catch_ctrl_c(Arc::clone(&flag), Arc::default())?;
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGTERM, Arc::clone(&flag))?;
     let interrupted = Arc::clone(&flag);
     std::thread::Builder::new().name("interrupt".to_owned()).spawn(move || {
         while !interrupted.load(Ordering::SeqCst) {

@@ -21,7 +21,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use super::input::{games_of, no_game};
 use super::options::{count_up_to, duration, positive_duration};
 use super::output::{progress_bar, tell};
-use super::overwrite::{check_log, spare_inputs};
+use super::overwrite::{check_log, resolved, spare_inputs};
 use super::{Usage, logging};
 use crate::arena::{
     self, Completion, EloModel, GameLog, History, Kind, Lineup, Openings, Player, PlayerFailure,
@@ -164,6 +164,16 @@ impl Match {
     fn check_outputs(&self) -> Result<()> {
         check_log(self.log_file.as_deref(), self.openings.iter().chain(&self.out))?;
         let Some(out) = &self.out else { return Ok(()) };
+        ensure!(
+            self.log_file
+                .as_deref()
+                .and_then(resolved)
+                .is_none_or(|log| Some(log) != resolved(out)),
+            Usage(format!("{} cannot hold both the games and the traffic", out.display()))
+        );
+        if self.resume && !out.exists() {
+            tell(format_args!("note: there is no {} yet, so the match starts anew", out.display()));
+        }
         if let Some(format) = Format::of_path(out).filter(|&format| format != Format::Ggf) {
             tell(format_args!(
                 "warning: {} will hold GGF, as every match log does; `montano convert` makes {format} of it",

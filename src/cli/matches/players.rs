@@ -8,7 +8,7 @@ use clap::{Args, Parser};
 
 use crate::arena::{Kind, Launch, Player, Terms};
 use crate::cli::Usage;
-use crate::cli::options::{BookOptions, LimitOptions, SearchOptions, duration};
+use crate::cli::options::{BookOptions, HumanOptions, LimitOptions, SearchOptions, duration};
 use crate::engine::{Level, Setup};
 use crate::formats::ggf;
 
@@ -19,6 +19,9 @@ A PLAYER is one argument:
   'gtp:gtp-rhino -l 3'                an outside engine; or nboard:COMMAND
   'NTest --dir ntest --depth 12 nboard:./ntest x s12'
                                       one with its own name, folder and limits";
+
+/// The same on every machine, as it is part of a match's id.
+const HASH_MEGABYTES: usize = 64;
 
 #[derive(Args, Clone, Debug)]
 pub struct PlayerOptions {
@@ -34,6 +37,8 @@ pub struct PlayerOptions {
     search: SearchOptions,
     #[command(flatten)]
     book: BookOptions,
+    #[command(flatten)]
+    human: HumanOptions,
 }
 
 /// What comes before any `nboard:` or `gtp:`.
@@ -109,11 +114,12 @@ fn parse(text: &str, common: &PlayerOptions) -> Result<Player> {
             let for_levels = own.search.threads.or(own.search.hash).is_some()
                 || own.search.weights.is_some()
                 || own.search.parameters.is_some()
+                || own.human.human_model.is_some()
                 || own.book.is_given();
             ensure!(
                 !for_levels,
                 usage(
-                    "give threads, hash, weights, parameters and book in the engine's own command"
+                    "give threads, hash, weights, parameters, book and model in the engine's own command"
                 )
             );
             let program = PathBuf::from(&command[0])
@@ -148,10 +154,12 @@ impl PlayerOptions {
         let search = SearchOptions {
             threads: self.search.threads.or(common.search.threads).or(Some(1)),
             parameters: self.search.parameters.or(common.search.parameters),
-            hash: self.search.hash.or(common.search.hash),
+            hash: self.search.hash.or(common.search.hash).or(Some(HASH_MEGABYTES)),
             weights: self.search.weights.as_ref().or(common.search.weights.as_ref()).cloned(),
         };
         let book = if self.book.is_given() { &self.book } else { &common.book };
-        Ok(Setup { book: book.choice(), ..search.setup()? })
+        book.choice().require_file()?;
+        let human = if self.human.human_model.is_some() { &self.human } else { &common.human };
+        Ok(Setup { book: book.choice(), human_model: human.model()?, ..search.setup()? })
     }
 }

@@ -1,22 +1,21 @@
-//! A run of games at the terminal: whose turn it is, what the commands do, and the tally.
+//! A run of games at the terminal: whose turn it is, what the screen shows, and the tally.
 
 use std::io::{self, Write};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use console::Term;
-use crossbeam_channel::{Receiver, never, select};
+use crossbeam_channel::{Receiver, never, select_biased};
 
+use super::commands::COMMANDS;
+use super::practice::Practice;
 use super::remote::{Link, Message};
 use super::saves::Saves;
 use super::screen::{self, color_name, disc};
-use crate::board::{Color, Game, IllegalMove, Move};
-use crate::cli::options::EngineOptions;
-use crate::cli::output::{note_line, say, spell_score};
-use crate::engine::{Analysis, Engine, Level, Task};
-use crate::formats::{Record, excerpt, ggf};
-
-const COMMANDS: &str =
-    "Type a square such as f5, or: hint, undo, new, swap, level NAME, save [FILE], quit";
+use crate::board::{Color, Game, Move};
+use crate::book::names::opening_name;
+use crate::cli::output::{note_line, say};
+use crate::engine::{Engine, Task};
+use crate::formats::{Outcome, Record, ggf};
 
 pub enum Opponent {
     Computer,
@@ -25,40 +24,48 @@ pub enum Opponent {
 }
 
 pub struct Session {
-    engine: Engine,
-    level: Level,
-    opponent: Opponent,
-    game: Game,
+    pub engine: Engine,
+    pub opponent: Opponent,
+    pub practice: Option<Practice>,
+    pub game: Game,
+    pub resigned: Option<Color>,
+    /// The game before each `undo` since the last move.
+    pub undone: Vec<Game>,
     /// The user's colour, unless two people share the terminal.
-    own: Color,
+    pub own: Color,
     /// Games won by the user and the opponent, or by Blue and Red; the present game apart.
     earlier_wins: [u32; 2],
-    /// The computer's nodes in this game, if notes are wanted.
-    noted_nodes: Option<u64>,
+    pub shows_notes: bool,
+    /// The computer's in this game.
+    nodes: u64,
     /// To show under the next board.
-    news: Vec<String>,
-    saves: Saves,
-    quitting: bool,
+    pub news: Vec<String>,
+    pub saves: Saves,
+    pub quitting: bool,
 }
 
 impl Session {
     pub fn new(
         engine: Engine,
-        options: &EngineOptions,
         opponent: Opponent,
+        practice: Option<Practice>,
         game: Game,
         own: Color,
-        notes: bool,
+        shows_notes: bool,
     ) -> Self {
+        let introduction = practice.as_ref().map(|practice| practice.introduction.clone());
         Self {
             engine,
-            level: options.level,
             own: if matches!(opponent, Opponent::SameTerminal) { Color::Black } else { own },
             opponent,
+            practice,
             game,
+            resigned: None,
+            undone: Vec::new(),
             earlier_wins: [0; 2],
-            noted_nodes: notes.then_some(0),
-            news: vec![COMMANDS.to_owned()],
+            shows_notes,
+            nodes: 0,
+            news: [COMMANDS.to_owned()].into_iter().chain(introduction).collect(),
             saves: Saves::default(),
             quitting: false,
         }
@@ -84,41 +91,53 @@ impl Session {
             }
             let keyboard = if typed_ahead.is_some() { &silence } else { keyboard };
             let is_move = |line: &str| line.trim().parse::<Move>().is_ok();
-            select! {
-                recv(keyboard) -> line => match line {
-                    Ok(line) if waiting && is_move(&line) => typed_ahead = Some(line),
-                    Ok(line) => self.take_line(&line),
-                    Err(_) => self.quitting = true,
-                },
+            select_biased! {
                 recv(link) -> line => {
                     let line = line.map_err(|_| anyhow!("the connection was dropped"));
                     if let Err(error) = line.and_then(|line| self.take_message(&line)) {
                         return self.part(Some(error));
                     }
                 }
+                recv(keyboard) -> line => match line {
+                    Ok(line) if waiting && is_move(&line) => typed_ahead = Some(line),
+                    Ok(line) => self.take_line(&line),
+                    Err(_) => self.quitting = true,
+                },
             }
         }
+        self.tell_remote(&Message::Quit);
         self.part(None)
     }
 
     /// A remote game cannot be taken up again unless it is saved, so it always is.
     fn part(mut self, trouble: Option<anyhow::Error>) -> Result<()> {
         say!("")?;
+        let tally = self.practice.as_ref().and_then(Practice::tally);
+        self.news.iter().chain(&tally).try_for_each(|line| say!("{line}"))?;
         if matches!(self.opponent, Opponent::Remote(_)) && !self.game.moves().is_empty() {
             let (path, _) = self.saves.write("", &self.record()).with_context(|| {
                 format!("the game could not be saved: {}", ggf::write(&self.record()))
             })?;
+            let side = if self.own == Color::White { " --swap" } else { "" };
             say!(
-                "The game is saved; to go on with it: montano play --listen --load {}",
+                "The game is saved; to go on with it: montano play --listen{side} --load {}",
                 path.display()
             )?;
         }
-        trouble.filter(|_| !self.game.is_over()).map_or(Ok(()), Err)
+        trouble.filter(|_| !self.is_over()).map_or(Ok(()), Err)
     }
 
-    fn is_opponents_turn(&self) -> bool {
+    pub fn is_over(&self) -> bool {
+        self.game.is_over() || self.resigned.is_some()
+    }
+
+    fn winner(&self) -> Option<Color> {
+        self.record().outcome()?.winner()
+    }
+
+    pub fn is_opponents_turn(&self) -> bool {
         !matches!(self.opponent, Opponent::SameTerminal)
-            && !self.game.is_over()
+            && !self.is_over()
             && self.game.position().turn != self.own
     }
 
@@ -126,19 +145,15 @@ impl Session {
         match self.opponent {
             Opponent::SameTerminal => color_name(color).to_owned(),
             _ if color == self.own => "You".to_owned(),
-            Opponent::Computer => format!("Montano {}", self.level),
+            Opponent::Computer => format!("Montano {}", self.engine.level()),
             Opponent::Remote(_) => "Opponent".to_owned(),
         }
     }
 
     /// A finished game counts at once, and stops counting if it is undone.
     fn wins(&self) -> [u32; 2] {
-        let lead = if self.game.is_over() {
-            self.game.position().black_score() * self.own.sign()
-        } else {
-            0
-        };
-        [self.earlier_wins[0] + u32::from(lead > 0), self.earlier_wins[1] + u32::from(lead < 0)]
+        let has_won = |color| u32::from(self.winner() == Some(color));
+        [self.earlier_wins[0] + has_won(self.own), self.earlier_wins[1] + has_won(self.own.other())]
     }
 
     fn draw(&mut self) -> Result<()> {
@@ -151,10 +166,11 @@ impl Session {
         };
         let [own_wins, other_wins] = self.wins();
         say!(
-            "{}  {}    {}",
-            screen::board(&self.game, !self.is_opponents_turn()),
+            "{}  {}    {}{}",
+            screen::board(&self.game, !self.is_opponents_turn() && !self.is_over()),
             count(Color::Black),
-            count(Color::White)
+            count(Color::White),
+            opening_name(&self.game).map(|name| format!("    Opening: {name}")).unwrap_or_default()
         )?;
         say!(
             "  Games won: {} {own_wins}, {} {other_wins}",
@@ -165,16 +181,13 @@ impl Session {
         if !terminal.is_term() {
             self.news.clear();
         }
-        let prompt = match position.black_score().signum() {
+        let prompt = match self.winner() {
             _ if self.is_opponents_turn() => {
                 format!("{} is thinking...", self.name_of(position.turn))
             }
-            _ if !self.game.is_over() => format!("{} to move>", color_name(position.turn)),
-            0 => "The game is a draw. Type new or quit>".to_owned(),
-            sign => format!(
-                "{} wins. Type new or quit>",
-                color_name(if sign > 0 { Color::Black } else { Color::White })
-            ),
+            _ if !self.is_over() => format!("{} to move>", color_name(position.turn)),
+            None => "The game is a draw. Type new or quit>".to_owned(),
+            Some(winner) => format!("{} wins. Type new or quit>", color_name(winner)),
         };
         write!(io::stdout(), "{prompt}{}", if terminal.is_term() { " " } else { "\n" })?;
         Ok(io::stdout().flush()?)
@@ -187,36 +200,40 @@ impl Session {
         }
     }
 
-    fn ask(&mut self, task: Task, level: Level) -> Analysis {
-        self.engine.set_level(level);
-        self.engine.search(task, &self.game)
-    }
-
     fn computer_moves(&mut self) {
-        let answer = self.ask(Task::Play, self.level);
-        let best = answer.report.best();
-        self.noted_nodes = self.noted_nodes.map(|nodes| nodes + answer.report.nodes);
-        self.news.push(format!("{} plays {}.", color_name(self.own.other()), best.first_move()));
-        if self.noted_nodes.is_some() {
-            self.news.push(note_line(
-                self.game.move_number(),
-                best.first_move(),
-                Some(best.score.discs()),
-                Some(&answer.depth_label()),
-                self.noted_nodes,
-            ));
+        let answer = self.engine.search(Task::Play, &self.game);
+        let (played, score) = (answer.report.best().first_move(), answer.score().discs());
+        self.nodes += answer.nodes();
+        self.news.push(format!("{} plays {played}.", color_name(self.own.other())));
+        if self.shows_notes {
+            let (number, depth) = (self.game.move_number(), answer.depth_label());
+            self.news.push(note_line(number, played, Some(score), Some(&depth), Some(self.nodes)));
         }
-        self.game.play(best.first_move()).expect("the engine's move is legal");
+        self.game.play(played).expect("the engine's move is legal");
+        self.undone.clear();
     }
 
     fn take_message(&mut self, line: &str) -> Result<()> {
         match Message::parse(line).context("the other side broke the rules")? {
+            // It crossed with a resignation.
+            Message::Move(_) if self.resigned.is_some() => {}
             Message::Move(played) => {
                 ensure!(self.is_opponents_turn(), "the other side moved out of turn");
                 self.game.play(played).context("the other side broke the rules")?;
                 self.news.push(format!("{} plays {played}.", color_name(self.own.other())));
             }
-            Message::NewGame if self.game.is_over() => self.begin_game(),
+            Message::Version => {
+                if let Opponent::Remote(link) = &mut self.opponent {
+                    link.speaks_version_2 = true;
+                }
+            }
+            Message::Resign if self.is_over() => {}
+            Message::Resign => self.resign(self.own.other()),
+            Message::Quit => {
+                self.news.push("The other player has left.".to_owned());
+                self.quitting = true;
+            }
+            Message::NewGame if self.is_over() => self.begin_game(Game::default()),
             // Both sides asked at the same time.
             Message::NewGame => {
                 ensure!(self.game.moves().len() <= 1, "the other side abandoned the game")
@@ -225,105 +242,30 @@ impl Session {
         Ok(())
     }
 
-    fn take_line(&mut self, line: &str) {
-        let (word, argument) = line
-            .trim()
-            .split_once(' ')
-            .map_or((line.trim(), ""), |(word, rest)| (word, rest.trim()));
-        if let Err(error) = self.obey(&word.to_lowercase(), argument) {
-            let mut message = format!("{error:#}");
-            // The rules name the sides Black and White. Other messages quote what was typed.
-            if error.is::<IllegalMove>() {
-                for color in Color::BOTH {
-                    message = message.replace(&color.to_string(), color_name(color));
-                }
-            }
-            self.news.push(message);
-        }
-    }
-
-    fn obey(&mut self, word: &str, argument: &str) -> Result<()> {
-        let remote = matches!(self.opponent, Opponent::Remote(_));
-        match word {
-            "" | "help" | "?" => self.news.push(COMMANDS.to_owned()),
-            "quit" | "exit" | "q" => self.quitting = true,
-            "undo" | "u" => self.undo()?,
-            "swap" => {
-                ensure!(
-                    matches!(self.opponent, Opponent::Computer),
-                    "Sides can only be swapped with the computer."
-                );
-                if self.game.is_over() {
-                    self.begin_game();
-                }
-                self.own = self.own.other();
-                self.news.push(format!("You are {} now.", color_name(self.own)));
-            }
-            "new" => {
-                ensure!(!remote || self.game.is_over(), "A remote game has to be finished first.");
-                self.begin_game();
-                self.tell_remote(&Message::NewGame);
-            }
-            "hint" | "h" => {
-                ensure!(
-                    !self.game.is_over() && !self.is_opponents_turn(),
-                    "There is no move of yours to hint at."
-                );
-                let report = self.ask(Task::Hint(1), Level::Master).report;
-                self.news.push(format!(
-                    "Hint: {} ({})",
-                    report.best().first_move(),
-                    spell_score(report.best().score, report.is_exact())
-                ));
-            }
-            "level" => self.level = argument.parse()?,
-            "save" => {
-                let (path, losses) = self.saves.write(argument, &self.record())?;
-                self.news.push(format!("Saved as {}.", path.display()));
-                self.news.extend(losses.map(|losses| format!("Note: {losses}.")));
-            }
-            _ => {
-                let played = word.parse().map_err(|_| {
-                    anyhow!("{} is neither a square nor a command. {COMMANDS}", excerpt(word))
-                })?;
-                self.game.play(played)?;
-                self.tell_remote(&Message::Move(played));
-            }
-        }
-        Ok(())
-    }
-
-    fn tell_remote(&mut self, message: &Message) {
+    pub fn tell_remote(&mut self, message: &Message) {
         if let Opponent::Remote(link) = &mut self.opponent {
             link.send(message);
         }
     }
 
-    fn begin_game(&mut self) {
-        (self.earlier_wins, self.game) = (self.wins(), Game::default());
-        self.noted_nodes = self.noted_nodes.map(|_| 0);
+    pub fn resign(&mut self, loser: Color) {
+        self.resigned = Some(loser);
+        self.news.push(format!("{} resigns.", color_name(loser)));
+    }
+
+    pub fn begin_game(&mut self, start: Game) {
+        (self.earlier_wins, self.game) = (self.wins(), start);
+        (self.resigned, self.nodes) = (None, 0);
+        self.undone.clear();
         self.engine.new_game();
     }
 
-    /// Back to the last position in which a person at this terminal chose a move.
-    fn undo(&mut self) -> Result<()> {
-        ensure!(
-            !matches!(self.opponent, Opponent::Remote(_)),
-            "There is no undo in a remote game."
-        );
-        let shared = matches!(self.opponent, Opponent::SameTerminal);
-        let turns = self.game.positions().iter().zip(self.game.moves());
-        let chosen = turns.enumerate().rfind(|&(_, (before, &played))| {
-            played != Move::Pass && (shared || before.turn == self.own)
-        });
-        let (length, _) = chosen.context("There is no move to take back.")?;
-        self.game.truncate(length);
-        Ok(())
-    }
-
-    fn record(&self) -> Record {
+    pub fn record(&self) -> Record {
         let mut record = Record::from(self.game.clone());
         Color::BOTH.into_iter().for_each(|color| record.set_name(color, &self.name_of(color)));
+        if let Some(loser) = self.resigned {
+            record.set_outcome(Outcome::Resignation(loser.other()));
+        }
         record
     }
 }

@@ -2,31 +2,37 @@
 //! that the file lists.
 
 mod totals;
+mod watch;
 
 use std::fmt;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, value_parser};
 use serde_json::json;
 
-use super::input;
+use super::input::{self, Pick, no_game};
 use super::options::SearchOptions;
-use super::output::{json_discs, progress_bar, say, say_json, spell_moves, spell_score, tell};
+use super::output::{json_discs, say, say_aside, say_json, spell_moves, spell_score, tell};
 use super::overwrite::spare_inputs_from_stdout;
 use crate::board::Move;
-use crate::engine::{Analysis, Engine, Level, Limits, Setup, Task};
+use crate::engine::{Analysis, Engine, Level, Limits, Setup, default_hash_megabytes};
 use crate::eval::Score;
 use crate::formats::{Entry, Item, Record, spell_board};
 use crate::search::{Horizon, Line, Plan};
 use totals::Totals;
+use watch::Watch;
 
-const DEFAULT_HASH_MEGABYTES: usize = 256;
+/// In MB. The table takes memory only as far as a position needs it.
+const HASH_PER_THREAD: usize = 256;
 
 #[derive(Args, Debug)]
 pub struct Solve {
-    /// Positions, one a line as in OBF; - is stdin
+    /// A file of positions or games, such as OBF, or one that is typed; - is stdin
+    #[arg(value_name = "FILE|POSITION", allow_hyphen_values = true)]
     file: PathBuf,
+    #[command(flatten)]
+    pick: Pick,
     /// Score every move, not only the best
     #[arg(long)]
     all_moves: bool,
@@ -63,17 +69,20 @@ impl Solve {
     pub fn run(self) -> Result<()> {
         spare_inputs_from_stdout([&self.file])?;
         let (reader, name) = (input::open_dialogue(&self.file)?, self.file.display());
-        let hash_megabytes = self.search.hash.unwrap_or(DEFAULT_HASH_MEGABYTES);
-        let mut engine = Engine::start(
-            &Setup { hash_megabytes, ..self.search.setup()? },
-            Level::Master,
-            Limits::default(),
-        )?;
+        let (setup, watch) = (self.search.setup()?, Watch::start()?);
+        let hash_megabytes = self
+            .search
+            .hash
+            .unwrap_or_else(|| default_hash_megabytes(setup.threads, HASH_PER_THREAD));
+        let mut engine =
+            Engine::start(&Setup { hash_megabytes, ..setup }, Level::Master, Limits::default())?;
         let mut totals = Totals::default();
         // A line that is no position takes a number too, so that the numbers follow the input.
         let mut strays = 0;
         for item in reader {
             match item.with_context(|| format!("cannot read {name}"))? {
+                Item::Stray { .. } if self.pick.game.is_some() => {}
+                Item::Entry(entry) if self.pick.game.is_some_and(|game| game != entry.number) => {}
                 Item::Stray { line } if totals.is_untouched() => tell(format_args!(
                     "warning: {name}: line {line} is not a position; taking it for a title"
                 )),
@@ -83,26 +92,29 @@ impl Solve {
                 }
                 Item::Entry(Entry { number, line, record }) => {
                     let place = Place { number: number + strays, line };
-                    match &record {
-                        Ok(record) => self.solve(&mut engine, place, record, &mut totals)?,
+                    match &record.and_then(|record| self.pick.shorten(record)) {
+                        Ok(record) => {
+                            self.solve(&mut engine, &watch, place, record, &mut totals)?
+                        }
                         Err(problem) => totals.bad_line(format_args!("{name}: {place}: {problem}")),
                     }
                 }
             }
         }
+        ensure!(
+            self.pick.game.is_none() || !totals.is_untouched(),
+            no_game(&name.to_string(), self.pick.game)
+        );
         ensure!(totals.positions > 0, "there is no position in {name}");
         let summary = totals.summary(self.depth.is_some());
-        if self.json {
-            tell(summary)
-        } else {
-            say!("{summary}")?
-        }
+        say_aside(summary, self.json)?;
         totals.verdict(&name.to_string())
     }
 
     fn solve(
         &self,
         engine: &mut Engine,
+        watch: &Watch,
         place: Place,
         record: &Record,
         totals: &mut Totals,
@@ -114,18 +126,8 @@ impl Solve {
             Horizon::of_depth(self.depth.unwrap_or(64), board)
         };
         let plan = Plan { lines: if self.all_moves { 64 } else { 1 }, ..Plan::as_asked(goal) };
-        let bar = progress_bar(None).with_position(totals.positions.into());
-        let shown = bar.clone();
-        engine.on_progress(move |progress| {
-            if let Some(Analysis { report, .. }) = &progress.latest {
-                let (best, horizon) = (report.best(), report.horizon);
-                let (first, score) = (best.first_move(), best.score);
-                shown.set_message(format!("position {number}: {first} {score} at {horizon}"));
-            }
-        });
-        let mut answer = engine.search(Task::Solve(plan), record.game());
-        bar.finish_and_clear();
-        if self.wld {
+        let (mut answer, interruption) = watch.search(engine, record.game(), plan, number);
+        if self.wld && answer.report.horizon >= Horizon::Outcome {
             answer.report.horizon = Horizon::Outcome;
             answer
                 .report
@@ -137,6 +139,9 @@ impl Solve {
             self.print_json(place, record, &answer)?
         } else {
             print_rows(number, &answer, totals.positions == 0)?
+        }
+        if let Some(known) = interruption {
+            bail!("interrupted at position {number}: {known}");
         }
         totals.add(&format!("{}: {place}", self.file.display()), &answer, &record.solutions);
         Ok(())

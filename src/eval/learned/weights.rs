@@ -71,6 +71,16 @@ impl Weights {
         self.old_fingerprint.unwrap_or_else(|| crc32fast::hash(&self.body()))
     }
 
+    /// Multiplies every score that the network gives.
+    pub fn amplify(&mut self, gain: f64) {
+        let Dense { heads, offsets, .. } = &mut *self.dense;
+        let vectors = heads.iter_mut().flat_map(|head| &mut head.outputs[0].0);
+        for weight in vectors.chain([&mut offsets[0]]).flatten() {
+            *weight = (f64::from(*weight) * gain).round() as i16;
+        }
+        self.old_fingerprint = None;
+    }
+
     pub fn network(&self) -> Network<'_> {
         Network { rows: self.rows.first_chunk().expect("the rows are padded"), dense: &self.dense }
     }
@@ -205,6 +215,23 @@ mod tests {
             Estimate { score: Score(48 * 2 + 7), error: Score(9) }
         );
         assert!(weights.body() == body);
+    }
+
+    #[test]
+    fn the_embedded_weights_are_calibrated() {
+        assert_ne!(Weights::embedded().error_model, ErrorModel::CAUTIOUS);
+    }
+
+    #[test]
+    fn a_gain_multiplies_the_scores_and_leaves_the_errors() {
+        let plain = Weights::embedded();
+        let mut amplified = Weights::from_body(&plain.body()).unwrap();
+        amplified.amplify(1.25);
+        let board = sample::game("f5d6c3d3c4b3b2").position().board;
+        let (before, after) = (estimate(&plain, board), estimate(&amplified, board));
+        assert!(before.score.discs().abs() > 2.0, "{before:?}");
+        assert!((after.score.discs() - 1.25 * before.score.discs()).abs() < 0.3, "{after:?}");
+        assert_eq!(after.error, before.error);
     }
 
     #[test]

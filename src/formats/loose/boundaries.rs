@@ -123,7 +123,10 @@ impl Block {
             row.move_count() == 0 || is_telling && !continues()
         } else if !next.opens() {
             is_over && self.members.len() == 1 || is_move_1 && moves > 1
-        } else if is_over || is_move_1 || matches!(row.label, Label::Marked) && row.move_count() > 1
+        } else if is_over
+            || is_move_1
+            || row.result_above.is_some()
+            || matches!(row.label, Label::Marked) && row.move_count() > 1
         {
             true
         } else if next.is_numbered_sequel() {

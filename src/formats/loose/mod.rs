@@ -5,12 +5,14 @@ mod boundaries;
 mod division;
 mod list_writer;
 mod member;
+mod numbering;
 mod reading;
 mod row;
 mod words;
 
 use super::board_string::{self, Shown, lacks_side, leading_side, stated_side};
 use super::found::Found;
+use super::outcome::WrittenResult;
 use super::problem::{Fault, malformed};
 use super::start::Start;
 use super::text::{Line, Lines, fold};
@@ -63,6 +65,10 @@ pub struct Loose {
     strays: Vec<usize>,
     /// The side to move that the title above names.
     side_above: Option<Color>,
+    /// A result on a line of its own that waits for the game below it.
+    result_above: Option<WrittenResult>,
+    /// Whether the first game had its result above it. All later ones then have too.
+    results_lead: bool,
 }
 
 impl Loose {
@@ -100,7 +106,7 @@ impl Loose {
         }
         if let Some(board) = self.read_board(line, &text, lines) {
             self.finish(found);
-            self.side_above = None;
+            (self.side_above, self.result_above) = (None, None);
             let gap = std::mem::take(&mut self.gap);
             return match board {
                 Ok((record, row)) => {
@@ -111,6 +117,11 @@ impl Loose {
         }
         match read_line(line, lines, Syntax::Loose).0 {
             Content::Blank => self.gap = self.gap.max(Gap::Blank),
+            Content::Moves(row)
+                if row.is_result() && (self.block.is_none() || self.results_lead) =>
+            {
+                (self.result_above, self.gap) = (row.result, Gap::Title);
+            }
             Content::Moves(row) if self.block.is_some() || !row.is_appendix() => {
                 self.take_row(row, found)
             }
@@ -131,7 +142,9 @@ impl Loose {
         }
     }
 
-    fn take_row(&mut self, row: Row, found: &mut Found) {
+    fn take_row(&mut self, mut row: Row, found: &mut Found) {
+        row.result_above = self.result_above.take().filter(|_| row.result.is_none());
+        self.results_lead |= row.result_above.is_some();
         let (gap, strays) = (std::mem::take(&mut self.gap), std::mem::take(&mut self.strays));
         let member = Member::new(row, None, gap, strays);
         self.side_above = None;

@@ -1,9 +1,10 @@
 //! Plays lines of moves into a game.
 
-use super::row::{Flaw, Label, Row, Style, Suspect, is_opening};
+use super::numbering::Numbering;
+use super::row::{Flaw, Label, Row, Step, Style, Suspect, is_opening};
 use crate::board::{Move, Position};
 use crate::formats::outcome::WrittenResult;
-use crate::formats::problem::Fault;
+use crate::formats::problem::{Fault, malformed};
 use crate::formats::{MoveNote, Problem, Record};
 
 /// A game that lines of moves are added to.
@@ -13,11 +14,19 @@ pub struct Reading {
     /// That of the first move.
     style: Option<Style>,
     result: Option<WrittenResult>,
+    result_above: Option<WrittenResult>,
+    numbering: Numbering,
 }
 
 impl Reading {
     pub fn new(record: Record) -> Self {
-        Self { record, style: None, result: None }
+        Self {
+            record,
+            style: None,
+            result: None,
+            result_above: None,
+            numbering: Numbering::default(),
+        }
     }
 
     pub fn is_over(&self) -> bool {
@@ -46,6 +55,7 @@ impl Reading {
             let bare_number = step.bare_number.as_ref().filter(|_| !style.number);
             let bare_color = step.bare_color.as_ref().filter(|_| !style.color);
             bare_color.or(bare_number).map_or(Ok(()), |word| self.refuse(word))?;
+            self.check_number(step)?;
             let played = self.record.play_as(step.color, step.played, MoveNote::default());
             played.map_err(|problem| problem.at(step.line))?;
             // Both belonged to an earlier position.
@@ -53,6 +63,7 @@ impl Reading {
             self.result = self.result.filter(|_| step.played == Move::Pass);
         }
         self.result = row.result.or(self.result);
+        self.result_above = self.result_above.or(row.result_above);
         self.record.annotated |= row.annotated;
         match &row.flaw {
             None => Ok(()),
@@ -62,8 +73,23 @@ impl Reading {
         }
     }
 
+    fn check_number(&mut self, step: &Step) -> Result<(), Fault> {
+        // `1...` has the number 0.
+        let Some(number) = step.number.filter(|&number| number > 0) else { return Ok(()) };
+        let game = self.record.game();
+        let implies_pass = game.position().must_pass() && step.played != Move::Pass;
+        let follows_pass =
+            implies_pass || game.moves().iter().rev().take(2).any(|&played| played == Move::Pass);
+        let index = game.moves().len() + usize::from(implies_pass);
+        self.numbering.add(number, index, follows_pass).map_err(|last| {
+            let advice = "a move is missing, or columns stand side by side";
+            malformed(format!("the move number {number} cannot follow {last}: {advice}"))
+                .at(step.line)
+        })
+    }
+
     pub fn finish(mut self) -> Record {
-        self.result.inspect(|&result| self.record.set_result(result));
+        self.result.or(self.result_above).inspect(|&result| self.record.set_result(result));
         self.record
     }
 }

@@ -32,6 +32,8 @@ pub struct Style {
 pub struct Step {
     pub played: Move,
     pub line: usize,
+    /// The move number before it.
+    pub number: Option<u32>,
     pub color: Option<Color>,
     pub bare_number: Option<Suspect>,
     pub bare_color: Option<Suspect>,
@@ -66,6 +68,8 @@ pub struct Row {
     /// Several moves are written as one word, and there are no others.
     pub is_compact: bool,
     pub result: Option<WrittenResult>,
+    /// The result of the game that starts here, from a line above.
+    pub result_above: Option<WrittenResult>,
     pub steps: Vec<Step>,
     pub style: Style,
     /// What stops the line after its steps.
@@ -118,7 +122,10 @@ pub fn parse(stripped: Stripped) -> Content {
         row.take_moves(words);
         match row.flaw.take_if(|_| row.steps.is_empty()) {
             Some(Flaw::NotAMove(word) | Flaw::Trailing(word)) => {
-                let is_alone = words.iter().filter(|word| word.is_text()).count() <= 1;
+                // As in `White: Di`.
+                let is_name = words[0].delimiter == Some(':')
+                    && matches!(word.text.as_bytes(), [b'A'..=b'Z', b'a'..=b'z']);
+                let is_alone = !is_name && words.iter().filter(|word| word.is_text()).count() <= 1;
                 return Content::Text { suspect: is_alone.then_some(word) };
             }
             _ if !row.steps.is_empty() || row.result.is_some() || stripped.unclosed.is_some() => {}
@@ -221,6 +228,9 @@ impl Row {
                 }
                 Kind::Name | Kind::Short if is_trailing => {
                     self.take_name(&words[place..]);
+                    if let Some(color) = lead.color {
+                        self.result = WrittenResult::in_words(color, word.text, self.result);
+                    }
                     break;
                 }
                 _ => Err(word.into()),
@@ -275,6 +285,7 @@ impl Row {
                     self.steps.push(Step {
                         played,
                         line: word.line,
+                        number: number.map(|(value, _)| value),
                         color,
                         bare_number,
                         bare_color,
@@ -328,6 +339,13 @@ impl Row {
 
     pub fn first_move(&self) -> Option<Move> {
         self.steps.first().map(|step| step.played)
+    }
+
+    /// Whether it has nothing but a known result.
+    pub fn is_result(&self) -> bool {
+        self.is_appendix()
+            && self.steps.is_empty()
+            && self.result.is_some_and(|result| result != WrittenResult::Unknown)
     }
 
     /// Whether it has nothing but passes or a result, and so cannot stand without a game above.

@@ -147,6 +147,9 @@ fn kind_of(word: &str) -> Kind {
         return Kind::Result(result);
     } else if is_figure(word) {
         return Kind::Figure;
+    } else if matches!(word, "??" | "__") {
+        // By itself, it may stand for a move that nobody could read.
+        return Kind::Short;
     }
     // A score may be joined to moves that have no signs between them, as in `f5d6+4`.
     let is_scored = |&(moves, score): &(&str, &str)| {

@@ -191,3 +191,35 @@ fn a_result_is_kept() {
     assert_eq!(outcome("d3c3b3d2e1d6d7e3f4 13-0"), Some(Outcome::Margin(64.0)));
     assert_eq!(outcome("1. f5 4-1\n2. d6"), None);
 }
+
+#[test]
+fn a_result_in_words_or_above_its_game_is_kept() {
+    let outcomes =
+        |text| Vec::from_iter(read(text).into_iter().map(|game| game.unwrap().outcome()));
+    let margins = [2.0, -24.0].map(|margin| Some(Outcome::Margin(margin)));
+    assert_eq!(outcomes("Result: 33-31\nf5 d6\nc3\n\nResult: 20-44\nBlack: Cy\nf5f6"), margins);
+    assert_eq!(outcomes("33-31\nf5f6\n20-44\ne6f4"), margins);
+    assert_eq!(outcomes("f5 d6 Black wins 33-31\nf5 f6 White wins 44-20"), margins);
+    assert_eq!(outcomes("f5 d6 White resigns"), [Some(Outcome::Resignation(crate::Color::Black))]);
+}
+
+#[test]
+fn a_gap_in_the_moves_is_refused() {
+    check(&[
+        ("1. f5 2. d6 3. c3 4. d3 7. c5 8. f4", "line 1: the move number 7 cannot follow 4..."),
+        ("1. f5 d6\n2. c3 d3\n4. c5 f4", "line 3: the move number 4 cannot follow 2..."),
+        ("1. f5 d6  3. c3 d3\n2. c5 f4", "line 2: the move number 2 cannot follow 3..."),
+        ("1 f5 31 a1\n2 d6 32 a2", "line 1: the move number 31 cannot follow 1..."),
+        ("f5 d6 ?? ?? c5 f4", "line 1: move 3: \"??\"..."),
+        ("f5 d6 __ __ c5 f4", "line 1: move 3: \"__\"..."),
+        ("(;GM[Othello]B[F5 D6];)", "line 1: ...more than one move"),
+        ("(;GM[Othello]B[F5]W[D6/1/2 B[C3];)", "line 1: ...more than one move"),
+        ("(;GM[2];B[fe];W[df]);B[cc])", "line 1: a move follows..."),
+        ("(;GM[2];B[fe];WW[df])", "line 1: move 2: ..."),
+        (r#"{"position":{"moves":[{"m":"f5"},{"M":"d6"}]}}"#, "line 1: ...move 2..."),
+    ]);
+    let before_pass = "1. d3 2. c3 3. b3 4. b2 5. f5 6. a3 7. a1 8. c1";
+    for end in ["9. e3 10. d2", "10. e3 11. d2", "9. pass 10. e3 11. d2", "pass 9. e3 10. d2"] {
+        check(&[(&format!("{before_pass} {end}"), "d3c3b3b2f5a3a1c1e3d2")]);
+    }
+}

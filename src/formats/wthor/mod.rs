@@ -15,7 +15,7 @@ use super::problem::{check_size, malformed};
 use super::record::TheoreticalScore;
 use super::text::is_transient;
 use super::{Loss, MoveNote, Outcome, Problem, Record};
-use crate::board::{Color, Move, Position, Square};
+use crate::board::{Board, Color, Move, Position, Square, SquareSet, Symmetry};
 pub use names::NameLists;
 
 pub const HEADER_BYTES: usize = 16;
@@ -46,10 +46,44 @@ fn u16_at(bytes: &[u8], at: usize) -> u16 {
     u16::from_le_bytes([bytes[at], bytes[at + 1]])
 }
 
+/// Spares the work of replaying games that cannot pass through one board. Those come without
+/// moves, which are then unchecked.
+#[derive(Clone, Copy)]
+pub struct Skim {
+    /// The squares with a disc, in each image of the board.
+    images: [SquareSet; 8],
+    /// Whether a game that may pass through it keeps more than its next move.
+    keeps_ends: bool,
+}
+
+impl Skim {
+    pub fn new(board: Board, keeps_ends: bool) -> Self {
+        Self { images: Symmetry::ALL.map(|symmetry| !symmetry.set(board.empties())), keeps_ends }
+    }
+
+    /// The moves of a game that are worth replaying.
+    fn keep<'a>(&self, codes: &'a [u8]) -> &'a [u8] {
+        let length = (self.images[0].len() as usize).saturating_sub(4).min(codes.len());
+        let played: SquareSet =
+            codes[..length].iter().filter_map(|&code| square_of(code)).collect();
+        match self.images.contains(&(played | !Board::START.empties())) {
+            true if self.keeps_ends => codes,
+            true => &codes[..codes.len().min(length + 1)],
+            false => &[],
+        }
+    }
+}
+
+fn square_of(code: u8) -> Option<Square> {
+    let [row, column] = [code / 10, code % 10].map(|from_1| usize::from(from_1).wrapping_sub(1));
+    Square::at(column, row)
+}
+
 /// The games of one file, or of several that were joined.
 pub struct Games<R> {
     input: R,
     pub names: NameLists,
+    pub skim: Option<Skim>,
     header: [u8; HEADER_BYTES],
     unread: u32,
     /// After a problem with the file itself, no later byte can be trusted.
@@ -58,7 +92,14 @@ pub struct Games<R> {
 
 impl<R: Read> Games<R> {
     pub fn new(input: R) -> Self {
-        Self { input, names: NameLists::default(), header: [0; _], unread: 0, broken: false }
+        Self {
+            input,
+            names: NameLists::default(),
+            skim: None,
+            header: [0; _],
+            unread: 0,
+            broken: false,
+        }
     }
 
     /// Fills `buffer` unless the input ends first, and returns the number of bytes read.
@@ -111,10 +152,8 @@ impl<R: Read> Games<R> {
         let codes = &bytes[8..];
         let length =
             codes.iter().rposition(|code| !PADDING.contains(code)).map_or(0, |last| last + 1);
-        for &code in &codes[..length] {
-            let [row, column] =
-                [code / 10, code % 10].map(|from_1| usize::from(from_1).wrapping_sub(1));
-            let square = Square::at(column, row).ok_or_else(|| {
+        for &code in self.skim.map_or(&codes[..length], |skim| skim.keep(&codes[..length])) {
+            let square = square_of(code).ok_or_else(|| {
                 malformed(format!("move {}: {code} is not a square", record.game().move_number()))
             })?;
             record.play_as(None, Move::Place(square), MoveNote::default())?;

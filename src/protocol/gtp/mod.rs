@@ -3,6 +3,8 @@
 mod clock;
 mod command;
 
+use std::sync::atomic::Ordering;
+
 use anyhow::{Result, anyhow, bail, ensure};
 
 pub use command::is_command;
@@ -59,6 +61,14 @@ impl Handler for Gtp {
     /// A command may depend on the move that is being searched.
     fn reads_ahead(&self, backlog: usize) -> bool {
         backlog == 0
+    }
+
+    /// A closed stdin may mean a script that waits, or a GUI that has gone. On Windows only a write
+    /// can tell, and the answer's first character is all that GTP allows.
+    fn heartbeat(&mut self, session: &mut Session) {
+        if self.awaited.is_some() && session.stdin_closed.load(Ordering::SeqCst) {
+            session.write_ahead("=");
+        }
     }
 }
 

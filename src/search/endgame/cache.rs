@@ -3,14 +3,15 @@
 use super::Target;
 use crate::board::Board;
 
-const INDEX_BITS: u32 = 13;
+/// 256 kB.
+const INDEX_BITS: u32 = 14;
 
 /// A board and a target, hashed.
 #[derive(Clone, Copy)]
 pub struct Key {
     mover: u64,
-    /// For a given mover, each opponent has a hash of its own. So the mover, the index and the
-    /// rest of the hash identify a board, and leave room in a slot for the target and the result.
+    /// No two boards with the same mover's discs share a hash. So those discs, a slot's index and
+    /// the rest of the hash identify a board, and leave room for the target and the result.
     hash: u64,
     target: Target,
 }

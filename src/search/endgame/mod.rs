@@ -12,7 +12,7 @@ use arrayvec::ArrayVec;
 
 pub use cache::Cache;
 
-use crate::board::kernel::{Kernel, LoadedBoard, NEIGHBOURS};
+use crate::board::kernel::{Kernel, LoadedBoard};
 use crate::board::{Board, Square, SquareSet};
 use crate::eval::Score;
 use cache::{Key, ReadyCache};
@@ -25,14 +25,18 @@ const SORTED_EMPTIES: u32 = 7;
 /// The ring inside the edges, and the middle of each edge. Moves there make for long proofs.
 const AWKWARD: SquareSet = SquareSet(0x187e_42c3_c342_7e18);
 
-/// In eighths of a reply: least for a corner and most for an X-square.
+/// A side that needs no more than this many discs in order to stop its opponent is always checked
+/// for stable ones.
+const FEW_DISCS: i32 = 6;
+
+/// In tenths of a reply: least for a corner and most for an X-square.
 static SQUARE_COSTS: [u8; 64] = {
     let mut costs = [0; 64];
     let mut index = 0;
     while index < 64 {
         let (corner, x_square) =
             (SquareSet::CORNERS.0 >> index & 1, SquareSet::X_SQUARES.0 >> index & 1);
-        costs[index] = (5 - 5 * corner + 2 * x_square) as u8;
+        costs[index] = (5 - 5 * corner + 3 * x_square) as u8;
         index += 1;
     }
     costs
@@ -80,7 +84,8 @@ pub fn stability_cutoff(board: impl LoadedBoard, empties: u32, target: Target) -
     let Target(needed) = target.reply();
     // Some discs are never stable, so counting pays only if the opponent has more than enough.
     let spare = board.board().opponent.len() as i32 - needed;
-    spare >= empties as i32 + 4 && board.passed().stable_discs().len() as i32 >= needed
+    let wanted_spare = if needed <= FEW_DISCS { 0 } else { empties as i32 + 4 };
+    spare >= wanted_spare && board.passed().stable_discs().len() as i32 >= needed
 }
 
 struct Solver<'a, K> {
@@ -188,8 +193,8 @@ impl<K: Kernel> Solver<'_, K> {
                 self.kernel.prefetch(self.cache.slot(Key::new(child.board(), target)));
             }
             replies[place] = child.moves();
-            keys[place] =
-                cost_of_move(unjudged.take_first(), replies[place], empties) << 4 | place as u16;
+            keys[place] = cost_of_move(unjudged.take_first(), child.board(), replies[place]) << 4
+                | place as u16;
             key = key.min(keys[place]);
         }
         for _ in 0..children.len() {
@@ -228,10 +233,14 @@ fn likeliest(squares: SquareSet, empties: SquareSet) -> Square {
     preferred(preferred(lone, SquareSet::CORNERS), !AWKWARD).take_first()
 }
 
-/// Lower for a move that is likelier to refute quickly. A reply in a corner counts twice.
+/// Lower for a move that is likelier to cut off quickly. A reply counts more in a corner, or on a
+/// square without an empty neighbour, and each of the mover's frontier discs counts a little.
 #[inline(always)]
-fn cost_of_move(square: Square, replies: SquareSet, empties: SquareSet) -> u16 {
-    let opened = (NEIGHBOURS[square.index()] & empties).len().min(3);
-    (8 * (replies.len() + (replies & SquareSet::CORNERS).len()) + 2 * opened) as u16
-        + u16::from(SQUARE_COSTS[square.index()])
+fn cost_of_move(square: Square, child: Board, replies: SquareSet) -> u16 {
+    let beside_empty = child.empties().neighbours();
+    let tenths = 10 * replies.len()
+        + 8 * (replies & SquareSet::CORNERS).len()
+        + 4 * (replies & !beside_empty).len()
+        + (child.opponent & beside_empty).len();
+    tenths as u16 + u16::from(SQUARE_COSTS[square.index()])
 }

@@ -1,4 +1,6 @@
-//! `montano train`: self-play, fitting and calibration.
+//! `montano train`: self-play, fitting, calibration, tuning, and the model of people.
+
+mod human;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -27,10 +29,12 @@ pub enum Step {
     Selfplay(Selfplay),
     /// Fit new weights to labelled positions; run it again to resume
     Fit(Fit),
-    /// Fit the selective search's error model to a weights file, in place
+    /// Fit the scale of the scores and the search's error model to a weights file, in place
     Calibrate(Calibrate),
     /// Tune the search and clock parameters by games; run it again to resume
     Tune(Tune),
+    /// Fit the model of people's moves to their games, and measure it on later ones
+    Human(human::Human),
 }
 
 #[derive(Args, Debug)]
@@ -93,6 +97,9 @@ pub struct Fit {
     /// The learning rates at the start, as a percentage [default: 100; with --weights, 50]
     #[arg(long, value_name = "PERCENT", value_parser = value_parser!(u32).range(1..=400))]
     pace: Option<u32>,
+    /// Change only what belongs to the counts of empty squares that the data has
+    #[arg(long, requires = "weights")]
+    heads_only: bool,
     #[command(flatten)]
     threads: Threads,
     /// Print one JSON object for each epoch
@@ -155,6 +162,7 @@ impl Step {
         match self {
             Self::Selfplay(step) => step.run(),
             Self::Tune(step) => step.run(),
+            Self::Human(step) => step.threads.run(|| step.run()),
             Self::Fit(step) => step.threads.run(|| step.run()),
             Self::Calibrate(step) => step.threads.run(|| step.run()),
         }
@@ -220,7 +228,13 @@ impl Fit {
         let mut printed = Ok(());
         fit::fit(
             &self.data,
-            &fit::Recipe { start, epochs: self.epochs, pace, seed: self.seed },
+            &fit::Recipe {
+                start,
+                epochs: self.epochs,
+                pace,
+                seed: self.seed,
+                heads_only: self.heads_only,
+            },
             &self.out,
             &mut |progress| match progress {
                 Progress::Samples { done, total } => {
@@ -256,17 +270,23 @@ fn print_epoch(report: &EpochReport) -> Result<()> {
 
 impl Calibrate {
     fn run(&self) -> Result<()> {
-        let setup =
-            SearchOptions { weights: Some(self.weights.clone()), ..SearchOptions::default() }
-                .setup()?;
-        let recipe =
-            calibrate::Recipe { positions: self.positions, depth: self.depth, seed: self.seed };
+        let recipe = calibrate::Recipe { positions: self.positions, depth: self.depth };
+        let options = SearchOptions { weights: Some(self.weights.clone()), ..Default::default() };
+        let (setup, boards) = (options.setup()?, calibrate::boards_of(&self.data, self.seed)?);
         let bar = progress_bar(Some(self.positions as u64));
-        let model = calibrate::calibrate(&setup, &self.data, &recipe, &|| bar.inc(1))?;
+        let gain = calibrate::gain(&setup, &boards, &recipe)?;
+        let amplified = || -> Result<Weights> {
+            let mut weights = Weights::load(&self.weights)?;
+            weights.amplify(gain);
+            Ok(weights)
+        };
+        let setup = Setup { weights: Arc::new(amplified()?), ..setup };
+        let model = calibrate::error_model(&setup, &boards, &recipe, &|| bar.inc(1))?;
         bar.finish_and_clear();
-        let mut weights = Weights::load(&self.weights)?;
+        let mut weights = amplified()?;
         weights.error_model = model;
         weights.save(&self.weights)?;
+        say!("scores multiplied by {gain:.3}")?;
         for (empties, depth, shallow) in
             [(50, 12, 4), (40, 12, 4), (30, 12, 4), (20, 20, 4), (30, 30, 8)]
         {

@@ -1,18 +1,21 @@
 //! `montano bench` and `montano perft`: speed, and counts that show the code is right.
 
+mod threads;
+
 use std::time::Instant;
 
 use anyhow::Result;
 use clap::{Args, value_parser};
 use serde_json::json;
 
+use super::options::count_up_to;
 use super::output::{say, say_json};
 use crate::board::kernel::Backend;
 use crate::board::{Board, Move, perft};
 use crate::eval::learned::Weights;
 use crate::search::{Horizon, Plan, Searcher};
 
-/// Each of these many games gives a few midgame positions and an ending.
+/// Each of these many games gives a few midgame positions and an endgame.
 const BENCH_GAMES: u64 = 6;
 const MIDGAME_EMPTIES: [u32; 3] = [48, 39, 30];
 const MIDGAME_DEPTH: u32 = 14;
@@ -75,14 +78,21 @@ impl Perft {
 
 #[derive(Args, Debug)]
 pub struct Bench {
+    /// Instead, compare this many threads with one, in an endgame and in a midgame
+    #[arg(long, value_name = "N", value_parser = count_up_to(256))]
+    threads: Option<usize>,
     #[command(flatten)]
     measurement: Measurement,
 }
 
 impl Bench {
     pub fn run(self) -> Result<()> {
+        let Measurement { kernel, json } = self.measurement;
+        if let Some(count) = self.threads {
+            return threads::compare(kernel.unwrap_or_else(Backend::best), count, json);
+        }
         self.measurement.report(|backend| {
-            let mut searcher = Searcher::new(backend, Weights::embedded(), 16, 1)?;
+            let mut searcher = Searcher::new(backend, Weights::embedded(), 16)?;
             Ok((0..BENCH_GAMES).map(|seed| bench_game(&mut searcher, seed)).sum())
         })
     }

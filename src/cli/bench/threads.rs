@@ -1,0 +1,121 @@
+//! `montano bench --threads N`: how the search scales, and where it loses.
+
+use std::time::Instant;
+
+use anyhow::Result;
+use cpu_time::ProcessTime;
+
+use crate::board::Board;
+use crate::board::kernel::Backend;
+use crate::cli::output::{say, say_json};
+use crate::engine::{EngineError, all_cores};
+use crate::eval::learned::Weights;
+use crate::search::{Horizon, Plan, Searcher};
+
+const HASH_MEGABYTES: usize = 256;
+/// From Montano's own games, with 24 empty squares and with 40.
+const ENDGAMES: [Board; 3] = [
+    Board::from_bits(0x0034_3838_6064_0808, 0x0000_c6c7_9f9a_b420),
+    Board::from_bits(0x003c_3f1c_0479_1c00, 0x1e00_0063_fb06_0200),
+    Board::from_bits(0x0000_0707_56fc_d480, 0x887c_78f8_2800_2000),
+];
+const MIDGAMES: [Board; 3] = [
+    Board::from_bits(0x1c00_1428_7020_0000, 0x4030_e8d4_8800_0000),
+    Board::from_bits(0x1020_1050_341c_1000, 0x0818_2c2e_0800_2000),
+    Board::from_bits(0x0010_6c06_0f00_0000, 0x0428_1038_301e_0000),
+];
+const MIDGAME_DEPTH: u32 = 30;
+
+/// Ratios are to one thread.
+#[derive(serde::Serialize)]
+struct Scaling {
+    search: &'static str,
+    threads: usize,
+    seconds: f64,
+    nodes: u64,
+    node_ratio: f64,
+    processor_time_per_node_ratio: f64,
+    /// The mean share of the threads that held work.
+    working_share: f64,
+    speed_up: f64,
+    /// Whether `speed_up` follows from the other figures, for want of cores.
+    estimated: bool,
+}
+
+struct Run {
+    seconds: f64,
+    processor_seconds: f64,
+    nodes: u64,
+    working_share: f64,
+}
+
+fn run(mut searcher: Searcher, boards: &[Board], goal: Horizon) -> Result<Run> {
+    let (start, processor_start) = (Instant::now(), ProcessTime::try_now()?);
+    let mut nodes = 0;
+    for &board in boards {
+        searcher.clear();
+        nodes += searcher.run(board, &Plan::best_move(goal)).nodes;
+    }
+    Ok(Run {
+        seconds: start.elapsed().as_secs_f64(),
+        processor_seconds: processor_start.try_elapsed()?.as_secs_f64(),
+        nodes,
+        working_share: nodes as f64 / searcher.elapsed_nodes() / searcher.threads() as f64,
+    })
+}
+
+pub fn compare(backend: Backend, threads: usize, json: bool) -> Result<()> {
+    let searcher = |threads| -> Result<Searcher> {
+        let alone = Searcher::new(backend, Weights::embedded(), HASH_MEGABYTES)?;
+        Ok(alone.with_threads(threads).map_err(|cause| EngineError::Threads { cause })?)
+    };
+    let estimated = threads > all_cores();
+    if !json {
+        say!("Threads: {threads}, on {} cores. Ratios are to one thread.", all_cores())?;
+        say!("search   seconds  nodes  processor time a node  threads at work  speed-up")?;
+    }
+    for (search, boards, goal) in [
+        ("endgame", ENDGAMES, Horizon::Exact),
+        ("midgame", MIDGAMES, Horizon::Plies(MIDGAME_DEPTH)),
+    ] {
+        let (one, many) =
+            (run(searcher(1)?, &boards, goal)?, run(searcher(threads)?, &boards, goal)?);
+        let node_ratio = many.nodes as f64 / one.nodes as f64;
+        let processor_ratio = many.processor_seconds / one.processor_seconds;
+        let (working_share, speed_up) = if estimated {
+            // A thread that waits for a core holds up the others, which it would not on enough.
+            let mut in_turns = searcher(threads)?;
+            in_turns.take_turns();
+            let share = run(in_turns, &boards, goal)?.working_share;
+            (share, threads as f64 * share / processor_ratio)
+        } else {
+            (many.working_share, one.seconds / many.seconds)
+        };
+        let scaling = Scaling {
+            search,
+            threads,
+            seconds: many.seconds,
+            nodes: many.nodes,
+            node_ratio,
+            processor_time_per_node_ratio: processor_ratio / node_ratio,
+            working_share,
+            speed_up,
+            estimated,
+        };
+        if json { say_json(&scaling)? } else { print_row(&scaling)? }
+    }
+    Ok(())
+}
+
+fn print_row(scaling: &Scaling) -> Result<()> {
+    say!(
+        "{} {:8.2} {:6.2} {:22.2} {:15.0}% {:9.2}{}",
+        scaling.search,
+        scaling.seconds,
+        scaling.node_ratio,
+        scaling.processor_time_per_node_ratio,
+        100.0 * scaling.working_share,
+        scaling.speed_up,
+        if scaling.estimated { " (an estimate)" } else { "" }
+    )
+}

@@ -1,0 +1,62 @@
+//! Which games count.
+
+use std::ops::RangeInclusive;
+
+use clap::Args;
+
+use crate::board::Color;
+use crate::cli::player_name::PlayerName;
+use crate::formats::Record;
+
+#[derive(Args, Debug)]
+pub struct Filter {
+    /// Only this player's games; give it again for more players
+    #[arg(long = "player", value_name = "NAME")]
+    pub players: Vec<PlayerName>,
+    /// Only the games in which that player has the side to move
+    #[arg(long, requires = "players")]
+    to_move: bool,
+    /// Only games of these years, as in 2019, 2010-2019 or 2015-
+    #[arg(long, value_name = "YEARS", value_parser = years, allow_hyphen_values = true)]
+    years: Option<RangeInclusive<u16>>,
+    /// Leave out the games of programs, whose names have brackets in WTHOR
+    #[arg(long)]
+    no_programs: bool,
+}
+
+fn years(text: &str) -> Result<RangeInclusive<u16>, &'static str> {
+    let text = text.replace("..", "-").replace('\u{2013}', "-");
+    let year = |part: &str, open_end: u16| match part.trim() {
+        "" if text.trim().len() > 1 => Ok(open_end),
+        part => part
+            .parse()
+            .ok()
+            .filter(|_| part.len() == 4)
+            .ok_or("write years as in 2019, 2010-2019 or 2015-"),
+    };
+    let (first, last) = text.split_once('-').unwrap_or((&text, &text));
+    Some(year(first, 0)?..=year(last, u16::MAX)?)
+        .filter(|range| !range.is_empty())
+        .ok_or("the earlier year comes first")
+}
+
+impl Filter {
+    /// On either side. It is true if no player is asked for.
+    fn has_player(&self, record: &Record) -> bool {
+        self.players.is_empty()
+            || Color::BOTH.into_iter().any(|color| self.has_player_as(record, color))
+    }
+
+    fn has_player_as(&self, record: &Record, color: Color) -> bool {
+        self.players.iter().any(|player| player.plays(record, color))
+    }
+
+    /// `turn` is the side to move in the position that is explored.
+    pub fn admits(&self, record: &Record, turn: Color) -> bool {
+        self.years
+            .as_ref()
+            .is_none_or(|years| record.year().is_some_and(|year| years.contains(&year)))
+            && !(self.no_programs && record.has_program())
+            && if self.to_move { self.has_player_as(record, turn) } else { self.has_player(record) }
+    }
+}

@@ -1,0 +1,250 @@
+//! `montano explore`: what people have played in a position.
+
+mod filter;
+mod tally;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+use clap::Args;
+use indicatif::ProgressBar;
+use serde_json::json;
+
+use super::Usage;
+use super::input::{Pick, Source, game_files, no_game};
+use super::options::{LimitOptions, SearchOptions};
+use super::output::{
+    counted, heading, json_discs, percent, progress_bar, say, say_aside, say_json, spell_moves,
+    spell_score, tell,
+};
+use super::overwrite::spare_inputs_from_stdout;
+use crate::board::{Color, Game, Move};
+use crate::book::names::{OPENINGS, opening_name};
+use crate::engine::{Analysis, Engine, Level, Limits, Setup};
+use crate::eval::Score;
+use crate::formats::{Outcome, Record, Skim, plain_text};
+use filter::Filter;
+use tally::{Results, Tally, Visit};
+
+/// For Master's scores, where no limit is given.
+const SEARCH_TIME: Duration = Duration::from_millis(300);
+const HASH_MEGABYTES: usize = 32;
+/// Of the games that cannot be read, this many are named.
+const NAMED_FAULTS: usize = 5;
+
+#[derive(Args, Debug)]
+pub struct Explore {
+    /// A game or position in any format, a file with one, or an opening's name; - is stdin
+    /// [default: the start]
+    #[arg(allow_hyphen_values = true)]
+    position: Option<String>,
+    #[command(flatten)]
+    pick: Pick,
+    /// The games to look in: files in any format, or folders of them
+    #[arg(long, value_name = "FILE|FOLDER", num_args = 1.., required_unless_present = "names")]
+    games: Vec<PathBuf>,
+    #[command(flatten)]
+    filter: Filter,
+    /// List the games themselves, in place of the moves
+    #[arg(long)]
+    list: bool,
+    /// List the named openings that pass through the position
+    #[arg(long, conflicts_with_all = ["games", "list", "Filter"])]
+    names: bool,
+    /// Print one JSON object for each move, game or opening
+    #[arg(long)]
+    json: bool,
+    #[command(flatten, next_help_heading = "Master's scores [default: 300ms in all]")]
+    limits: LimitOptions,
+    #[command(flatten)]
+    search: SearchOptions,
+}
+
+impl Explore {
+    pub fn run(self) -> Result<()> {
+        let is_position = |path: &&PathBuf| {
+            !path.exists()
+                && path
+                    .to_str()
+                    .is_some_and(|text| text != "-" && Pick::default().one_game(Some(text)).is_ok())
+        };
+        if let Some(position) = self.games.iter().find(is_position) {
+            bail!(Usage(format!("{} is a position; give it before --games", position.display())));
+        }
+        let record = self.pick.one_game(self.position.as_deref())?;
+        let game = record.game();
+        if self.names {
+            return self.print_names(game);
+        }
+        let (mut engine, mut tally) = (self.engine()?, Tally::default());
+        let searched = self.visit_games(game, &mut |path, number, record, visit| {
+            tally.add(game.position().board, visit, record.outcome());
+            if self.list { self.print_game(path, number, record, visit) } else { Ok(()) }
+        })?;
+        let summary =
+            format!("{}: {} of {}", heading(game), tally.games, counted(searched, "game"));
+        say_aside(summary, self.json)?;
+        let moves = tally.into_moves();
+        if self.list || moves.is_empty() {
+            return Ok(());
+        }
+        self.print_moves(&moves, &engine.hints(game, 64))
+    }
+
+    fn engine(&self) -> Result<Engine> {
+        let setup = Setup {
+            hash_megabytes: self.search.hash.unwrap_or(HASH_MEGABYTES),
+            ..self.search.setup()?
+        };
+        let given = Some(self.limits.limits()).filter(|&limits| limits != Limits::default());
+        Ok(Engine::start(&setup, Level::Master, given.unwrap_or(Limits::move_time(SEARCH_TIME)))?)
+    }
+
+    /// Hands over each wanted game that reaches the position, with its file and number. Returns the
+    /// count of the wanted games, whether they reach it or not.
+    fn visit_games(
+        &self,
+        game: &Game,
+        on_visit: &mut dyn FnMut(&Path, usize, &Record, Visit) -> Result<()>,
+    ) -> Result<usize> {
+        let (board, files) = (game.position().board, game_files(&self.games)?);
+        spare_inputs_from_stdout(&files)?;
+        // A list shows its own progress.
+        let bar =
+            if self.list { ProgressBar::hidden() } else { progress_bar(Some(files.len() as u64)) };
+        let (mut read, mut wanted, mut unreadable) = (0, 0, 0);
+        let mut unseen = Vec::from_iter(&self.filter.players);
+        for path in bar.wrap_iter(files.iter()) {
+            let source = Source::open_file(path)?.skimming(Skim::new(board, self.list));
+            for found in source.games(Pick::default()) {
+                let (number, record) = match found {
+                    Err(error) if !error.is::<std::io::Error>() => {
+                        unreadable += 1;
+                        if unreadable <= NAMED_FAULTS {
+                            bar.suspend(|| tell(format_args!("warning: skipping {error:#}")));
+                        }
+                        continue;
+                    }
+                    found => found?,
+                };
+                read += 1;
+                unseen.retain(|player| player.sides(&record).is_empty());
+                // A board can be given with its colours exchanged.
+                let visit = Visit::find(record.game(), board);
+                if self.filter.admits(&record, visit.map_or(game.position().turn, |at| at.mover)) {
+                    wanted += 1;
+                    visit.map_or(Ok(()), |visit| on_visit(path, number, &record, visit))?;
+                }
+            }
+        }
+        bar.finish_and_clear();
+        if unreadable > NAMED_FAULTS {
+            tell(format_args!("warning: skipped {unreadable} games in all"));
+        }
+        let names = Vec::from_iter(self.games.iter().map(|path| path.display().to_string()));
+        ensure!(read > 0, no_game(&names.join(", "), None));
+        for player in unseen {
+            tell(format_args!("warning: {}", player.not_found()));
+        }
+        Ok(wanted)
+    }
+
+    fn print_moves(&self, moves: &[(Move, Results)], scored: &Analysis) -> Result<()> {
+        let total: u32 = moves.iter().map(|(_, results)| results.games).sum();
+        let score_of = |played| {
+            scored.lines().iter().find(|line| line.first_move() == played).map(|line| line.score)
+        };
+        if !self.json {
+            say!("move   games  share    won  drawn   lost  discs  Master")?;
+        }
+        for &(played, ref results) in moves {
+            let Results { games, wins, draws, losses, .. } = *results;
+            let share = f64::from(games) / f64::from(total);
+            if self.json {
+                say_json(&json!({
+                    "move": played.to_string(),
+                    "games": games,
+                    "share": share,
+                    "wins": wins,
+                    "draws": draws,
+                    "losses": losses,
+                    "mean_disc_lead": results.mean_lead(),
+                    "score": score_of(played).map(json_discs),
+                    "depth": scored.depth(),
+                    "exact": scored.is_exact(),
+                }))?;
+                continue;
+            }
+            say!(
+                "{played:4} {games:>7} {:>6} {wins:>6} {draws:>6} {losses:>6} {:>6} {:>7}",
+                percent(share),
+                results.mean_lead().map_or("-".to_owned(), |lead| format!("{lead:+.1}")),
+                score_of(played)
+                    .map_or("-".to_owned(), |score| spell_score(score, scored.is_exact()))
+            )?;
+        }
+        let is_best = |&(played, _): &(Move, Results)| {
+            score_of(played).is_some_and(|score| scored.score() - score < Score::from_discs(1))
+        };
+        match scored.best_move().filter(|_| !self.json && !moves.iter().any(is_best)) {
+            Some(best) => say!(
+                "Master prefers {best} ({}), which nobody played.",
+                spell_score(scored.score(), scored.is_exact())
+            ),
+            None => Ok(()),
+        }
+    }
+
+    fn print_game(&self, path: &Path, number: usize, record: &Record, visit: Visit) -> Result<()> {
+        let [black, white] = Color::BOTH.map(|color| record.name(color));
+        let (outcome, event) = (record.outcome(), record.event().map(plain_text));
+        let winner = outcome.and_then(Outcome::winner);
+        if self.json {
+            return say_json(&json!({
+                "file": path.display().to_string(),
+                "game": number,
+                "black": black,
+                "white": white,
+                "year": record.year(),
+                "event": event,
+                "winner": winner.map(|winner| winner.to_string().to_lowercase()),
+                "result": outcome.and_then(|outcome| if let Outcome::Margin(lead) = outcome { Some(lead) } else { None }),
+                "move": visit.next.map(|next| next.to_string()),
+                "moves": spell_moves(record.game().moves()),
+            }));
+        }
+        let result = match (outcome, winner) {
+            (Some(Outcome::Margin(lead)), _) => format!("{lead:+}"),
+            (_, Some(winner)) => ["B", "W"][winner.index()].to_owned(),
+            _ => "?".to_owned(),
+        };
+        say!(
+            "{:4}  {:4}  {black:20} {white:20} {result:>3}  {:25}  {} --game {number}",
+            visit.next.map_or("-".to_owned(), |next| next.to_string()),
+            record.year().map(|year| year.to_string()).unwrap_or_default(),
+            event.unwrap_or_default(),
+            path.display()
+        )
+    }
+
+    fn print_names(&self, game: &Game) -> Result<()> {
+        let board = game.position().board;
+        let mut openings = OPENINGS
+            .iter()
+            .filter(|opening| Visit::find(&opening.game, board).is_some())
+            .peekable();
+        if openings.peek().is_none() {
+            let last = opening_name(game).map(|name| format!("; the last was the {name}"));
+            tell(format_args!("No named opening goes on from here{}.", last.unwrap_or_default()));
+        }
+        openings.try_for_each(|opening| match self.json {
+            true => say_json(&json!({
+                "name": opening.name(),
+                "other_names": opening.names[1..],
+                "moves": spell_moves(opening.game.moves()),
+            })),
+            false => say!("{:36} {}", opening.game, opening.names.join(", ")),
+        })
+    }
+}

@@ -1,0 +1,262 @@
+//! A reviewed move, seen beside what tournament players would do in its place.
+
+use super::facade::Engine;
+use super::move_review::{MISTAKE, MoveReview};
+use super::request::Task;
+use crate::board::{Game, Move, Position};
+use crate::eval::Score;
+use crate::search::{Horizon, Plan};
+
+/// Two losses that differ by less than this count as equal.
+const TOLERANCE: Score = Score::from_discs(1);
+/// A reply that loses this much has fallen into a trap.
+const FALL: Score = Score::from_discs(4);
+/// The shares of players that count as most of them, and as few.
+const MOST: f64 = 0.5;
+const FEW: f64 = 0.25;
+/// All moves are solved from this many empty squares on.
+const SOLVED_EMPTIES: u32 = 14;
+/// The most plies for scoring all moves, and for confirming a trap.
+const SCREENING_DEPTH: u32 = 10;
+const CONFIRMING_DEPTH: u32 = 14;
+
+/// XOT deals one of this many openings of this many moves, all of them even.
+const XOT_OPENINGS: f64 = 10_784.0;
+const XOT_MOVES: usize = 8;
+/// Nearly all of them score within this at that depth.
+const XOT_RANGE: Score = Score::from_discs(4);
+const XOT_DEPTH: u32 = 10;
+
+#[derive(Clone, Debug, Default)]
+pub struct PeoplesView {
+    /// That such a player chooses the move that was played.
+    pub probability: f64,
+    /// The share of such players who choose a move that is no better.
+    pub share_no_better: f64,
+    /// The share of such players who make no mistake.
+    pub share_right: f64,
+    pub verdict: Option<Verdict>,
+    /// That the mover could have set, or did; the most promising first.
+    pub traps: Vec<Trap>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// Most such players do no better.
+    CommonMistake,
+    Mistake,
+    /// Few such players do so badly.
+    RareMistake,
+    /// A good move, where few such players choose one.
+    GoodFind,
+}
+
+/// A move that costs little, and after which most such players go wrong.
+#[derive(Clone, Copy, Debug)]
+pub struct Trap {
+    pub bait: Move,
+    /// Against the best reply.
+    pub cost: Score,
+    /// The share of such players whose reply loses [`FALL`] or more.
+    pub probability: f64,
+    /// The likeliest of those replies, and what it loses.
+    pub usual_reply: Move,
+    pub reply_loss: Score,
+    pub best_reply: Move,
+}
+
+/// A legal move, its chance of being played, and its loss.
+#[derive(Clone, Copy)]
+struct Candidate {
+    played: Move,
+    chance: f64,
+    loss: Score,
+}
+
+fn share(candidates: &[Candidate], has_loss: impl Fn(Score) -> bool) -> f64 {
+    let counted = candidates.iter().filter(|candidate| has_loss(candidate.loss));
+    counted.fold(0.0, |sum, candidate| sum + candidate.chance).min(1.0)
+}
+
+impl Verdict {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::CommonMistake => "common mistake",
+            Self::Mistake => "mistake",
+            Self::RareMistake => "rare mistake",
+            Self::GoodFind => "good find",
+        }
+    }
+}
+
+impl PeoplesView {
+    fn of(reviewed: &MoveReview, candidates: &[Candidate]) -> Self {
+        let own = candidates.iter().find(|candidate| candidate.played == reviewed.played);
+        let share_no_better = share(candidates, |loss| loss > reviewed.loss() - TOLERANCE);
+        let share_right = share(candidates, |loss| loss < MISTAKE);
+        let verdict = match reviewed.loss() {
+            loss if loss < TOLERANCE && share_right <= FEW => Some(Verdict::GoodFind),
+            loss if loss < MISTAKE => None,
+            _ if share_no_better >= MOST => Some(Verdict::CommonMistake),
+            _ if share_no_better <= FEW => Some(Verdict::RareMistake),
+            _ => Some(Verdict::Mistake),
+        };
+        let probability = own.map_or(0.0, |own| own.chance);
+        Self { probability, share_no_better, share_right, verdict, traps: Vec::new() }
+    }
+}
+
+/// Counts the mirror images of the move that was `played` as that move.
+fn pool_mirror_images(candidates: &mut Vec<Candidate>, position: Position, played: Move) {
+    let is_image =
+        |other: &mut Candidate| other.played != played && position.are_alike(other.played, played);
+    let chance: f64 = candidates.extract_if(.., is_image).map(|image| image.chance).sum();
+    candidates.iter_mut().filter(|own| own.played == played).for_each(|own| own.chance += chance);
+}
+
+/// Takes over what the review has found, as it has looked deeper at two of the moves.
+fn correct(candidates: &mut [Candidate], reviewed: &MoveReview) {
+    for candidate in candidates {
+        if candidate.played == reviewed.played {
+            candidate.loss = reviewed.loss();
+        } else if candidate.played == reviewed.best {
+            candidate.loss = Score::ZERO;
+        } else {
+            candidate.loss = candidate.loss.max(Score::UNIT);
+        }
+    }
+}
+
+impl Engine {
+    /// Of the first of these `reviews`, for players at this percentile. It costs a small part of
+    /// what the review did.
+    pub(crate) fn peoples_view(
+        &mut self,
+        game: &Game,
+        reviews: &[MoveReview],
+        percentile: u8,
+    ) -> PeoplesView {
+        let (reviewed, mut before) = (&reviews[0], game.clone());
+        before.truncate(reviewed.index);
+        let reviewed_depth = reviewed.horizon.depth(before.position().empties().len());
+        let screening = (reviewed_depth / 2).clamp(reviewed_depth.min(4), SCREENING_DEPTH);
+        let mut candidates = self.candidates(&before, screening, percentile);
+        pool_mirror_images(&mut candidates, before.position(), reviewed.played);
+        correct(&mut candidates, reviewed);
+        let mut view = PeoplesView::of(reviewed, &candidates);
+        if candidates.len() == 1 {
+            return view;
+        }
+        for bait in candidates.iter().filter(|candidate| candidate.loss <= MISTAKE) {
+            let reply = reviews
+                .get(1)
+                .filter(|next| bait.played == reviewed.played && next.index == reviewed.index + 1);
+            let mut trap_at = |depth| self.trap(&before, bait, reply, depth, percentile);
+            view.traps.extend(
+                trap_at(screening).and_then(|_| trap_at(reviewed_depth.min(CONFIRMING_DEPTH))),
+            );
+        }
+        view.traps.sort_by(|first, second| second.promise().total_cmp(&first.promise()));
+        view
+    }
+
+    /// `reply` is the review of the move that followed, if the bait was played.
+    fn trap(
+        &mut self,
+        before: &Game,
+        bait: &Candidate,
+        reply: Option<&MoveReview>,
+        depth: u32,
+        percentile: u8,
+    ) -> Option<Trap> {
+        let mut after = before.clone();
+        after.play(bait.played).ok()?;
+        let mut replies = self.candidates(&after, depth, percentile);
+        reply.inspect(|reply| correct(&mut replies, reply));
+        let probability = share(&replies, |loss| loss >= FALL);
+        let usual = replies.iter().find(|reply| reply.loss >= FALL)?;
+        let best = replies.iter().min_by_key(|reply| reply.loss)?;
+        (probability >= MOST).then_some(Trap {
+            bait: bait.played,
+            cost: bait.loss,
+            probability,
+            usual_reply: usual.played,
+            reply_loss: usual.loss,
+            best_reply: best.played,
+        })
+    }
+
+    /// The likeliest first.
+    fn candidates(&mut self, game: &Game, depth: u32, percentile: u8) -> Vec<Candidate> {
+        let board = game.position().board;
+        let is_solved = board.empties().len() <= SOLVED_EMPTIES;
+        let goal = if is_solved { Horizon::Exact } else { Horizon::of_depth(depth, board) };
+        let scored = self.search(Task::Solve(Plan { lines: 64, ..Plan::best_move(goal) }), game);
+        let candidate = |(played, chance)| {
+            let line = scored.lines().iter().find(|line| line.first_move() == played)?;
+            Some(Candidate { played, chance, loss: scored.score() - line.score })
+        };
+        self.predict(game, percentile).into_iter().filter_map(candidate).collect()
+    }
+
+    /// The count of moves that XOT has dealt, if the game looks like one of its kind: the first
+    /// moves lead to an even position, and are likelier to be dealt than to be chosen.
+    pub(crate) fn dealt_moves(&mut self, game: &Game) -> Option<usize> {
+        let dealt = game.moves().get(..XOT_MOVES).filter(|_| game.start() == Position::START)?;
+        let (mut opening, mut chance) = (Game::default(), 1.0);
+        for &played in dealt {
+            // The first move only turns the board.
+            if !opening.moves().is_empty() {
+                chance *= self.predict(&opening, 10).into_iter().find(|given| given.0 == played)?.1;
+            }
+            opening.play(played).ok()?;
+        }
+        let plan = Plan::best_move(Horizon::Plies(XOT_DEPTH));
+        let is_dealt = chance < 1.0 / XOT_OPENINGS
+            && self.search(Task::Solve(plan), &opening).score().abs() <= XOT_RANGE;
+        is_dealt.then_some(XOT_MOVES)
+    }
+}
+
+impl Trap {
+    /// Roughly the discs that it gains on average.
+    pub fn promise(&self) -> f64 {
+        self.probability * self.reply_loss.discs() - self.cost.discs()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::{Color, Square};
+
+    /// Each move is given as its chance and its loss in discs. The first was played.
+    fn verdict(moves: &[(f64, i32)]) -> Option<Verdict> {
+        let candidate = |(square, &(chance, loss)): (Square, &(f64, i32))| Candidate {
+            played: square.into(),
+            chance,
+            loss: Score::from_discs(loss),
+        };
+        let candidates: Vec<Candidate> = Square::all().zip(moves).map(candidate).collect();
+        let reviewed = MoveReview {
+            index: 0,
+            mover: Color::Black,
+            played: candidates[0].played,
+            score: -candidates[0].loss,
+            best: Move::Pass,
+            best_score: Score::ZERO,
+            horizon: Horizon::Exact,
+        };
+        PeoplesView::of(&reviewed, &candidates).verdict
+    }
+
+    #[test]
+    fn a_verdict_follows_the_share_of_players_who_do_no_better() {
+        assert_eq!(verdict(&[(0.3, 4), (0.3, 8), (0.4, 0)]), Some(Verdict::CommonMistake));
+        assert_eq!(verdict(&[(0.3, 8), (0.3, 4), (0.4, 0)]), Some(Verdict::Mistake));
+        assert_eq!(verdict(&[(0.1, 8), (0.5, 4), (0.4, 0)]), Some(Verdict::RareMistake));
+        assert_eq!(verdict(&[(0.1, 0), (0.8, 2), (0.1, 0)]), Some(Verdict::GoodFind));
+        assert_eq!(verdict(&[(0.1, 0), (0.1, 2), (0.8, 0)]), None);
+        assert_eq!(verdict(&[(1.0, 0)]), None);
+    }
+}

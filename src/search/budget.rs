@@ -1,0 +1,25 @@
+//! A search's allowance of time.
+
+use std::time::{Duration, Instant};
+
+/// The time that a search may take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Budget {
+    pub start: Instant,
+    /// What an ordinary position should get. `None` where time saved is of no use later.
+    pub target: Option<Duration>,
+    /// The search is cut off here.
+    pub limit: Duration,
+}
+
+impl Budget {
+    pub(super) fn is_spent(&self) -> bool {
+        self.start.elapsed() >= self.limit
+    }
+
+    /// Whether less than this share of the target is spent, so that another iteration may begin.
+    pub(super) fn allows_another_iteration(&self, share: f64) -> bool {
+        let last_start = self.target.map_or(self.limit, |target| target.mul_f64(share));
+        self.start.elapsed() < last_start.min(self.limit)
+    }
+}
