@@ -81,7 +81,13 @@ impl Loose {
         self.block.iter_mut().for_each(|block| block.release(found));
     }
 
+    /// Ends the loose text, before a board, a game of another format or the end of the input.
     pub fn finish(&mut self, found: &mut Found) {
+        self.result_above = None;
+        self.finish_block(found);
+    }
+
+    fn finish_block(&mut self, found: &mut Found) {
         if let Some(block) = self.block.take() {
             block.finish(found);
         }
@@ -106,7 +112,7 @@ impl Loose {
         }
         if let Some(board) = self.read_board(line, &text, lines) {
             self.finish(found);
-            (self.side_above, self.result_above) = (None, None);
+            self.side_above = None;
             let gap = std::mem::take(&mut self.gap);
             return match board {
                 Ok((record, row)) => {
@@ -136,7 +142,7 @@ impl Loose {
                 self.gap = Gap::Title;
                 self.strays.push(number);
                 if self.block.is_none() || self.strays.len() > MAX_STRAY_LINES {
-                    self.finish(found);
+                    self.finish_block(found);
                 }
             }
         }

@@ -198,6 +198,8 @@ fn a_result_in_words_or_above_its_game_is_kept() {
         |text| Vec::from_iter(read(text).into_iter().map(|game| game.unwrap().outcome()));
     let margins = [2.0, -24.0].map(|margin| Some(Outcome::Margin(margin)));
     assert_eq!(outcomes("Result: 33-31\nf5 d6\nc3\n\nResult: 20-44\nBlack: Cy\nf5f6"), margins);
+    assert_eq!(outcomes("33-31\nAnn against Bob\nf5d6"), margins[..1]);
+    assert_eq!(outcomes("33-31\n(;GM[Othello]B[F5];)\nf5d6"), [None, None]);
     assert_eq!(outcomes("33-31\nf5f6\n20-44\ne6f4"), margins);
     assert_eq!(outcomes("f5 d6 Black wins 33-31\nf5 f6 White wins 44-20"), margins);
     assert_eq!(outcomes("f5 d6 White resigns"), [Some(Outcome::Resignation(crate::Color::Black))]);
