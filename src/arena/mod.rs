@@ -3,7 +3,6 @@
 mod adapter;
 pub mod check;
 mod conditions;
-mod family;
 mod forfeits;
 mod game_log;
 mod game_result;
@@ -15,6 +14,7 @@ mod nboard_adapter;
 mod openings;
 mod player;
 mod process;
+mod process_group;
 mod ratings;
 mod referee;
 mod runner;

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, RecvTimeoutError, bounded};
 
 use super::adapter::{Cancel, Fault, LastOutput};
-use super::family::Family;
+use super::process_group::ProcessGroup;
 use crate::formats::{BoundedLines, decode, plain_text};
 
 /// Of each process's stderr, only this many lines go to the log.
@@ -34,7 +34,7 @@ pub struct Process {
     label: String,
     child: Child,
     /// Dropping it kills the engine with all its children.
-    family: Option<Family>,
+    group: Option<ProcessGroup>,
     input: ChildStdin,
     output: Receiver<String>,
     last_stdout: Tail,
@@ -70,9 +70,10 @@ impl Process {
             }
             command.current_dir(directory);
         }
-        let family = Family::new().map_err(|error| not_run("the guard over engines", error))?;
+        let group =
+            ProcessGroup::new().map_err(|error| not_run("the guard over engines", error))?;
         let mut child =
-            family.spawn(&mut command).map_err(|error| not_run(&launch.command[0], error))?;
+            group.spawn(&mut command).map_err(|error| not_run(&launch.command[0], error))?;
 
         let label = format!("{name} ({})", child.id());
         let (sink, output) = bounded(256);
@@ -85,7 +86,7 @@ impl Process {
             label,
             input: child.stdin.take().expect("it is piped"),
             child,
-            family: Some(family),
+            group: Some(group),
             output,
             last_stdout: Tail::default(),
             last_stderr,
@@ -145,7 +146,7 @@ impl Process {
     fn kill(&mut self) {
         // These fail only if the process is gone already.
         _ = self.child.kill();
-        self.family = None;
+        self.group = None;
         _ = self.child.wait();
     }
 }

@@ -149,7 +149,7 @@ impl Source {
             let mut entry = match item {
                 Ok(Item::Entry(entry)) => entry,
                 // Text before the first game is a title. Later it may be a game that went wrong.
-                Ok(Item::Stray { line }) => {
+                Ok(Item::SkippedLine { line }) => {
                     if follows_game && !std::mem::replace(&mut warned, true) {
                         tell(format_args!(
                             "warning: {name}line {line} has no moves; taking such lines for titles"

@@ -33,7 +33,7 @@ impl Entry {
 pub enum Item {
     Entry(Entry),
     /// A line of text that is neither a comment nor part of a game, such as a title.
-    Stray {
+    SkippedLine {
         line: usize,
     },
 }
@@ -59,7 +59,7 @@ impl Found {
         }
     }
 
-    pub fn stray(&mut self, line: usize) {
-        self.items.push_back(Item::Stray { line });
+    pub fn skip(&mut self, line: usize) {
+        self.items.push_back(Item::SkippedLine { line });
     }
 }

@@ -11,6 +11,7 @@ mod found;
 mod game_reader;
 pub mod ggf;
 mod json;
+mod line_start;
 mod lines;
 mod loose;
 mod loss;
@@ -21,7 +22,6 @@ mod reader;
 mod record;
 mod replace;
 mod sgf;
-mod start;
 #[cfg(test)]
 mod tests;
 mod text;

@@ -5,11 +5,11 @@ use std::fmt::Write;
 
 use super::board_string::{parse_board, parse_fen, spell_fen};
 use super::date::Date;
+use super::line_start::{LineStart, QUOTES, tag_start};
 use super::lines::MAX_LINE_BYTES;
 use super::loose::{Content, Reading, Syntax, read_line};
 use super::outcome::WrittenResult;
 use super::problem::{Fault, check_size, malformed};
-use super::start::{QUOTES, Start, tag_start};
 use super::text::excerpt;
 use super::text::{Line, Lines};
 use super::{Outcome, Problem, Record, plain_text};
@@ -95,15 +95,15 @@ pub fn read(first: Line, lines: &mut Lines) -> Result<Record, Fault> {
     let mut fault = read_tags(first, lines, &mut header).err();
     let (mut reading, mut size) = (Reading::new(header.record), 0);
     while let Some(line) = lines.next() {
-        match Start::of(&line) {
-            Start::Comment => continue,
-            Start::Text if size > MAX_LINE_BYTES => {
+        match LineStart::of(&line) {
+            LineStart::Comment => continue,
+            LineStart::Text if size > MAX_LINE_BYTES => {
                 lines.stop();
                 return Err(Problem::GameTooLong.at(line.number));
             }
-            Start::Text => {}
-            Start::TooLong => return Err(Problem::LineTooLong.at(line.number)),
-            Start::Pgn | Start::Tree(_) | Start::Json(_) => {
+            LineStart::Text => {}
+            LineStart::TooLong => return Err(Problem::LineTooLong.at(line.number)),
+            LineStart::Pgn | LineStart::Tree(_) | LineStart::Json(_) => {
                 lines.put_back(line);
                 break;
             }
@@ -143,8 +143,8 @@ fn read_tags(first: Line, lines: &mut Lines, header: &mut Header) -> Result<(), 
     let (mut outcome, mut seen) = (Ok(()), Vec::new());
     lines.put_back(first);
     while let Some(line) = lines.next() {
-        let start = Start::of(&line);
-        if start == Start::Comment || start == Start::Text && line.text().is_empty() {
+        let start = LineStart::of(&line);
+        if start == LineStart::Comment || start == LineStart::Text && line.text().is_empty() {
             continue;
         }
         // A game without moves ends where a tag that a game has once comes again.

@@ -3,8 +3,8 @@
 use std::io::{self, BufReader, Cursor, Read};
 
 use super::found::{Entry, Found, Item};
+use super::line_start::LineStart;
 use super::loose::Loose;
-use super::start::Start;
 use super::text::{Lines, is_transient};
 use super::{NameLists, Problem, Skim, json, pgn, tree, wthor};
 
@@ -61,7 +61,7 @@ impl<'a> ItemReader<'a> {
     pub fn entries(self) -> impl Iterator<Item = io::Result<Entry>> {
         self.filter_map(|item| match item {
             Ok(Item::Entry(entry)) => Some(Ok(entry)),
-            Ok(Item::Stray { .. }) => None,
+            Ok(Item::SkippedLine { .. }) => None,
             Err(error) => Some(Err(error)),
         })
     }
@@ -91,23 +91,23 @@ fn read_text(lines: &mut Lines, loose: &mut Loose, found: &mut Found) -> bool {
         loose.finish(found);
         return false;
     };
-    let (number, start) = (line.number, Start::looking_ahead(&line, lines));
-    if let Start::Tree(offset @ 1..) = start {
+    let (number, start) = (line.number, LineStart::looking_ahead(&line, lines));
+    if let LineStart::Tree(offset @ 1..) = start {
         loose.take_prefix(&line, offset, found);
     }
-    if !matches!(start, Start::Comment | Start::Text) {
+    if !matches!(start, LineStart::Comment | LineStart::Text) {
         loose.finish(found);
     }
     match start {
-        Start::Comment => {}
-        Start::Text => loose.take(&line, lines, found),
-        Start::TooLong => found.game(number, Err(Problem::LineTooLong.at(number))),
-        Start::Pgn => found.game(number, pgn::read(line, lines)),
-        Start::Tree(offset) => {
+        LineStart::Comment => {}
+        LineStart::Text => loose.take(&line, lines, found),
+        LineStart::TooLong => found.game(number, Err(Problem::LineTooLong.at(number))),
+        LineStart::Pgn => found.game(number, pgn::read(line, lines)),
+        LineStart::Tree(offset) => {
             let game = tree::read(line.after(offset), lines);
             found.game(number, game.map_err(|problem| problem.at(number)));
         }
-        Start::Json(offset) => {
+        LineStart::Json(offset) => {
             json::read(&line.after(offset), lines)
                 .into_iter()
                 .for_each(|game| found.game(number, game));

@@ -76,7 +76,9 @@ impl Scanner {
         let text = text.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ');
         match (self.dialect, text.strip_prefix("(;")) {
             (Some(Dialect::Sgf), Some(root)) => root.starts_with("GM[") || root.starts_with("FF["),
-            (Some(Dialect::Ggf), root) => root.is_some() || super::start::tag_start(text).is_some(),
+            (Some(Dialect::Ggf), root) => {
+                root.is_some() || super::line_start::tag_start(text).is_some()
+            }
             (None, root) => root.is_some_and(|root| root.starts_with("GM[")),
             _ => false,
         }

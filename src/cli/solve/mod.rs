@@ -78,20 +78,20 @@ impl Solve {
             Engine::start(&Setup { hash_megabytes, ..setup }, Level::Master, Limits::default())?;
         let mut totals = Totals::default();
         // A line that is no position takes a number too, so that the numbers follow the input.
-        let mut strays = 0;
+        let mut skipped_lines = 0;
         for item in reader {
             match item.with_context(|| format!("cannot read {name}"))? {
-                Item::Stray { .. } if self.pick.game.is_some() => {}
+                Item::SkippedLine { .. } if self.pick.game.is_some() => {}
                 Item::Entry(entry) if self.pick.game.is_some_and(|game| game != entry.number) => {}
-                Item::Stray { line } if totals.is_untouched() => tell(format_args!(
+                Item::SkippedLine { line } if totals.is_untouched() => tell(format_args!(
                     "warning: {name}: line {line} is not a position; taking it for a title"
                 )),
-                Item::Stray { line } => {
-                    strays += 1;
+                Item::SkippedLine { line } => {
+                    skipped_lines += 1;
                     totals.bad_line(format_args!("{name}: line {line}: this is not a position"))
                 }
                 Item::Entry(Entry { number, line, record }) => {
-                    let place = Place { number: number + strays, line };
+                    let place = Place { number: number + skipped_lines, line };
                     match &record.and_then(|record| self.pick.shorten(record)) {
                         Ok(record) => {
                             self.solve(&mut engine, &watch, place, record, &mut totals)?

@@ -1,9 +1,10 @@
-//! Where one game of loose text ends and the next begins. docs/games.md states the rule.
+//! Where one game of loose text ends and the next begins.
 //!
-//! Lines are collected into a block until one clearly starts a game.
+//! Lines are collected into a block until one clearly starts a game, by rule 1 or 2 under "Where a
+//! game ends" in docs/games.md. Rule 3 needs the whole block, and is applied by `division`.
 
-use super::division::{Context, divide};
-use super::member::{Gap, Member, TELLING_MOVES};
+use super::block_line::{BlockLine, CONVINCING_MOVES, Gap};
+use super::division::{Surroundings, divide};
 use super::reading::Reading;
 use super::row::Label;
 use crate::board::Move;
@@ -15,28 +16,28 @@ use crate::formats::problem::Fault;
 const MAX_BLOCK_SIZE: usize = 300;
 
 pub struct Block {
-    members: Vec<Member>,
-    /// The members read as one game.
+    lines: Vec<BlockLine>,
+    /// All its lines read as one game.
     whole: Result<Reading, Fault>,
-    context: Context,
+    surroundings: Surroundings,
     /// Its board was handed out before the next line came.
     released: bool,
 }
 
 impl Block {
-    pub fn new(mut first: Member) -> Self {
+    pub fn new(mut first: BlockLine) -> Self {
         let whole = first.alone();
-        first.complete = whole.is_ok();
+        first.is_legal_alone = whole.is_ok();
         Self::starting(first, whole)
     }
 
-    fn starting(first: Member, whole: Result<Reading, Fault>) -> Self {
-        Self { members: vec![first], whole, context: Context::default(), released: false }
+    fn starting(first: BlockLine, whole: Result<Reading, Fault>) -> Self {
+        Self { lines: vec![first], whole, surroundings: Surroundings::default(), released: false }
     }
 
     /// Whether it is a board that no move follows so far.
     pub fn is_bare_board(&self) -> bool {
-        matches!(&self.members[..], [only] if only.board.is_some() && only.row.move_count() == 0)
+        matches!(&self.lines[..], [only] if only.board.is_some() && only.row.move_count() == 0)
     }
 
     pub fn is_released(&self) -> bool {
@@ -44,14 +45,14 @@ impl Block {
     }
 
     pub fn release(&mut self, found: &mut Found) {
-        self.members[0].strays.drain(..).for_each(|line| found.stray(line));
-        found.game(self.members[0].row.line, self.whole.clone().map(Reading::finish));
+        self.lines[0].skipped_lines.drain(..).for_each(|line| found.skip(line));
+        found.game(self.lines[0].row.line, self.whole.clone().map(Reading::finish));
         self.released = true;
     }
 
     /// Notes scores for a bare board.
     pub fn set_solutions(&mut self, solutions: Result<Vec<(Move, i32)>, Fault>) {
-        let first = &mut self.members[0];
+        let first = &mut self.lines[0];
         match (solutions, &mut first.board) {
             (Ok(solutions), Some(board)) => {
                 board.solutions.extend(solutions);
@@ -66,7 +67,7 @@ impl Block {
     /// one line each, it is rather a title.
     pub fn expects_move(&self, word: &str) -> bool {
         let is_fragment = word.chars().count() < 3;
-        match &self.members[..] {
+        match &self.lines[..] {
             _ if self.is_bare_board() => false,
             [only] if only.row.is_compact => {
                 is_fragment
@@ -79,9 +80,9 @@ impl Block {
     }
 
     /// Adds a line, or returns the block that it starts.
-    pub fn extend(&mut self, mut next: Member) -> Option<Self> {
-        let alone = next.opens().then(|| next.alone());
-        next.complete = matches!(alone, Some(Ok(_)));
+    pub fn extend(&mut self, mut next: BlockLine) -> Option<Self> {
+        let alone = next.starts_with_first_move().then(|| next.alone());
+        next.is_legal_alone = matches!(alone, Some(Ok(_)));
         let legal_moves =
             match alone.as_ref().map(|alone| alone.as_ref().map_err(|fault| &fault.problem)) {
                 Some(Ok(_)) => next.row.move_count(),
@@ -90,7 +91,7 @@ impl Block {
                 }
                 _ => 0,
             };
-        if self.ends_before(&next, legal_moves >= TELLING_MOVES) {
+        if self.is_ended_by(&next, legal_moves) {
             let whole = alone.unwrap_or_else(|| next.alone());
             return Some(Self::starting(next, whole));
         }
@@ -99,72 +100,81 @@ impl Block {
         {
             self.whole = Err(fault);
         }
-        self.members.push(next);
+        self.lines.push(next);
         None
     }
 
-    /// `is_telling` says that the line starts with many moves that are legal from the start.
-    fn ends_before(&self, next: &Member, is_telling: bool) -> bool {
-        let (first, last, row) =
-            (&self.members[0], &self.members[self.members.len() - 1], &next.row);
-        let moves: usize = self.members.iter().map(|member| member.row.move_count()).sum();
+    /// `legal_moves` counts the first moves of `next` that are legal from the standard start.
+    fn is_ended_by(&self, next: &BlockLine, legal_moves: usize) -> bool {
+        let (first, last, row) = (&self.lines[0], &self.lines[self.lines.len() - 1], &next.row);
+        let moves: usize = self.lines.iter().map(|line| line.row.move_count()).sum();
         let is_over = self.whole.as_ref().is_ok_and(Reading::is_over);
-        let continues = || self.whole.clone().is_ok_and(|mut whole| whole.add(row).is_ok());
+        let can_follow = || self.whole.clone().is_ok_and(|mut whole| whole.add(row).is_ok());
+        let starts_like_game = legal_moves >= CONVINCING_MOVES;
         // A bare 1 could be what is left of a move, unless it is a numbered game's only number.
         let is_numbered = first.row.number.is_some() && !matches!(row.label, Label::Bare(_));
         let is_move_1 = matches!(row.number, Some((1, marked)) if marked || is_numbered);
 
-        // The first test that applies decides.
-        if moves + self.members.len() > MAX_BLOCK_SIZE {
-            true
-        } else if row.is_appendix() {
-            false
-        } else if self.is_bare_board() && !is_over {
-            row.move_count() == 0 || is_telling && !continues()
-        } else if !next.opens() {
-            is_over && self.members.len() == 1 || is_move_1 && moves > 1
-        } else if is_over
-            || is_move_1
-            || row.result_above.is_some()
-            || matches!(row.label, Label::Marked) && row.move_count() > 1
-        {
-            true
-        } else if next.is_numbered_sequel() {
-            false
-        } else if last.row.result.is_some() {
-            true
-        } else if continues() {
-            next.gap == Gap::Title && first.gap == Gap::Title
-        } else {
-            let follows_paragraph = last.gap == Gap::None && self.members.len() > 1;
-            next.gap == Gap::Title
-                || is_telling
-                || next.complete && next.gap == Gap::Blank && follows_paragraph
+        if moves + self.lines.len() > MAX_BLOCK_SIZE {
+            return true;
         }
+        if row.is_only_pass_or_result() {
+            return false;
+        }
+        // The moves under a board are played from it, unless they are plainly another game.
+        if self.is_bare_board() && !is_over {
+            return row.move_count() == 0 || starts_like_game && !can_follow();
+        }
+        // Such a line cannot start a game. Where it was meant to, its error spares the game above.
+        if !next.starts_with_first_move() {
+            return is_over && self.lines.len() == 1 || is_move_1 && moves > 1;
+        }
+
+        // Rule 1: a mark shows the boundary.
+        let has_label = matches!(row.label, Label::Marked) && row.move_count() > 1;
+        if is_over || is_move_1 || has_label || row.result_above.is_some() {
+            return true;
+        }
+        // In a numbered game, what looks like a result may be the disc count after a move.
+        if next.has_later_move_number() {
+            return false;
+        }
+        if last.row.result.is_some() {
+            return true;
+        }
+
+        // Rule 2: the line cannot follow. One that can is a game only if both have a title.
+        if can_follow() {
+            return next.gap == Gap::Title && first.gap == Gap::Title;
+        }
+        let follows_paragraph = last.gap == Gap::None && self.lines.len() > 1;
+        next.gap == Gap::Title
+            || starts_like_game
+            || next.is_legal_alone && next.gap == Gap::Blank && follows_paragraph
     }
 
     /// Hands out this block's games, and goes on with `next`.
-    pub fn give_way_to(&mut self, next: Self, found: &mut Found) {
+    pub fn finish_before(&mut self, next: Self, found: &mut Found) {
         let mut done = std::mem::replace(self, next);
-        done.context.before_list = self.members[0].gap == Gap::None;
-        self.context.after_list = done.finish(found);
+        done.surroundings.precedes_game_directly = self.lines[0].gap == Gap::None;
+        self.surroundings.follows_one_line_game = done.finish(found);
     }
 
     /// Hands out the block's games. Returns whether the last one was a line of moves by itself.
     pub fn finish(self, found: &mut Found) -> bool {
-        let games = divide(&self.members, self.whole, self.context);
+        let games = divide(&self.lines, self.whole, self.surroundings);
         let mut ends_in_list = false;
-        for (index, (members, game)) in games.into_iter().enumerate() {
-            members[0].strays.iter().for_each(|&line| found.stray(line));
-            ends_in_list = members.len() == 1 && members[0].board.is_none();
+        for (index, (lines, game)) in games.into_iter().enumerate() {
+            lines[0].skipped_lines.iter().for_each(|&line| found.skip(line));
+            ends_in_list = lines.len() == 1 && lines[0].board.is_none();
             let is_unchanged = game.as_ref().is_ok_and(|record| record.game().moves().is_empty());
             if !(self.released && index == 0 && is_unchanged) {
-                found.game(members[0].row.line, game);
+                found.game(lines[0].row.line, game);
             }
-            members[1..]
+            lines[1..]
                 .iter()
-                .flat_map(|member| &member.strays)
-                .for_each(|&line| found.stray(line));
+                .flat_map(|line| &line.skipped_lines)
+                .for_each(|&line| found.skip(line));
         }
         ends_in_list
     }

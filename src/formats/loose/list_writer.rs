@@ -1,6 +1,6 @@
 //! Writes move lists.
 
-use super::member::TELLING_MOVES;
+use super::block_line::CONVINCING_MOVES;
 use crate::board::{Game, Move, Position};
 use crate::formats::spell_board;
 
@@ -38,7 +38,7 @@ impl ListWriter {
 fn could_continue(previous: &Game, game: &Game) -> bool {
     let starts_alike =
         previous.start() == game.start() && previous.moves().first() == game.moves().first();
-    if game.moves().len() < TELLING_MOVES {
+    if game.moves().len() < CONVINCING_MOVES {
         return !starts_alike || game.moves().len() == 1;
     }
     let mut joined = previous.clone();

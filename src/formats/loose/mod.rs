@@ -1,10 +1,13 @@
 //! Text as people write it: move lists, scoresheets, boards and diagrams, with titles among them.
+//!
+//! A line passes through `asides` (comments go), `words` and `row` (its moves are parsed), and joins
+//! a block. `boundaries` ends the block, `division` cuts it into games, and `reading` plays them.
 
 mod asides;
+mod block_line;
 mod boundaries;
 mod division;
 mod list_writer;
-mod member;
 mod numbering;
 mod reading;
 mod row;
@@ -12,16 +15,16 @@ mod words;
 
 use super::board_string::{self, Shown, lacks_side, leading_side, stated_side};
 use super::found::Found;
+use super::line_start::LineStart;
 use super::outcome::WrittenResult;
 use super::problem::{Fault, malformed};
-use super::start::Start;
 use super::text::{Line, Lines, fold};
 use super::{Problem, Record, diagram, excerpt};
 use crate::board::{Color, Move, Position};
 pub use asides::Syntax;
+use block_line::{BlockLine, Gap};
 use boundaries::Block;
 pub use list_writer::{ListWriter, push_move};
-use member::{Gap, Member};
 pub use reading::Reading;
 pub use row::Content;
 use row::Row;
@@ -29,7 +32,7 @@ use row::Row;
 /// Lines of status, such as disc counts, between a diagram and its side to move.
 const MAX_STATUS_LINES: usize = 8;
 /// A game does not go on after this many lines of other text.
-const MAX_STRAY_LINES: usize = 100;
+const MAX_SKIPPED_LINES: usize = 100;
 /// What `play` and `showboard` print under a board in place of the side to move.
 const LAST_STATUS: [&str; 4] = [" is thinking", " wins. ", "game is a draw", "game is over"];
 
@@ -62,11 +65,11 @@ pub struct Loose {
     block: Option<Block>,
     gap: Gap,
     /// The lines of other text since the last line of the block.
-    strays: Vec<usize>,
+    skipped_lines: Vec<usize>,
     /// The side to move that the title above names.
     side_above: Option<Color>,
-    /// A result on a line of its own that waits for the game below it.
-    result_above: Option<WrittenResult>,
+    /// A result on a line of its own that waits for the game below it, with that line's number.
+    result_above: Option<(WrittenResult, usize)>,
     /// Whether the first game had its result above it. All later ones then have too.
     results_lead: bool,
 }
@@ -83,15 +86,23 @@ impl Loose {
 
     /// Ends the loose text, before a board, a game of another format or the end of the input.
     pub fn finish(&mut self, found: &mut Found) {
-        self.result_above = None;
+        self.skip_result_above();
         self.finish_block(found);
+    }
+
+    /// A result that no game follows counts as a line of other text.
+    fn skip_result_above(&mut self) {
+        if let Some((_, line)) = self.result_above.take() {
+            self.skipped_lines.push(line);
+            self.skipped_lines.sort_unstable();
+        }
     }
 
     fn finish_block(&mut self, found: &mut Found) {
         if let Some(block) = self.block.take() {
             block.finish(found);
         }
-        self.strays.drain(..).for_each(|line| found.stray(line));
+        self.skipped_lines.drain(..).for_each(|line| found.skip(line));
     }
 
     /// Takes any moves among the first `length` bytes of a line that goes on in another format.
@@ -116,7 +127,8 @@ impl Loose {
             let gap = std::mem::take(&mut self.gap);
             return match board {
                 Ok((record, row)) => {
-                    self.block = Some(Block::new(Member::new(row, Some(record), gap, Vec::new())));
+                    self.block =
+                        Some(Block::new(BlockLine::new(row, Some(record), gap, Vec::new())));
                 }
                 Err(fault) => found.game(number, Err(fault)),
             };
@@ -126,9 +138,10 @@ impl Loose {
             Content::Moves(row)
                 if row.is_result() && (self.block.is_none() || self.results_lead) =>
             {
-                (self.result_above, self.gap) = (row.result, Gap::Title);
+                self.skip_result_above();
+                (self.result_above, self.gap) = (row.result.zip(Some(number)), Gap::Title);
             }
-            Content::Moves(row) if self.block.is_some() || !row.is_appendix() => {
+            Content::Moves(row) if self.block.is_some() || !row.is_only_pass_or_result() => {
                 self.take_row(row, found)
             }
             Content::Text { suspect: Some(word) }
@@ -140,8 +153,8 @@ impl Loose {
                 self.side_above =
                     stated_side(&text).map(|(side, _)| side).filter(|_| self.block.is_none());
                 self.gap = Gap::Title;
-                self.strays.push(number);
-                if self.block.is_none() || self.strays.len() > MAX_STRAY_LINES {
+                self.skipped_lines.push(number);
+                if self.block.is_none() || self.skipped_lines.len() > MAX_SKIPPED_LINES {
                     self.finish_block(found);
                 }
             }
@@ -149,16 +162,18 @@ impl Loose {
     }
 
     fn take_row(&mut self, mut row: Row, found: &mut Found) {
-        row.result_above = self.result_above.take().filter(|_| row.result.is_none());
+        let result_above = self.result_above.take().map(|(result, _)| result);
+        row.result_above = result_above.filter(|_| row.result.is_none());
         self.results_lead |= row.result_above.is_some();
-        let (gap, strays) = (std::mem::take(&mut self.gap), std::mem::take(&mut self.strays));
-        let member = Member::new(row, None, gap, strays);
+        let (gap, skipped_lines) =
+            (std::mem::take(&mut self.gap), std::mem::take(&mut self.skipped_lines));
+        let line = BlockLine::new(row, None, gap, skipped_lines);
         self.side_above = None;
         match &mut self.block {
-            None => self.block = Some(Block::new(member)),
+            None => self.block = Some(Block::new(line)),
             Some(block) => {
-                if let Some(next) = block.extend(member) {
-                    block.give_way_to(next, found);
+                if let Some(next) = block.extend(line) {
+                    block.finish_before(next, found);
                 }
             }
         }
@@ -251,13 +266,13 @@ fn read_status(
     while passed.len() < most
         && let Some(line) = lines.next()
     {
-        let (text, start) = (fold(line.text()), Start::of(&line));
-        if start == Start::Comment || start == Start::Text && diagram::is_frame(&text) {
+        let (text, start) = (fold(line.text()), LineStart::of(&line));
+        if start == LineStart::Comment || start == LineStart::Text && diagram::is_frame(&text) {
             continue;
         }
         passed.push(line.clone());
         let is_board = diagram::is_part(&text) || board_string::split_label(&text).is_some();
-        if start != Start::Text || is_board || starts_with_move(&text) {
+        if start != LineStart::Text || is_board || starts_with_move(&text) {
             break;
         }
         // "Black 4, White 1" names no side to move.

@@ -343,13 +343,13 @@ impl Row {
 
     /// Whether it has nothing but a known result.
     pub fn is_result(&self) -> bool {
-        self.is_appendix()
+        self.is_only_pass_or_result()
             && self.steps.is_empty()
             && self.result.is_some_and(|result| result != WrittenResult::Unknown)
     }
 
     /// Whether it has nothing but passes or a result, and so cannot stand without a game above.
-    pub fn is_appendix(&self) -> bool {
+    pub fn is_only_pass_or_result(&self) -> bool {
         self.flaw.is_none() && self.steps.iter().all(|step| step.played == Move::Pass)
     }
 }

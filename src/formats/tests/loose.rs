@@ -206,6 +206,13 @@ fn a_result_in_words_or_above_its_game_is_kept() {
 }
 
 #[test]
+fn a_result_that_no_game_follows_is_reported_as_skipped() {
+    assert_eq!(skipped_lines("33-31\nf5d6\n20-44\nThe end"), [3, 4]);
+    assert_eq!(skipped_lines("33-31\nf5d6\n20-44\n30-34\nf5f6"), [3]);
+    assert_eq!(skipped_lines("33-31\nf5d6\n20-44\nf5f6"), [0; 0]);
+}
+
+#[test]
 fn a_gap_in_the_moves_is_refused() {
     check(&[
         ("1. f5 2. d6 3. c3 4. d3 7. c5 8. f4", "line 1: the move number 7 cannot follow 4..."),

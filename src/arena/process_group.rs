@@ -1,4 +1,4 @@
-//! A process with all that it starts. They are killed together when the family is dropped, and
+//! A process with all that it starts. They are killed together when the group is dropped, and
 //! also however this process ends, even by `kill -9` or the Task Manager.
 
 use std::io;
@@ -6,10 +6,10 @@ use std::process::{Child, Command};
 
 /// A shell leads the process group, and kills the whole group when its stdin closes.
 #[cfg(unix)]
-pub struct Family(Child);
+pub struct ProcessGroup(Child);
 
 #[cfg(unix)]
-impl Family {
+impl ProcessGroup {
     pub fn new() -> io::Result<Self> {
         use std::os::unix::process::CommandExt;
         use std::process::Stdio;
@@ -25,7 +25,7 @@ impl Family {
 }
 
 #[cfg(unix)]
-impl Drop for Family {
+impl Drop for ProcessGroup {
     /// Waiting closes the shell's stdin.
     fn drop(&mut self) {
         _ = self.0.wait();
@@ -34,10 +34,10 @@ impl Drop for Family {
 
 /// A job object, whose processes Windows kills when its handle closes.
 #[cfg(windows)]
-pub struct Family(win32job::Job);
+pub struct ProcessGroup(win32job::Job);
 
 #[cfg(windows)]
-impl Family {
+impl ProcessGroup {
     pub fn new() -> io::Result<Self> {
         let mut limits = win32job::ExtendedLimitInfo::new();
         Ok(Self(win32job::Job::create_with_limit_info(limits.limit_kill_on_job_close())?))

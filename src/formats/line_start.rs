@@ -8,7 +8,7 @@ const MAX_PREFIX_BYTES: usize = 200;
 /// What a line of text starts. This alone decides the format of a game, and the format's own
 /// grammar then reads it to its end. A number is the offset of the opening bracket.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Start {
+pub(super) enum LineStart {
     TooLong,
     Comment,
     Pgn,
@@ -19,7 +19,7 @@ pub(super) enum Start {
     Text,
 }
 
-impl Start {
+impl LineStart {
     pub fn of(line: &Line) -> Self {
         let text = line.text();
         if line.too_long {
