@@ -115,6 +115,19 @@ mod tests {
         assert!(ratings[4].error > 10_000.0);
     }
 
+    /// Each of three players beats the one before, and the first the last, by the same score.
+    #[test]
+    fn a_circle_of_wins_is_level() {
+        let (mut standings, won) = (Standings::default(), [1, 2, 3, 4, 5]);
+        standings.enter((0..3).map(|place| place.to_string()));
+        for (pairing, pairs) in [([1, 0], won), ([2, 1], won), ([2, 0], [5, 4, 3, 2, 1])] {
+            standings.tallies.insert(pairing, Tally { pairs, ..Tally::default() });
+        }
+        for rating in &ratings(&standings)[1..] {
+            assert!(rating.elo.abs() < 0.01 && rating.error < Elo::of(won).unwrap().error);
+        }
+    }
+
     #[test]
     fn two_players_are_rated_as_their_match_is() {
         for pairs in [[1, 2, 3, 4, 5], [0, 0, 0, 0, 3], [0, 0, 9, 0, 0]] {

@@ -166,3 +166,98 @@ impl Standings {
         self.tallies.values().map(Tally::games).sum::<u64>() / 2
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::arena::conditions::Conditions;
+
+    /// Each side makes 30 moves in 1 s, on a clock of 4 s.
+    fn game(number: u64, players: [usize; 2], margin: i32) -> GameResult {
+        GameResult {
+            match_id: 0,
+            number,
+            players,
+            names: Default::default(),
+            conditions: Some(["game-time:4s,depth:60"; 2].map(Conditions::from_log)),
+            margin,
+            forfeit: None,
+            times: [Duration::from_secs(1); 2],
+            moves: [30; 2],
+            opening: Default::default(),
+            fingerprint: number,
+        }
+    }
+
+    fn forfeited(game: GameResult, fault: Fault) -> GameResult {
+        GameResult { forfeit: Some(fault.to_string()), ..game }
+    }
+
+    fn standings(games: &[GameResult]) -> Standings {
+        let mut standings = Standings::default();
+        games.iter().for_each(|game| standings.add(game));
+        standings
+    }
+
+    #[test]
+    fn games_add_up_in_pairs_in_any_order() {
+        let mut games = [
+            game(0, [0, 1], 10),
+            game(1, [1, 0], 0),
+            game(2, [0, 2], -4),
+            forfeited(game(3, [2, 0], -64), Fault::Overstepped),
+            game(4, [0, 1], 2),
+            game(5, [1, 0], -6),
+            game(6, [0, 2], 0),
+        ];
+        let first = Tally {
+            wins: 4,
+            draws: 2,
+            losses: 1,
+            forfeits: 1,
+            pairs: [0, 0, 1, 1, 1],
+            disc_lead: 14,
+        };
+        for seed in 0..10 {
+            fastrand::Rng::with_seed(seed).shuffle(&mut games);
+            let standings = standings(&games);
+            assert_eq!((standings.tally_of(0), standings.games()), (first, 7));
+            assert_eq!(standings.tally_of(1).pairs, [1, 1, 0, 0, 0]);
+        }
+        assert_eq!((first.percent(), first.mean_disc_lead()), (500.0 / 7.0, 14.0 / 6.0));
+    }
+
+    #[test]
+    fn a_forfeit_is_the_losers_and_a_resignation_needs_a_move_before_it() {
+        let standings = standings(&[
+            forfeited(game(0, [0, 1], -64), Fault::Resigned),
+            forfeited(game(1, [1, 0], 64), Fault::Overstepped),
+            forfeited(GameResult { moves: [0; 2], ..game(2, [0, 1], -64) }, Fault::Resigned),
+        ]);
+        let counts =
+            |place| (standings.entrants[&place].forfeits, standings.entrants[&place].resignations);
+        assert_eq!([0, 1].map(counts), [(3, 1), (0, 0)]);
+    }
+
+    #[test]
+    fn time_and_repeats_count_only_games_that_were_played_out() {
+        let lost = GameResult { times: [Duration::from_secs(5); 2], ..game(0, [0, 1], -64) };
+        let mut games = vec![forfeited(lost, Fault::Overstepped)];
+        assert_eq!(standings(&games).entrants[&0].share_of_time_used(), None);
+        games.extend([1, 2, 3, 3].map(|number| game(number, [0, 1], 2)));
+        let standings = standings(&games);
+        assert_eq!(standings.entrants[&0].share_of_time_used(), Some(0.25));
+        assert_eq!(standings.share_of_repeats(), 0.25);
+    }
+
+    #[test]
+    fn a_depth_below_60_or_a_count_of_nodes_limits_the_search() {
+        let is_limited = |limit: &str| {
+            let terms = Conditions::from_log(&format!("game-time:4s,{limit}"));
+            let game =
+                GameResult { conditions: Some([terms.clone(), terms]), ..game(0, [0, 1], 2) };
+            standings(&[game]).entrants[&0].has_search_limit
+        };
+        assert_eq!(["depth:59", "nodes:9", "depth:60"].map(is_limited), [true, true, false]);
+    }
+}

@@ -118,6 +118,7 @@ mod tests {
         let sweep = Elo::of([20, 0, 0, 0, 0]).unwrap();
         assert_eq!((sweep.low, sweep.high.map(f64::round)), (None, Some(-287.0)));
         assert!(sweep.difference < -287.0 && sweep.likelihood_of_superiority < 0.001);
+        assert_eq!(sweep.error, sweep.high.unwrap() - sweep.difference);
         let twins = Elo::of([0, 0, 20, 0, 0]).unwrap();
         assert_eq!((twins.difference, twins.likelihood_of_superiority), (0.0, 0.5));
         assert!(twins.error > 0.0);

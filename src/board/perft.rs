@@ -48,4 +48,11 @@ mod tests {
             assert_eq!(counts, [1, 4, 12, 8200, 3_005_288]);
         }
     }
+
+    #[test]
+    fn a_pass_is_a_ply() {
+        let must_pass = crate::board::sample::game("d3c3b3b2f5a3a1c1").position().board;
+        let count = |board, depth| perft(Backend::best(), board, depth);
+        assert_eq!(count(must_pass, 4), count(must_pass.passed(), 3));
+    }
 }

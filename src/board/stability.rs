@@ -103,7 +103,7 @@ fn full_lines(occupied: u64) -> [u64; 4] {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::sample;
+    use crate::board::{Symmetry, sample};
 
     /// The mover's discs that survive every order of moves by either side.
     fn never_flipped(board: Board) -> SquareSet {
@@ -120,6 +120,9 @@ mod tests {
             let board = sample::played_board(&mut rng, 5);
             let (stable, truth) = (stable_discs(board), never_flipped(board));
             assert_eq!(stable & truth, stable, "{board:?}");
+            for symmetry in Symmetry::ALL {
+                assert_eq!(stable_discs(symmetry.board(board)), symmetry.set(stable));
+            }
             found += stable.len();
             existing += truth.len();
         }

@@ -64,6 +64,7 @@ mod tests {
         let board = sample::played_board(&mut fastrand::Rng::with_seed(1), 30);
         let images = Symmetry::ALL.map(|symmetry| symmetry.board(board));
         assert_eq!(std::collections::HashSet::from(images).len(), 8);
+        assert_eq!((images[0], board.canonical()), (board, *images.iter().min().unwrap()));
         for (symmetry, image) in Symmetry::ALL.into_iter().zip(images) {
             assert_eq!(image.moves(), symmetry.set(board.moves()));
             assert_eq!(image.canonical(), board.canonical());

@@ -93,6 +93,7 @@ mod tests {
         assert_eq!(remaining("15:00/10/1:00", &[20]), 890.0);
         assert_eq!(remaining("05:00//02:00", &[310]), 110.0);
         assert_eq!(remaining("10/1/5", &[12, 9, 0]), 0.0);
+        assert_eq!("300/1.5".parse::<TimeControl>().unwrap().to_string(), "5:00/1.5/2:00");
         assert!("1:2:3:4".parse::<TimeControl>().is_err());
     }
 }

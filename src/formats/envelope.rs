@@ -101,6 +101,15 @@ mod tests {
     }
 
     #[test]
+    fn another_kind_of_file_is_named_as_such() {
+        let other = Envelope { magic: b"MONTELSE", ..ENVELOPE }.seal(b"body");
+        for bytes in [&other[..], b"MONTTEST"] {
+            assert!(matches!(ENVELOPE.open(bytes), Err(FileProblem::WrongKind("test"))));
+        }
+        assert!(ENVELOPE.open(&ENVELOPE.seal(b"")).is_ok());
+    }
+
+    #[test]
     fn older_versions_open_and_newer_ones_are_refused() {
         let [older, newer] = [1, 3].map(|version| Envelope { version, ..ENVELOPE }.seal(b"body"));
         assert_eq!(ENVELOPE.open(&older).unwrap(), (1, &b"body"[..]));

@@ -48,6 +48,7 @@ fn every_spelling_of_a_board_is_the_same_position() {
         format!("{cells}\nWhite to move"),
         format!("White to move\n{cells}"),
         format!("White to move: {cells}"),
+        format!("{cells} (White to move)"),
         format!("{cells} O +18"),
         format!("{cells} O 4"),
         format!("{cells} O % FFO 40"),
@@ -99,6 +100,14 @@ fn every_drawing_of_a_board_is_the_same_position() {
         ),
         format!("+---+\n{}\nBlack: 5 White: 2\nWhite's turn", grid.join("\n  +---+---+\n")),
         format!("| |a|b|c|d|e|f|g|h|\n|-|-|-|-|-|-|-|-|-|\n{}\nWhite", table.join("\n")),
+        numbered(" ", |number, row| format!("{number}. {row}")).join("\n").replace('-', ".")
+            + "\nO",
+        numbered(" | ", |number, row| format!("| {number} | {row} | {number} |")).join("\n")
+            + "\nO",
+        // The disc in brackets was the last move.
+        plain.join("\n").replacen(" X ", "[X]", 1),
+        grid.join("\n").replacen(" X ", "[X]", 1),
+        plain.join("\n").replace('X', "●").replace('O', "○").replace('-', "·") + "\nWhite",
         numbered(" ", |number, row| format!("{number}|{row}|{number}")).join("\n") + "\nO",
         numbered(" ", |number, row| format!("{row}  {number}")).join("\n") + "\nO",
     ]);
@@ -114,6 +123,19 @@ fn moves_may_follow_a_board() {
     check(&[
         (&format!("{drawn}\nO\nd3\nc4"), "board:d3c4"),
         (&format!("{drawn}\nWhite to move: d3 c4"), "board:d3c4"),
+        ("8/8/8/3pP3/3Pp3/8/8/8 b - - 0 1 f5d6", "f5d6"),
+        (
+            &format!(
+                "{}\nf5 d6",
+                START
+                    .as_bytes()
+                    .chunks(8)
+                    .map(String::from_utf8_lossy)
+                    .collect::<Vec<_>>()
+                    .join("\n")
+            ),
+            "f5d6",
+        ),
         (&format!("{START} X\nf5d6c3d3c4"), "f5d6c3d3c4"),
         (&format!("{board}\nf5d6c3d3c4"), "board: | f5d6c3d3c4"),
         (&format!("{board}\nf5d6"), "board: | f5d6"),
@@ -156,6 +178,11 @@ fn a_bad_board_is_refused_with_its_cause() {
         (&(rows("")[1..].join("\n") + "\nO"), "line 1: ...7 of 8 rows"),
         (&format!("O to move\n--------\n{}", rows("").join("\n")), "line 10: ...more than 8 rows"),
         (&rows("").join("\n"), "line 1: the board lacks the side to move, X or O"),
+        (
+            &(rows(" ").join("\n").replace(['X', 'O'], "●").replace('-', "·") + "\nO"),
+            "line 1: ...both sides as ●...",
+        ),
+        (&format!("{cells}\nf5\nWhite"), "line 1: the board lacks the side to move... | f5"),
         (&(rows(" ").join("\n").replacen('-', "*", 1) + "\nO"), "line 1: ...both X and *"),
     ]);
     let rules = ["-".repeat(64), "*".repeat(70), "------------ Round 1 ------------".to_owned()];

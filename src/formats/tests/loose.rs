@@ -135,6 +135,8 @@ fn lines_make_one_game() {
             "1,f5,f6\n2,e6,f4\n3,e3,c5",
             "f5f6e6f4\ne3c5",
             "f5 f6 e6 f4\nMidgame\ne3 c5",
+            "1. f5 f6 5-1\n2. e6 f4 3. e3 c5",
+            "Round 1\n1. f5 f6\nRound 2\n2. e6 f4\n3. e3 c5",
         ],
         "f5f6e6f4e3c5",
     );
@@ -172,6 +174,10 @@ fn lines_make_several_games() {
         ("f5d6\nzz9\nf5f6", "f5d6 | line 2: move 1: \"zz9\"... | f5f6"),
         ("1\nf5d6\n2\nf5f6", "f5d6 | f5f6"),
         ("f5d6\njunk\nf5f6", "f5d6 | f5f6"),
+        ("f5 d6\nc3 d3\n\nf5 d6\nc3 a1", "f5d6c3d3 | line 5: move 4: a1..."),
+        ("f5 d6\nc3 a1\n\nf5 f6\ne6 f4", "line 2: move 4: a1... | f5f6e6f4"),
+        ("1. f5 d6\n2. c3\n1. a1 d6", "f5d6c3 | line 3: move 1: a1..."),
+        ("d3c3b3d2e1d6d7e3f4\na1d6", "d3c3b3d2e1d6d7e3f4 | line 2: move 1: a1..."),
     ]);
     assert_eq!(read("f5d6\nf5f6\nc4e3\n".repeat(500)).into_iter().flatten().count(), 1500);
 }
@@ -181,35 +187,6 @@ fn text_that_is_legal_in_two_ways_is_refused() {
     let twice_legal = ["f5f6\ne6f4", "f5 f6\n\ne6 f4\ne3", "f5 f6\nNotes\ne6 f4"];
     check_all(&twice_legal, "line ...can continue the game above or start another");
     check(&[("f5 d6\ne6 f4\ne3 c5", "line 2: move 3: e6 is illegal...starts another game")]);
-}
-
-#[test]
-fn a_result_is_kept() {
-    let outcome = |text| record(text).outcome();
-    assert_eq!(outcome("f5d6 33-31"), Some(Outcome::Margin(2.0)));
-    assert_eq!(outcome("20-44 f5d6"), Some(Outcome::Margin(-24.0)));
-    assert_eq!(outcome("d3c3b3d2e1d6d7e3f4 13-0"), Some(Outcome::Margin(64.0)));
-    assert_eq!(outcome("1. f5 4-1\n2. d6"), None);
-}
-
-#[test]
-fn a_result_in_words_or_above_its_game_is_kept() {
-    let outcomes =
-        |text| Vec::from_iter(read(text).into_iter().map(|game| game.unwrap().outcome()));
-    let margins = [2.0, -24.0].map(|margin| Some(Outcome::Margin(margin)));
-    assert_eq!(outcomes("Result: 33-31\nf5 d6\nc3\n\nResult: 20-44\nBlack: Cy\nf5f6"), margins);
-    assert_eq!(outcomes("33-31\nAnn against Bob\nf5d6"), margins[..1]);
-    assert_eq!(outcomes("33-31\n(;GM[Othello]B[F5];)\nf5d6"), [None, None]);
-    assert_eq!(outcomes("33-31\nf5f6\n20-44\ne6f4"), margins);
-    assert_eq!(outcomes("f5 d6 Black wins 33-31\nf5 f6 White wins 44-20"), margins);
-    assert_eq!(outcomes("f5 d6 White resigns"), [Some(Outcome::Resignation(crate::Color::Black))]);
-}
-
-#[test]
-fn a_result_that_no_game_follows_is_reported_as_skipped() {
-    assert_eq!(skipped_lines("33-31\nf5d6\n20-44\nThe end"), [3, 4]);
-    assert_eq!(skipped_lines("33-31\nf5d6\n20-44\n30-34\nf5f6"), [3]);
-    assert_eq!(skipped_lines("33-31\nf5d6\n20-44\nf5f6"), [0; 0]);
 }
 
 #[test]

@@ -4,6 +4,9 @@ mod boards;
 mod loose;
 mod properties;
 mod records;
+mod results;
+mod writers;
+mod wthor;
 
 use super::*;
 use crate::board::{Game, Move, Position, sample};
@@ -184,4 +187,23 @@ fn a_failure_to_read_gives_no_shortened_game() {
     let input = std::io::Read::chain(&b"1. f5 d6\n2. c3 d3\n"[..], Failing);
     let items: Vec<_> = ItemReader::new(input).unwrap().collect();
     assert!(matches!(items[..], [Err(_)]), "{items:?}");
+}
+
+#[test]
+fn an_interrupted_read_is_tried_again() {
+    /// Fails on every other call, and gives one byte on the rest.
+    struct Halting<'a>(&'a [u8], bool);
+    impl std::io::Read for Halting<'_> {
+        fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+            self.1 = !self.1;
+            if self.1 {
+                return Err(std::io::ErrorKind::Interrupted.into());
+            }
+            std::io::Read::take(&mut self.0, 1).read(buffer)
+        }
+    }
+    for file in [format!("A title of some length\r\n{PASS}\r\n").into(), wthor::wthor_file(0)] {
+        let mut games = GameReader::new(Halting(&file, false)).unwrap();
+        assert_eq!(transcript(games.next().unwrap().unwrap().game()), PASS);
+    }
 }

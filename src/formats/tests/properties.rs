@@ -108,7 +108,7 @@ fn files_of_every_kind() -> Vec<Vec<u8>> {
     let mut files: Vec<Vec<u8>> = spellings().into_iter().map(String::into_bytes).collect();
     let diagram = (1..=8).map(|row| format!("{row} |X|O| | | | | | |\n")).collect::<String>();
     files.extend([
-        records::wthor_file(0),
+        wthor::wthor_file(0),
         format!("{START} X; D3:+2;").into(),
         (diagram + "X").into(),
     ]);

@@ -1,4 +1,4 @@
-//! GGF, SGF, PGN, JSON and WTHOR, each as its writers spell it.
+//! GGF, SGF, PGN and JSON, each as its writers spell it.
 
 use std::time::Duration;
 
@@ -18,6 +18,14 @@ fn ggf_problems_name_their_cause() {
         ("(;TY[8]TY[8a];)", "line 1: the anti variant..."),
         ("(;GM[Othello]GM[Go];)", "line 1: ...Go"),
         (&format!("(;{board}{board};)"), "line 1: ...more than one board"),
+        ("(;GM[Othello]B[F5]PW[a]b];)", "f5"),
+        ("(;GM[Othello]CO[C:\\]B[F5];)\n(;GM[Othello]B[D3];)", "f5 | d3"),
+        ("(;PB[a]\n(;GM[Othello]B[D3];)", "line 1: ...cut short | d3"),
+        (
+            "1 (;GM[Othello]B[F5]\n1 (;GM[Othello]B[D3];)",
+            "line 1: the GGF game is cut short... | d3",
+        ),
+        ("f5d6 (;GM[Othello]B[D3];)", "f5d6 | d3"),
         ("set game (;GM[Othello]PB[a\\]B[F5];) 2 (;B[D3];)", "f5 | d3"),
     ]);
 }
@@ -29,6 +37,9 @@ fn sgf_is_read_as_quarry_gogui_and_edax_write_it() {
             "(;GM[2]FF[4]SZ[8]AB[ed][de]AW[dd][ee]PL[B];B[ef];W[fd])",
             "(\n;GM[2]\nSZ[8]\n;B[ef]BL[59.1]\n\n;W[fd]C[a (remark\n# on \\] two lines])",
             "(;GaMe[2]SiZe[8];Black[ef];White[fd])",
+            "(;B[ef];W[fd])",
+            "(;GM[2];B[ef];TR[ef];XY[1];W[fd]XY[aa])",
+            "(;GM[2]AP[GoGui:1.5.1];B[ef];W[fd])",
             "(;GM[2];B[ef]\n(;W[fd])\n(;W[ff];B[fe]))",
             "(;GM[2]AB[dd:ee]AW[dd][ee];B[ef];W[fd])",
             "(;FF[4]CA[UTF-8]AP[GoGui:1.5.1]SZ[8]\nKM[6.5]DT[2024-01-05]\n;B[ec];W[fe])",
@@ -45,6 +56,9 @@ fn sgf_is_read_as_quarry_gogui_and_edax_write_it() {
         ("(;FF[4]AP[GoGui:1.5.1];B[ec])", "line 1: board size 19..."),
         ("(;GM[2];B[fe];W[zz])", "line 1: move 2: \"zz\"..."),
         ("(;GM[2];B[fe];[df])", "line 1: ...is not an SGF property"),
+        ("(;GM[2];B[fe];W;W[df])", "line 1: ...is not an SGF property"),
+        ("(;GM[2];B[fe]df)", "line 1: ...is not an SGF property"),
+        ("(;SZ[8]\nB[fe]", "line 1: the SGF game is cut short..."),
         ("(;GM[2];B[fe];Wdf)", "line 1: ...is not an SGF property"),
         ("(;GM[2];B[fe];W[df];AE[df])", "line 1: ...in mid-game"),
         ("(;GM[2];B[fd])", "line 1: ...mirrored"),
@@ -73,6 +87,9 @@ fn pgn_is_read_by_its_grammar() {
         ("[Black “a”]\n1. f5", "f5"),
         ("[Black \"a\n[White \"b\"]\n1. f5 *", "line 1: the tag...is not closed"),
         ("[Black \"a\"]\n1. f5 {d6\n[Black \"b\"]\n1. d3", "line 2: ...never closed | d3"),
+        ("[Size \"10\"]\n1. f5 *", "line 1: board size 10..."),
+        ("[Variant \"Anti\"]\n1. f5 *", "line 1: the variant \"Anti\"..."),
+        ("[Variant \"XOT\"]\n1. f5 *", "f5"),
         ("[FEN \"8/8/3pP3/8 b\"]\n*", "line 1: the FEN has not 8 rows..."),
     ]);
 }
@@ -98,6 +115,15 @@ fn json_is_read_as_othello_quest_and_scripts_write_it() {
     check(&[
         (&serde_json::json!({ "position": { "moves": passing } }).to_string(), PASS),
         (&format!("[{quest},{quest}]"), "f5d6 | f5d6"),
+        (r#"{"games":[{"moves":"f5"},{"moves":"d3"}]}"#, "f5 | d3"),
+        (&format!(r#"{{"board":"{START} O"}}"#), "board:"),
+        (&format!(r#"{{"board":"{START} O","position":1,"moves":[{{}}]}}"#), "board:"),
+        (
+            &format!(r#"{{"board":"{START} X","moves":"f5"}}"#),
+            "line 1: ...call the board \"start\"...",
+        ),
+        (r#"{"position":{"moves":[{"m":"f5"},{"t":1}]}}"#, "f5"),
+        (r#"{"position":{"moves":[{"t":1},{"m":"f5"}]}}"#, "line 1: move 1: ..."),
         (r#"[["f5","f6"],["e6","f4"]]"#, "f5f6 | e6f4"),
         (r#"["f5f6","e6f4"]"#, "f5f6 | e6f4"),
         (r#"["f5","d6","3c"]"#, "line 1: move 3: \"3c\"..."),
@@ -115,44 +141,4 @@ fn json_is_read_as_othello_quest_and_scripts_write_it() {
         (["A", "B"].map(String::from), Some(Outcome::Timeout(Black)))
     );
     assert_eq!(game.notes()[0].time, Some(Duration::from_millis(900)));
-}
-
-pub fn wthor_file(padding: u8) -> Vec<u8> {
-    let mut file = vec![20, 24, 1, 2, 1, 0, 0, 0, 0, 0, 0xe8, 7, 8, 0, 22, 0];
-    file.extend([0, 0, 5, 0, 6, 0, 40, 40, 34, 33, 32, 22, 56, 31, 11, 13, 35]);
-    file.resize(84, padding);
-    file
-}
-
-#[test]
-fn wthor_files_may_be_padded_or_joined_but_not_damaged() {
-    let file = wthor_file(0);
-    assert_eq!(
-        summary([wthor_file(92), file.clone(), b"\r\n".to_vec()].concat()),
-        [PASS; 2].join(" | ")
-    );
-    assert_eq!(names(read(&file)[0].as_ref().unwrap()), ["player 5", "player 6"]);
-    assert!(summary(&file[..50]).contains("cut short"));
-    assert!(summary([&file, &file[16..]].concat()).contains("goes on after the games"));
-    let mut with_hole = file.clone();
-    with_hole[28] = 0;
-    assert!(summary(with_hole).contains("move 5: 0 is not a square"));
-}
-
-#[test]
-fn what_a_format_cannot_hold_is_reported() {
-    let mut game = Record::from(sample::game(PASS));
-    game.set_name(Black, "x]B[A1];)\n\u{1b}[2J");
-    game.notes_mut()[0] = MoveNote { score: Some(-1.5), time: Some(Duration::from_millis(250)) };
-    let losses = |format| written(std::slice::from_ref(&game), format).1;
-    assert_eq!(losses(Format::Json), []);
-    assert_eq!(losses(Format::Ggf), [Loss::NameSpellings]);
-    assert_eq!(losses(Format::Sgf), [Loss::NameSpellings, Loss::MoveTimes]);
-    assert_eq!(losses(Format::Moves), [Loss::Names, Loss::MoveScores, Loss::MoveTimes]);
-    assert!(losses(Format::Wthor).contains(&Loss::UnknownResults));
-    assert!(losses(Format::Obf).contains(&Loss::Moves));
-
-    let copy = ggf::parse(&ggf::write(&game)).unwrap();
-    assert_eq!((copy.game(), copy.notes()), (game.game(), game.notes()));
-    assert_eq!(copy.name(Black), "x)B(A1),)  (2J");
 }

@@ -1,0 +1,90 @@
+//! The ways to write how a game ended.
+
+use super::*;
+use crate::board::Color::{Black, White};
+use Outcome::{Margin, Resignation, Timeout, Win};
+
+/// Black takes every disc.
+const WIPE_OUT: &str = "d3c3b3d2e1d6d7e3f4";
+
+fn outcomes(text: &str) -> Vec<Option<Outcome>> {
+    read(text).into_iter().map(|game| game.unwrap().outcome()).collect()
+}
+
+#[track_caller]
+fn check_outcomes(cases: &[(&str, Outcome)]) {
+    for &(text, outcome) in cases {
+        assert_eq!(outcomes(text), [Some(outcome)], "{text}");
+    }
+}
+
+#[test]
+fn a_result_in_figures_is_kept() {
+    check_outcomes(&[
+        ("f5d6 33-31", Margin(2.0)),
+        ("20-44 f5d6", Margin(-24.0)),
+        ("f5d6 1-0", Win(Black)),
+        ("f5d6 1/2-1/2", Margin(0.0)),
+        ("f5d6 B+2", Margin(2.0)),
+        ("f5d6 W+R", Resignation(White)),
+        ("(;GM[2]RE[W+F];B[fe])", Win(White)),
+        ("[Result \"30-34\"]\n1. f5 d6 0-1", Margin(-4.0)),
+        ("[Result \"0-1\"]\n1. f5 d6 30-34", Margin(-4.0)),
+        ("[Result \"0-1\"]\n1. f5 d6", Win(White)),
+    ]);
+    assert_eq!(outcomes("1. f5 4-1\n2. d6"), [None]);
+}
+
+#[test]
+fn the_last_board_gives_the_margin_unless_the_result_contradicts_it() {
+    check_outcomes(&[
+        (&format!("{WIPE_OUT} 13-0"), Margin(64.0)),
+        (&format!("{WIPE_OUT} 1-0"), Margin(64.0)),
+        (&format!("{WIPE_OUT} 0-1"), Win(White)),
+    ]);
+}
+
+#[test]
+fn a_result_in_words_is_kept() {
+    check_outcomes(&[
+        ("f5 d6 Black wins 33-31", Margin(2.0)),
+        ("f5 d6 White wins 44-20", Margin(-24.0)),
+        ("f5 d6 White wins W+6", Margin(-6.0)),
+        ("f5 d6 White wins 1-0", Win(White)),
+        ("f5 d6 White lost", Win(Black)),
+        ("f5 d6 White resigns", Resignation(Black)),
+    ]);
+}
+
+#[test]
+fn othello_quest_tells_the_result_of_the_side_to_move() {
+    let ended = |moves: &str, status: &str| {
+        let squares = moves.as_bytes().chunks(2).map(String::from_utf8_lossy);
+        let turns = squares.map(|square| serde_json::json!({ "m": square }));
+        let turns = Vec::from_iter(turns.chain([serde_json::json!({ "s": status })]));
+        serde_json::json!({ "position": { "moves": turns } }).to_string()
+    };
+    check_outcomes(&[
+        (&ended("f5", "LOSE:RESIGN"), Resignation(Black)),
+        (&ended("f5", "WIN:TIMEUP"), Timeout(White)),
+        (&ended("f5", "LOSE:DISCONNECT"), Win(Black)),
+        (&ended(WIPE_OUT, "WIN:SCORE"), Margin(64.0)),
+    ]);
+}
+
+#[test]
+fn a_result_above_its_game_is_kept() {
+    let margins = [2.0, -24.0].map(|margin| Some(Margin(margin)));
+    assert_eq!(outcomes("Result: 33-31\nf5 d6\nc3\n\nResult: 20-44\nBlack: Cy\nf5f6"), margins);
+    assert_eq!(outcomes("33-31\nAnn against Bob\nf5d6"), margins[..1]);
+    assert_eq!(outcomes("33-31\n(;GM[Othello]B[F5];)\nf5d6"), [None, None]);
+    assert_eq!(outcomes("33-31\nf5f6\n20-44\ne6f4"), margins);
+    assert_eq!(outcomes("f5 d6 Black wins 33-31\nf5 f6 White wins 44-20"), margins);
+}
+
+#[test]
+fn a_result_that_no_game_follows_is_reported_as_skipped() {
+    assert_eq!(skipped_lines("33-31\nf5d6\n20-44\nThe end"), [3, 4]);
+    assert_eq!(skipped_lines("33-31\nf5d6\n20-44\n30-34\nf5f6"), [3]);
+    assert_eq!(skipped_lines("33-31\nf5d6\n20-44\nf5f6"), [0; 0]);
+}
