@@ -11,6 +11,8 @@ use crate::search::Parameters;
 const RESERVE: (u32, Duration) = (16, Duration::from_millis(1200));
 /// The same for each move still to make.
 const RESERVE_PER_MOVE: (u32, Duration) = (1000, Duration::from_millis(40));
+/// Where the GUI's clock has shown a lag, each move still to make gets this many times that.
+const LAGS_PER_MOVE: u32 = 2;
 /// Once the reserve has been broken into, this share of what is left is still planned for.
 const LAST_RESORT: u32 = 16;
 /// From this many empty squares on, a move gets a full share of the clock.
@@ -33,6 +35,8 @@ pub struct Timing {
     pub spent: Duration,
     /// The most that the mover's clock has shown in this game.
     pub full_clock: Duration,
+    /// What a move costs on the GUI's clock beyond the engine's own time.
+    pub lag: Duration,
     pub speed: SolvingSpeed,
     pub parameters: Parameters,
 }
@@ -43,6 +47,7 @@ impl Default for Timing {
         Self {
             spent: Duration::ZERO,
             full_clock: Duration::ZERO,
+            lag: Duration::ZERO,
             speed: SolvingSpeed::NOMINAL,
             parameters: Parameters::DEFAULT,
         }
@@ -57,7 +62,7 @@ impl Clock {
     /// The time that this move should get, and the time that it must not pass.
     pub fn allot(self, empties: u32, timing: &Timing) -> (Duration, Duration) {
         let (parameters, percent) = (&timing.parameters, |value: i32| f64::from(value) / 100.0);
-        let usable = self.usable(empties, timing.full_clock);
+        let usable = self.usable(empties, timing);
         // Moves cost next to nothing once the game is solved, so the time is for those before.
         let solved = timing.speed.solvable_in(usable * parameters.solving_share as u32 / 1000);
         let unsolved = (f64::from(empties) - solved).max(0.0);
@@ -76,15 +81,15 @@ impl Clock {
     }
 
     /// The remaining time less the reserve.
-    fn usable(self, empties: u32, full_clock: Duration) -> Duration {
-        let full_clock = full_clock.max(self.remaining);
+    fn usable(self, empties: u32, timing: &Timing) -> Duration {
+        let full_clock = timing.full_clock.max(self.remaining);
         let [fixed, per_move] =
             [RESERVE, RESERVE_PER_MOVE].map(|(share, most)| (full_clock / share).min(most));
         let moves = empties.div_ceil(2).min(self.moves_to_go.unwrap_or(u32::MAX));
         // However short the clock, pipes and a busy machine take a few milliseconds.
         let least = Duration::from_millis(20).min(full_clock / 8);
         self.remaining
-            .saturating_sub(fixed.max(least) + per_move * moves)
+            .saturating_sub(fixed.max(least) + per_move.max(timing.lag * LAGS_PER_MOVE) * moves)
             .max(self.remaining / LAST_RESORT)
     }
 }
@@ -114,6 +119,22 @@ impl TimeLog {
     /// The most that its clock has shown on that way.
     pub fn full_clock(&self, position: Position) -> Duration {
         self.charges_before(position).map(|charge| charge.clock).max().unwrap_or_default()
+    }
+
+    /// The median of what its moves cost on `clock` beyond their own time. It is zero until there
+    /// are three, and a clock in whole seconds is too coarse to tell.
+    pub fn lag(&self, position: Position, clock: Clock) -> Duration {
+        let later = self.charges_before(position).skip(1).map(|charge| charge.clock);
+        let mut lags: Vec<Duration> = self
+            .charges_before(position)
+            .zip(later.chain([clock.remaining]))
+            .filter(|(_, after)| after.subsec_nanos() > 0)
+            .map(|(charge, after)| {
+                (charge.clock + clock.increment).saturating_sub(after + charge.time)
+            })
+            .collect();
+        lags.sort_unstable();
+        if lags.len() < 3 { Duration::ZERO } else { lags[lags.len() / 2] }
     }
 
     pub fn charge(&mut self, position: Position, time: Duration, clock: Duration) {
@@ -179,6 +200,45 @@ mod tests {
             clock.remaining -= thinking + Duration::from_millis(10);
         }
         assert!(clock.remaining > Duration::from_secs(1), "{clock:?}");
+    }
+
+    /// Black uses the target of each move until the game is solved, and the GUI adds `lag` to each.
+    /// Returns what is left of 10 s, which the GUI shows as `shown` makes it.
+    fn left_after_game(lag: Duration, shown: fn(Duration) -> Duration) -> Option<Duration> {
+        let (mut game, mut log) = (crate::board::Game::default(), TimeLog::default());
+        let (full_clock, mut rng) = (Duration::from_secs(10), fastrand::Rng::with_seed(1));
+        let mut left = full_clock;
+        while !game.is_over() {
+            let position = game.position();
+            if position.turn == Color::Black {
+                let (clock, empties) = (Clock::sudden_death(shown(left)), position.empties().len());
+                let timing =
+                    Timing { full_clock, lag: log.lag(position, clock), ..Timing::default() };
+                let time =
+                    if empties > 20 { clock.allot(empties, &timing).0 } else { Duration::ZERO };
+                log.charge(position, time, clock.remaining);
+                left = left.checked_sub(time + lag)?;
+            }
+            let square = position.legal_moves().pick(&mut rng);
+            game.play(square.map_or(crate::board::Move::Pass, Into::into)).unwrap();
+        }
+        Some(left)
+    }
+
+    #[test]
+    fn a_gui_that_lags_gets_a_larger_reserve() {
+        for millis in [0, 50, 200] {
+            assert!(
+                left_after_game(Duration::from_millis(millis), |left| left).is_some(),
+                "{millis}"
+            );
+        }
+    }
+
+    #[test]
+    fn whole_seconds_are_not_taken_for_a_lag() {
+        let left = left_after_game(Duration::ZERO, |left| Duration::from_secs(left.as_secs()));
+        assert!(left.unwrap() < Duration::from_secs(3), "{left:?}");
     }
 
     #[test]

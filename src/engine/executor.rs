@@ -127,8 +127,9 @@ impl Executor {
     ) -> Analysis {
         let (start, position) = (Instant::now(), request.game.position());
         let Limits { clock, game_time, .. } = request.limits;
+        let lag = clock.map_or(Duration::ZERO, |clock| self.time_log.lag(position, clock));
         let clock = clock.map(|clock| clock.remaining).or(game_time).unwrap_or_default();
-        let timing = self.timing(position, clock);
+        let timing = Timing { lag, ..self.timing(position, clock) };
         let mut policy = request.level.policy(request.limits, position.board, &timing);
         if position.board.moves().len() <= 1 {
             policy = policy.at_once();
@@ -169,6 +170,7 @@ impl Executor {
         Timing {
             spent: self.time_log.spent(position),
             full_clock: self.time_log.full_clock(position),
+            lag: Duration::ZERO,
             speed: self.speed.unwrap_or(SolvingSpeed::NOMINAL),
             parameters: *self.searcher.parameters(),
         }
