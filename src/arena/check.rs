@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::adapter::{Adapter, Cancel, Caveat, Fault, Terms};
 use super::lineup::name_of;
 use super::player::{Kind, Player, PlayerFailure};
-use super::referee::{Rules, take_turn};
+use super::referee::{GameClock, Rules, take_turn};
 use crate::board::{Game, Move};
 
 /// A middle game with Black to move, which is in no book and too early to solve.
@@ -133,7 +133,7 @@ impl Step {
         for mut game in self.games() {
             adapter.begin_game(terms, 0, Instant::now() + rules.timeout)?;
             let to_the_end = game.position().board.empties().len() <= LAST_SQUARES;
-            let mut clock = terms.game_time;
+            let mut clock = GameClock::start(terms, rules);
             loop {
                 let (reply, time) = take_turn(&game, adapter, terms, &mut clock, rules)?;
                 slowest = slowest.max(time);

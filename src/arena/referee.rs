@@ -10,8 +10,33 @@ use crate::formats::{MoveNote, Record, TimeControl};
 pub struct Rules {
     /// For starting up, and for every reply that no clock limits.
     pub timeout: Duration,
-    /// By how much a player may overstep its time.
+    /// By how much a player may overstep the time for a move, or its clock in a whole game.
     pub margin: Duration,
+}
+
+/// A player's clock for the game, as the referee keeps it.
+#[derive(Clone, Copy, Debug)]
+pub struct GameClock {
+    left: Duration,
+    /// What is left of the margin. An empty clock must not earn a new one with every move.
+    margin: Duration,
+}
+
+impl GameClock {
+    pub fn start(terms: Terms, rules: Rules) -> Option<Self> {
+        terms.game_time.map(|left| Self { left, margin: rules.margin })
+    }
+
+    /// The margin for a move that is granted `time`, which is less than the clock shows if the
+    /// time for a move is the tighter limit.
+    fn margin_after(self, time: Duration, rules: Rules) -> Duration {
+        rules.margin.min(self.left.saturating_sub(time) + self.margin)
+    }
+
+    fn charge(&mut self, time: Duration, increment: Duration) {
+        self.margin = self.margin.saturating_sub(time.saturating_sub(self.left));
+        self.left = self.left.saturating_sub(time) + increment;
+    }
 }
 
 pub struct PlayedGame {
@@ -58,7 +83,7 @@ fn conduct(
             .begin_game(side.terms, side.seed, Instant::now() + rules.timeout)
             .map_err(|fault| (color, fault))?;
     }
-    let mut clocks = sides.each_ref().map(|side| side.terms.game_time);
+    let mut clocks = sides.each_ref().map(|side| GameClock::start(side.terms, rules));
     while !game.record.game().is_over() && !cancel.is_set() {
         let (position, number) = (game.record.game().position(), game.record.game().move_number());
         let color = position.turn;
@@ -83,12 +108,14 @@ pub fn take_turn(
     game: &Game,
     adapter: &mut dyn Adapter,
     terms: Terms,
-    clock: &mut Option<Duration>,
+    clock: &mut Option<GameClock>,
     rules: Rules,
 ) -> Result<(Reply, Duration), Fault> {
-    let by_clocks = clock.iter().copied().chain(terms.move_time).min();
-    let turn = Turn { game, terms, remaining: *clock, allowed: by_clocks.unwrap_or(rules.timeout) };
-    let allowed = adapter.prepare(&turn, Instant::now() + rules.timeout)? + rules.margin;
+    let remaining = clock.map(|clock| clock.left);
+    let by_clocks = remaining.into_iter().chain(terms.move_time).min();
+    let turn = Turn { game, terms, remaining, allowed: by_clocks.unwrap_or(rules.timeout) };
+    let granted = adapter.prepare(&turn, Instant::now() + rules.timeout)?;
+    let allowed = granted + clock.map_or(rules.margin, |clock| clock.margin_after(granted, rules));
 
     let start = Instant::now();
     let reply = adapter.choose(&turn, start + allowed);
@@ -97,10 +124,36 @@ pub fn take_turn(
     if by_clocks.is_some() && (time > allowed || matches!(reply, Err(Fault::Silent))) {
         return Err(Fault::Overstepped);
     }
-    *clock = clock.map(|left| left.saturating_sub(time) + terms.increment);
+    if let Some(clock) = clock {
+        // A player that had to be told of more time than it has may use that.
+        clock.charge(time.min(clock.left + time.saturating_sub(granted)), terms.increment);
+    }
     let reply = reply?;
     match game.position().play(reply.played) {
         Ok(_) => Ok((reply, time)),
         Err(_) => Err(Fault::Illegal(format!("{} at move {}", reply.played, game.move_number()))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_game_clock_has_one_margin_for_all_its_moves() {
+        let millis = Duration::from_millis;
+        let rules = Rules { timeout: Duration::MAX, margin: millis(100) };
+        let terms = Terms { game_time: Some(millis(1000)), ..Terms::default() };
+        let mut clock = GameClock::start(terms, rules).unwrap();
+        let margins = [900, 130, 50].map(|time| {
+            clock.charge(millis(time), Duration::ZERO);
+            clock.margin_after(clock.left, rules).as_millis()
+        });
+        assert_eq!(margins, [100, 70, 20]);
+
+        // The increment fills the clock again. A move time that is tighter has its own margin.
+        clock.charge(Duration::ZERO, millis(500));
+        let margins = [500, 450, 300].map(|time| clock.margin_after(millis(time), rules));
+        assert_eq!(margins, [20, 70, 100].map(millis));
     }
 }

@@ -99,7 +99,7 @@ pub struct Match {
     /// [default: 60s; with --check, 5s]
     #[arg(long, value_name = "TIME", value_parser = positive_duration)]
     timeout: Option<Duration>,
-    /// By how much a player may overstep its time
+    /// By how much a player may overstep the time for a move, or its clock in a whole game
     #[arg(long, value_name = "TIME", default_value = "100ms", value_parser = duration)]
     margin: Duration,
     /// List each move with its score, depth and running node total
