@@ -232,11 +232,12 @@ mod tests {
         let standings = standings(&[
             forfeited(game(0, [0, 1], -64), Fault::Resigned),
             forfeited(game(1, [1, 0], 64), Fault::Overstepped),
+            forfeited(game(3, [1, 0], 64), Fault::Resigned),
             forfeited(GameResult { moves: [0; 2], ..game(2, [0, 1], -64) }, Fault::Resigned),
         ]);
         let counts =
             |place| (standings.entrants[&place].forfeits, standings.entrants[&place].resignations);
-        assert_eq!([0, 1].map(counts), [(3, 1), (0, 0)]);
+        assert_eq!([0, 1].map(counts), [(4, 2), (0, 0)]);
     }
 
     #[test]
@@ -244,10 +245,10 @@ mod tests {
         let lost = GameResult { times: [Duration::from_secs(5); 2], ..game(0, [0, 1], -64) };
         let mut games = vec![forfeited(lost, Fault::Overstepped)];
         assert_eq!(standings(&games).entrants[&0].share_of_time_used(), None);
-        games.extend([1, 2, 3, 3].map(|number| game(number, [0, 1], 2)));
+        games.extend([1, 2, 2, 2].map(|number| game(number, [0, 1], 2)));
         let standings = standings(&games);
         assert_eq!(standings.entrants[&0].share_of_time_used(), Some(0.25));
-        assert_eq!(standings.share_of_repeats(), 0.25);
+        assert_eq!(standings.share_of_repeats(), 0.5);
     }
 
     #[test]

@@ -184,9 +184,10 @@ fn a_failure_to_read_gives_no_shortened_game() {
             Err(std::io::Error::other("the disk is gone"))
         }
     }
-    let input = std::io::Read::chain(&b"1. f5 d6\n2. c3 d3\n"[..], Failing);
-    let items: Vec<_> = ItemReader::new(input).unwrap().collect();
-    assert!(matches!(items[..], [Err(_)]), "{items:?}");
+    for start in [&b"1. f5 d6\n2. c3 d3\n"[..], &wthor::wthor_file(0)[..30]] {
+        let items = Vec::from_iter(ItemReader::new(std::io::Read::chain(start, Failing)).unwrap());
+        assert!(matches!(items[..], [Err(_)]), "{items:?}");
+    }
 }
 
 #[test]

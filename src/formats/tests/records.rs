@@ -25,6 +25,12 @@ fn ggf_problems_name_their_cause() {
             "1 (;GM[Othello]B[F5]\n1 (;GM[Othello]B[D3];)",
             "line 1: the GGF game is cut short... | d3",
         ),
+        ("(;GM[Othello]CO[a\\];)\n(;GM[Othello]B[D3];)", " | d3"),
+        ("(;GM[Othello]PB[a]b)]B[F5];)", "f5"),
+        (
+            "(;GM[Othello]B[D3]W[C3]B[B3]W[D2]B[E1]W[D6]B[D7]W[E3]B[F4]W[PA]B[PA];)",
+            "d3c3b3d2e1d6d7e3f4",
+        ),
         ("f5d6 (;GM[Othello]B[D3];)", "f5d6 | d3"),
         ("set game (;GM[Othello]PB[a\\]B[F5];) 2 (;B[D3];)", "f5 | d3"),
     ]);
@@ -63,8 +69,8 @@ fn sgf_is_read_as_quarry_gogui_and_edax_write_it() {
         ("(;GM[2];B[fe];W[df];AE[df])", "line 1: ...in mid-game"),
         ("(;GM[2];B[fd])", "line 1: ...mirrored"),
     ]);
-    let game = record("(;GM[2]PB[A \\] \\\\ b]PW[C\\\nD]RE[W+R]DT[2024-01-05];B[fe])");
-    assert_eq!(names(&game), ["A ] \\ b", "CD"]);
+    let game = record("(;GM[2]PB[A \\] \\\\ b]PW[C\\\nD\nE]RE[W+R]DT[2024-01-05];B[fe])");
+    assert_eq!(names(&game), ["A ] \\ b", "CD E"]);
     assert_eq!(game.outcome(), Some(Outcome::Resignation(White)));
 }
 
@@ -115,6 +121,8 @@ fn json_is_read_as_othello_quest_and_scripts_write_it() {
     check(&[
         (&serde_json::json!({ "position": { "moves": passing } }).to_string(), PASS),
         (&format!("[{quest},{quest}]"), "f5d6 | f5d6"),
+        ("{\"moves\":\"f5\"},{\"moves\":\"d3\"}", "f5 | d3"),
+        ("{\"games\":[\n {\"moves\":\"f5\"}", "line 1: the JSON is cut short..."),
         (r#"{"games":[{"moves":"f5"},{"moves":"d3"}]}"#, "f5 | d3"),
         (&format!(r#"{{"board":"{START} O"}}"#), "board:"),
         (&format!(r#"{{"board":"{START} O","position":1,"moves":[{{}}]}}"#), "board:"),

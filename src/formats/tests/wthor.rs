@@ -101,3 +101,22 @@ fn names_go_into_lists_that_only_grow() {
     assert_eq!(save(&"a".repeat(20), "Ann"), ("a".repeat(19) + "/Ann", [4, 2], altered));
     assert_eq!(save("player 7", "Cy"), ("player 7/Cy".into(), [7, 8], vec![]));
 }
+
+#[test]
+fn the_databases_own_lists_are_read_and_never_changed() {
+    let folder = tempfile::tempdir().unwrap();
+    let [shared, path] = ["WTHOR.TRN", "club.wtb"].map(|name| folder.path().join(name));
+    let mut list = [&wthor_file(0)[..16], b"World Championship"].concat();
+    list.resize(16 + 26, 0);
+    std::fs::write(&shared, &list).unwrap();
+    std::fs::write(&path, wthor_file(0)).unwrap();
+    let event =
+        || GameReader::open(&path).unwrap().next().unwrap().unwrap().event().map(String::from);
+    assert_eq!(event().unwrap(), "World Championship");
+
+    // A game without an event must not become part of tournament 0.
+    let mut file = GameFile::create(&path, Format::Wthor).unwrap();
+    file.write(&sample::game("f5").into()).unwrap();
+    file.commit().unwrap();
+    assert_eq!((event(), std::fs::read(&shared).unwrap()), (None, list));
+}
