@@ -29,11 +29,16 @@ impl GameClock {
 
     /// The margin for a move that is granted `time`, which is less than the clock shows if the
     /// time for a move is the tighter limit.
-    fn margin_after(self, time: Duration, rules: Rules) -> Duration {
+    fn margin_for(self, time: Duration, rules: Rules) -> Duration {
         rules.margin.min(self.left.saturating_sub(time) + self.margin)
     }
 
-    fn charge(&mut self, time: Duration, increment: Duration) {
+    /// Takes off a move for which the player was `granted` some time. One that had to be told of
+    /// more than it has loses only the same share of its true clock.
+    fn charge(&mut self, time: Duration, granted: Duration, increment: Duration) {
+        let within = time.min(granted);
+        let share = if granted > self.left { self.left.div_duration_f64(granted) } else { 1.0 };
+        let time = within.mul_f64(share) + (time - within);
         self.margin = self.margin.saturating_sub(time.saturating_sub(self.left));
         self.left = self.left.saturating_sub(time) + increment;
     }
@@ -115,7 +120,7 @@ pub fn take_turn(
     let by_clocks = remaining.into_iter().chain(terms.move_time).min();
     let turn = Turn { game, terms, remaining, allowed: by_clocks.unwrap_or(rules.timeout) };
     let granted = adapter.prepare(&turn, Instant::now() + rules.timeout)?;
-    let allowed = granted + clock.map_or(rules.margin, |clock| clock.margin_after(granted, rules));
+    let allowed = granted + clock.map_or(rules.margin, |clock| clock.margin_for(granted, rules));
 
     let start = Instant::now();
     let reply = adapter.choose(&turn, start + allowed);
@@ -125,8 +130,7 @@ pub fn take_turn(
         return Err(Fault::Overstepped);
     }
     if let Some(clock) = clock {
-        // A player that had to be told of more time than it has may use that.
-        clock.charge(time.min(clock.left + time.saturating_sub(granted)), terms.increment);
+        clock.charge(time, granted, terms.increment);
     }
     let reply = reply?;
     match game.position().play(reply.played) {
@@ -146,14 +150,24 @@ mod tests {
         let terms = Terms { game_time: Some(millis(1000)), ..Terms::default() };
         let mut clock = GameClock::start(terms, rules).unwrap();
         let margins = [900, 130, 50].map(|time| {
-            clock.charge(millis(time), Duration::ZERO);
-            clock.margin_after(clock.left, rules).as_millis()
+            clock.charge(millis(time), clock.left, Duration::ZERO);
+            clock.margin_for(clock.left, rules).as_millis()
         });
         assert_eq!(margins, [100, 70, 20]);
 
         // The increment fills the clock again. A move time that is tighter has its own margin.
-        clock.charge(Duration::ZERO, millis(500));
-        let margins = [500, 450, 300].map(|time| clock.margin_after(millis(time), rules));
+        clock.charge(Duration::ZERO, clock.left, millis(500));
+        let margins = [500, 450, 300].map(|time| clock.margin_for(millis(time), rules));
         assert_eq!(margins, [20, 70, 100].map(millis));
+    }
+
+    #[test]
+    fn a_player_that_was_told_of_more_time_keeps_the_share_that_it_left() {
+        let millis = Duration::from_millis;
+        let mut clock = GameClock { left: millis(250), margin: millis(100) };
+        clock.charge(millis(800), millis(1000), Duration::ZERO);
+        assert_eq!((clock.left, clock.margin), (millis(50), millis(100)));
+        clock.charge(millis(1030), millis(1000), Duration::ZERO);
+        assert_eq!((clock.left, clock.margin), (Duration::ZERO, millis(70)));
     }
 }

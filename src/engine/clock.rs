@@ -11,8 +11,8 @@ use crate::search::Parameters;
 const RESERVE: (u32, Duration) = (16, Duration::from_millis(1200));
 /// The same for each move still to make.
 const RESERVE_PER_MOVE: (u32, Duration) = (1000, Duration::from_millis(40));
-/// Where the GUI's clock has shown a lag, each move still to make gets this many times that.
-const LAGS_PER_MOVE: u32 = 2;
+/// A GUI's lag varies, so as much again is kept back for each move, up to this much.
+const GREATEST_JITTER: Duration = Duration::from_millis(20);
 /// Once the reserve has been broken into, this share of what is left is still planned for.
 const LAST_RESORT: u32 = 16;
 /// From this many empty squares on, a move gets a full share of the clock.
@@ -85,11 +85,12 @@ impl Clock {
         let full_clock = timing.full_clock.max(self.remaining);
         let [fixed, per_move] =
             [RESERVE, RESERVE_PER_MOVE].map(|(share, most)| (full_clock / share).min(most));
+        let per_move = per_move.max(timing.lag + timing.lag.min(GREATEST_JITTER));
         let moves = empties.div_ceil(2).min(self.moves_to_go.unwrap_or(u32::MAX));
         // However short the clock, pipes and a busy machine take a few milliseconds.
         let least = Duration::from_millis(20).min(full_clock / 8);
         self.remaining
-            .saturating_sub(fixed.max(least) + per_move.max(timing.lag * LAGS_PER_MOVE) * moves)
+            .saturating_sub(fixed.max(least) + per_move * moves)
             .max(self.remaining / LAST_RESORT)
     }
 }
@@ -121,17 +122,19 @@ impl TimeLog {
         self.charges_before(position).map(|charge| charge.clock).max().unwrap_or_default()
     }
 
-    /// The median of what its moves cost on `clock` beyond their own time. It is zero until there
-    /// are three, and a clock in whole seconds is too coarse to tell.
+    /// The median of what its moves cost on `clock` beyond their own time; zero until there are
+    /// three. Readings in whole seconds are too coarse to count.
     pub fn lag(&self, position: Position, clock: Clock) -> Duration {
+        // A clock that is filled again makes up for a lag, and how much it gained is not certain.
+        if clock != Clock::sudden_death(clock.remaining) {
+            return Duration::ZERO;
+        }
         let later = self.charges_before(position).skip(1).map(|charge| charge.clock);
         let mut lags: Vec<Duration> = self
             .charges_before(position)
             .zip(later.chain([clock.remaining]))
             .filter(|(_, after)| after.subsec_nanos() > 0)
-            .map(|(charge, after)| {
-                (charge.clock + clock.increment).saturating_sub(after + charge.time)
-            })
+            .map(|(charge, after)| charge.clock.saturating_sub(after + charge.time))
             .collect();
         lags.sort_unstable();
         if lags.len() < 3 { Duration::ZERO } else { lags[lags.len() / 2] }
@@ -228,11 +231,23 @@ mod tests {
     #[test]
     fn a_gui_that_lags_gets_a_larger_reserve() {
         for millis in [0, 50, 200] {
-            assert!(
-                left_after_game(Duration::from_millis(millis), |left| left).is_some(),
-                "{millis}"
-            );
+            let left = left_after_game(Duration::from_millis(millis), |left| left);
+            assert!(left.is_some_and(|left| left < Duration::from_secs(2)), "{millis}: {left:?}");
         }
+    }
+
+    #[test]
+    fn only_a_clock_that_is_never_filled_again_shows_a_lag() {
+        let (game, mut log) = (sample::game("f5d6c3d3c4f4"), TimeLog::default());
+        let millis = Duration::from_millis;
+        for (&position, left) in game.positions().iter().step_by(2).zip([901, 801, 701]) {
+            log.charge(position, millis(70), millis(left));
+        }
+        let plain = Clock::sudden_death(millis(601));
+        let refilled =
+            [Clock { increment: millis(100), ..plain }, Clock { moves_to_go: Some(9), ..plain }];
+        assert_eq!(log.lag(game.position(), plain), millis(30));
+        assert_eq!(refilled.map(|clock| log.lag(game.position(), clock)), [Duration::ZERO; 2]);
     }
 
     #[test]
