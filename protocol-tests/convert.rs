@@ -93,3 +93,9 @@ fn a_match_log_stays_ggf_and_says_so() {
     folder.run("match easy easy --games 2 --out log.pgn").fails(0, "log.pgn will hold GGF");
     assert!(folder.read("log.pgn").starts_with("(;GM[Othello]"));
 }
+
+#[test]
+fn a_last_result_under_results_that_lead_gets_a_warning() {
+    let run = Folder::new().feed("convert - --json", "33-31\nf5d6\nNotes\nf5f6\n20-44\n");
+    run.fails(0, "no game follows the result on line 5");
+}

@@ -50,6 +50,21 @@ fn moves_are_counted_across_symmetries_and_transpositions_in_the_users_orientati
 }
 
 #[test]
+fn a_wthor_file_gives_the_same_answers_although_it_is_only_skimmed() {
+    let folder = library();
+    folder.run("convert games/b.jsonl --out b.wtb").fails(0, "year");
+    for position in ["''", "tiger", "c4e3f6e6f5", "f5f6", "f5f4"] {
+        let [whole, skimmed] = ["games/b.jsonl", "b.wtb"].map(|file| {
+            let explore = format!("explore {position} --games {file} --depth 1 --json");
+            let listed = folder.run(&format!("{explore} --list")).json();
+            let moves = Vec::from_iter(listed.iter().map(|game| game["moves"].clone()));
+            (folder.run(&explore).json(), moves)
+        });
+        assert_eq!(whole, skimmed, "{position}");
+    }
+}
+
+#[test]
 fn filters_choose_the_games_and_a_list_names_them() {
     let folder = library();
     let years = |options: &str| {

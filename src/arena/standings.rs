@@ -178,7 +178,7 @@ mod tests {
             match_id: 0,
             number,
             players,
-            names: Default::default(),
+            names: players.map(|place| format!("player {place}")),
             conditions: Some(["game-time:4s,depth:60"; 2].map(Conditions::from_log)),
             margin,
             forfeit: None,
@@ -222,6 +222,7 @@ mod tests {
             fastrand::Rng::with_seed(seed).shuffle(&mut games);
             let standings = standings(&games);
             assert_eq!((standings.tally_of(0), standings.games()), (first, 7));
+            assert_eq!(standings.entrants[&2].name, "player 2");
             assert_eq!(standings.tally_of(1).pairs, [1, 1, 0, 0, 0]);
         }
         assert_eq!((first.percent(), first.mean_disc_lead()), (500.0 / 7.0, 14.0 / 6.0));

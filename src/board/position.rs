@@ -190,6 +190,16 @@ mod tests {
     }
 
     #[test]
+    fn only_the_first_moves_are_alike_and_only_a_blocked_board_is_over() {
+        let [d3, f5, f4, d6] = ["d3", "f5", "f4", "d6"].map(|name| name.parse().unwrap());
+        assert!(
+            Position::START.are_alike(d3, f5) && !sample::game("f5").position().are_alike(f4, d6)
+        );
+        let is_over = |moves| sample::game(moves).position().is_over();
+        assert_eq!(["d3c3b3b2f5a3a1c1", "d3c3b3d2e1d6d7e3f4"].map(is_over), [false, true]);
+    }
+
+    #[test]
     fn each_illegal_move_gets_its_own_reason() {
         let reason = |moves, played: &str| {
             sample::game(moves).position().play(played.parse().unwrap()).unwrap_err().to_string()

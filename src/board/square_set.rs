@@ -144,6 +144,12 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a1_is_the_lowest_bit_and_a_square_counts_once() {
+        let squares = ["a1", "b1", "h8", "a1"].map(|name| name.parse::<Square>().unwrap());
+        assert_eq!(SquareSet::from_iter(squares).bits(), 1 << 63 | 3);
+    }
+
+    #[test]
     fn neighbours_are_a_kings_move_away() {
         for centre in Square::all() {
             let touches = |other: &Square| {

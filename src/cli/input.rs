@@ -157,6 +157,13 @@ impl Source {
                     }
                     return None;
                 }
+                Ok(Item::LoneResult { line }) => {
+                    tell(format_args!(
+                        "warning: {name}no game follows the result on line {line}; \
+                         results are taken to stand above their games, as the first one does"
+                    ));
+                    return None;
+                }
                 Err(error) => {
                     let name = name.trim_end_matches(": ");
                     return Some(Err(error).with_context(|| format!("cannot read {name}")));

@@ -36,6 +36,10 @@ pub enum Item {
     SkippedLine {
         line: usize,
     },
+    /// A result that should stand above a game, as the earlier ones do, and that none follows.
+    LoneResult {
+        line: usize,
+    },
 }
 
 /// The items that were read and not yet handed out.

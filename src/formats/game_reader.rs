@@ -101,7 +101,7 @@ impl Iterator for GameReader<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         self.0.find_map(|item| match item {
             Ok(Item::Entry(entry)) => Some(entry.into_record()),
-            Ok(Item::SkippedLine { .. }) => None,
+            Ok(Item::SkippedLine { .. } | Item::LoneResult { .. }) => None,
             Err(error) => Some(Err(error.into())),
         })
     }

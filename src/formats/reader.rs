@@ -61,7 +61,7 @@ impl<'a> ItemReader<'a> {
     pub fn entries(self) -> impl Iterator<Item = io::Result<Entry>> {
         self.filter_map(|item| match item {
             Ok(Item::Entry(entry)) => Some(Ok(entry)),
-            Ok(Item::SkippedLine { .. }) => None,
+            Ok(Item::SkippedLine { .. } | Item::LoneResult { .. }) => None,
             Err(error) => Some(Err(error)),
         })
     }

@@ -206,3 +206,40 @@ impl Record {
         own.map(|(_, note)| note.time.unwrap_or_default())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::sample;
+
+    /// Black passes before the ninth and last move.
+    fn record() -> Record {
+        sample::game("d3c3b3b2f5a3a1c1e3").into()
+    }
+
+    #[test]
+    fn a_game_keeps_its_result_only_with_all_its_moves() {
+        let kept = |count| {
+            let mut record = record();
+            record.set_tag("RE", "+2");
+            record.keep_moves(count).ok()?;
+            Some((record.game.moves().len(), record.tag("RE").is_some()))
+        };
+        assert_eq!(
+            [0, 8, 9, 10].map(kept),
+            [Some((0, false)), Some((8, false)), Some((10, true)), None]
+        );
+    }
+
+    #[test]
+    fn an_opening_is_two_or_more_untimed_moves_before_timed_ones() {
+        let opening = |timed: &[usize]| {
+            let mut record = record();
+            timed.iter().for_each(|&index| record.notes[index].time = Some(Duration::ZERO));
+            record.untimed_opening()
+        };
+        assert_eq!(opening(&[2, 3, 4, 5, 6, 7, 9]), Some(2));
+        assert_eq!(opening(&[1, 2, 3, 4, 5, 6, 7, 9]), None);
+        assert_eq!([opening(&[6, 9]), opening(&[])], [None, None]);
+    }
+}

@@ -82,3 +82,17 @@ fn the_last_flip_count_matches_the_reference() {
         }
     }
 }
+
+/// Without this, the tests of every kernel would pass if none were found.
+#[test]
+fn the_kernels_of_this_processor_are_found() {
+    let names = Vec::from_iter(Backend::available().map(Backend::name));
+    assert_eq!(names.last(), Some(&"portable"));
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") {
+        assert!(names.contains(&"avx2"));
+        let has_all =
+            is_x86_feature_detected!("avx512vpopcntdq") && is_x86_feature_detected!("avx512vl");
+        assert_eq!(names.contains(&"avx512"), has_all);
+    }
+}

@@ -14,7 +14,7 @@ mod row;
 mod words;
 
 use super::board_string::{self, Shown, lacks_side, leading_side, stated_side};
-use super::found::Found;
+use super::found::{Found, Item};
 use super::line_start::LineStart;
 use super::outcome::WrittenResult;
 use super::problem::{Fault, malformed};
@@ -86,16 +86,28 @@ impl Loose {
 
     /// Ends the loose text, before a board, a game of another format or the end of the input.
     pub fn finish(&mut self, found: &mut Found) {
-        self.skip_result_above();
         self.finish_block(found);
+        self.drop_result_above(found);
     }
 
-    /// A result that no game follows counts as a line of other text.
-    fn skip_result_above(&mut self) {
+    fn drop_result_above(&mut self, found: &mut Found) {
         if let Some((_, line)) = self.result_above.take() {
-            self.skipped_lines.push(line);
-            self.skipped_lines.sort_unstable();
+            found.items.push_back(Item::LoneResult { line });
         }
+    }
+
+    /// Gives the result that waits to the first row of a game, unless that has one of its own.
+    fn hand_down_result(&mut self, row: &mut Row) {
+        let result = self.result_above.take().map(|(result, _)| result);
+        self.results_lead |= result.is_some();
+        row.result_above = result.filter(|_| row.result.is_none());
+    }
+
+    /// Whether a row is the result of the game below it. At the top, a bare `*` is only a rule.
+    fn leads_with_result(&self, row: &Row, text: &str) -> bool {
+        let is_rule =
+            row.result == Some(WrittenResult::Unknown) && !text.contains(char::is_alphabetic);
+        row.is_result() && (self.results_lead || self.block.is_none() && !is_rule)
     }
 
     fn finish_block(&mut self, found: &mut Found) {
@@ -121,7 +133,10 @@ impl Loose {
         {
             return block.set_solutions(scores.map_err(|problem| problem.at(number)));
         }
-        if let Some(board) = self.read_board(line, &text, lines) {
+        if let Some(mut board) = self.read_board(line, &text, lines) {
+            if let Ok((_, row)) = &mut board {
+                self.hand_down_result(row);
+            }
             self.finish(found);
             self.side_above = None;
             let gap = std::mem::take(&mut self.gap);
@@ -135,10 +150,8 @@ impl Loose {
         }
         match read_line(line, lines, Syntax::Loose).0 {
             Content::Blank => self.gap = self.gap.max(Gap::Blank),
-            Content::Moves(row)
-                if row.is_result() && (self.block.is_none() || self.results_lead) =>
-            {
-                self.skip_result_above();
+            Content::Moves(row) if self.leads_with_result(&row, &text) => {
+                self.drop_result_above(found);
                 (self.result_above, self.gap) = (row.result.zip(Some(number)), Gap::Title);
             }
             Content::Moves(row) if self.block.is_some() || !row.is_only_pass_or_result() => {
@@ -162,9 +175,7 @@ impl Loose {
     }
 
     fn take_row(&mut self, mut row: Row, found: &mut Found) {
-        let result_above = self.result_above.take().map(|(result, _)| result);
-        row.result_above = result_above.filter(|_| row.result.is_none());
-        self.results_lead |= row.result_above.is_some();
+        self.hand_down_result(&mut row);
         let (gap, skipped_lines) =
             (std::mem::take(&mut self.gap), std::mem::take(&mut self.skipped_lines));
         let line = BlockLine::new(row, None, gap, skipped_lines);

@@ -111,6 +111,8 @@ pub fn parse(stripped: Stripped) -> Content {
         row.take_moves(&words[start..]);
     } else if stripped.hides_moves {
         // The unclosed bracket is the line's flaw.
+    } else if is_result_in_words(words) {
+        row.take_moves(words);
     } else if words.iter().any(|word| word.kind == Kind::Name) {
         let is_numbered = matches!(words[0].number(), Some((_, true)));
         let lone =
@@ -137,6 +139,15 @@ pub fn parse(stripped: Stripped) -> Content {
         row.flaw = stripped.unclosed.map(Flaw::Unclosed).or(row.flaw);
     }
     Content::Moves(row)
+}
+
+/// As in `White resigns` or `Result: Black wins 33-31`, with nothing else on the line.
+fn is_result_in_words(words: &[Word]) -> bool {
+    let keywords = words.iter().take_while(|word| word.kind == Kind::Keyword).count();
+    let [side, verb, figures @ ..] = &words[keywords..] else { return false };
+    let &[Part::Color { color, marked: true }] = side.parts() else { return false };
+    WrittenResult::in_words(color, verb.text, None).is_some()
+        && matches!(figures, [] | [Word { kind: Kind::Result(_), .. }])
 }
 
 /// The number of words in a label that ends in a colon before the moves. It may hold anything,
@@ -341,11 +352,9 @@ impl Row {
         self.steps.first().map(|step| step.played)
     }
 
-    /// Whether it has nothing but a known result.
+    /// Whether it has nothing but a result.
     pub fn is_result(&self) -> bool {
-        self.is_only_pass_or_result()
-            && self.steps.is_empty()
-            && self.result.is_some_and(|result| result != WrittenResult::Unknown)
+        self.flaw.is_none() && self.steps.is_empty() && self.result.is_some()
     }
 
     /// Whether it has nothing but passes or a result, and so cannot stand without a game above.

@@ -23,11 +23,6 @@ fn read(bytes: impl AsRef<[u8]>) -> Vec<Result<Record, Problem>> {
     entries(bytes).into_iter().map(|entry| entry.record).collect()
 }
 
-fn skipped_lines(text: &str) -> Vec<usize> {
-    let line = |item| if let Ok(Item::SkippedLine { line }) = item { Some(line) } else { None };
-    ItemReader::new(text.as_bytes()).unwrap().filter_map(line).collect()
-}
-
 #[track_caller]
 fn record(text: &str) -> Record {
     match &read(text)[..] {

@@ -83,8 +83,29 @@ fn a_result_above_its_game_is_kept() {
 }
 
 #[test]
-fn a_result_that_no_game_follows_is_reported_as_skipped() {
-    assert_eq!(skipped_lines("33-31\nf5d6\n20-44\nThe end"), [3, 4]);
-    assert_eq!(skipped_lines("33-31\nf5d6\n20-44\n30-34\nf5f6"), [3]);
-    assert_eq!(skipped_lines("33-31\nf5d6\n20-44\nf5f6"), [0; 0]);
+fn results_keep_to_their_games_whatever_the_first_one_is_like() {
+    let [first, second] = [2.0, -24.0].map(|margin| Some(Margin(margin)));
+    for (text, wanted) in [
+        ("Result: *\nf5d6\n\nResult: 20-44\nf5f6", [None, second]),
+        ("Result: 33-31\nf5d6\n\nResult: *\nf5f6", [first, None]),
+        ("*\nf5d6\n33-31\nf5f6\n20-44", [first, second]),
+        ("33-31\nf5d6 33-31\n20-44\nf5f6 20-44", [first, second]),
+        (&format!("33-31\n{START} X f5d6\n20-44\nf5f6"), [first, second]),
+        ("f5d6\nBlack wins 33-31\nf5f6\nResult: White won 44-20", [first, second]),
+        ("Black wins 33-31\nf5d6\nWhite wins 44-20\nf5f6", [first, second]),
+        ("f5d6\nBlack wins the corner\nf5f6", [None, None]),
+    ] {
+        assert_eq!(outcomes(text), wanted, "{text}");
+    }
+}
+
+#[test]
+fn a_result_that_no_game_follows_is_reported() {
+    let lone_results = |text: &str| -> Vec<usize> {
+        let line = |item| if let Ok(Item::LoneResult { line }) = item { Some(line) } else { None };
+        ItemReader::new(text.as_bytes()).unwrap().filter_map(line).collect()
+    };
+    assert_eq!(lone_results("33-31\nf5d6\n20-44\nThe end"), [3]);
+    assert_eq!(lone_results("33-31\nf5d6\n20-44\n30-34\nf5f6"), [3]);
+    assert_eq!(lone_results("33-31\nf5d6\n20-44\nf5f6"), [0; 0]);
 }
