@@ -93,6 +93,21 @@ fn a_fit_of_the_heads_alone_learns_the_first_plies_and_leaves_the_later_ones() {
 }
 
 #[test]
+fn polishing_changes_the_weights_less_than_a_full_fit() {
+    let folder = Folder::new();
+    folder.write("old", include_bytes!("../src/eval/learned/master.bin"));
+    folder.run("train selfplay --depth 1 --solve 6 --games 60 --out games").text();
+    let old = folder.bytes("old");
+    let [full, polished] = ["--out full", "--out polished --polish"].map(|options| {
+        folder.run(&format!("train fit games --weights old --epochs 1 {options}")).text();
+        let new = folder.bytes(options.split(' ').nth(1).unwrap());
+        old.iter().zip(new).filter(|(old, new)| *old != new).count()
+    });
+    assert!(0 < polished && polished < full, "{polished} {full}");
+    folder.run("train fit games --polish --out new").fails(2, "--weights");
+}
+
+#[test]
 fn tuning_resumes_from_a_version_1_file_and_prints_parameters_that_the_engine_takes() {
     let folder = Folder::new();
     folder.write("run", r#"{"montano-tune": 1, "pairs": 2, "values": {"aspiration": 555.2}}"#);

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::checkpoint::Checkpoint;
 use super::dataset::Dataset;
+pub use super::optimiser::Mode;
 use super::optimiser::{Optimiser, RowRates};
 use super::parameters::Parameters;
 use super::samples::Sample;
@@ -27,8 +28,7 @@ pub struct Recipe {
     /// The share of the full learning rates at the start. It falls evenly to zero.
     pub pace: f32,
     pub seed: u64,
-    /// Whether to keep all that the phases share, so that those without samples stay as they are.
-    pub heads_only: bool,
+    pub mode: Mode,
 }
 
 pub enum Progress<'a> {
@@ -53,7 +53,11 @@ impl Recipe {
     fn fingerprint(&self, samples: &[Sample]) -> u32 {
         let weights = self.start.as_ref().map_or(0, Weights::fingerprint);
         let start = seed_of(seed_of(self.seed, self.epochs.into()), weights.into());
-        let start = if self.heads_only { !start } else { start };
+        let start = match self.mode {
+            Mode::Full => start,
+            Mode::Polish => seed_of(start, 1),
+            Mode::HeadsOnly => !start,
+        };
         let run = samples.iter().fold(start, |run, sample| {
             (run.rotate_left(5) ^ sample.board.hash_key()).wrapping_add(sample.label.0 as u64)
         });
@@ -72,7 +76,8 @@ pub fn fit(
     let mut dataset = Dataset::load(data)?;
     let samples = dataset.training.len();
     let checkpoint = Checkpoint::beside(out, recipe.fingerprint(&dataset.training));
-    dataset.repeat_first_plies(recipe.heads_only);
+    let heads_only = recipe.mode == Mode::HeadsOnly;
+    dataset.repeat_first_plies(heads_only);
     let Dataset { mut training, validation } = dataset;
     let (finished_epochs, mut parameters) = match (checkpoint.restore()?, &recipe.start) {
         (Some(restored), _) => restored,
@@ -80,7 +85,7 @@ pub fn fit(
         (None, None) => (0, Parameters::zeroed()?),
     };
     parameters.start_unused_lanes(&mut Rng::with_seed(recipe.seed));
-    let rates = RowRates::new(&training);
+    let rates = RowRates::new(&training, recipe.mode);
     let total = training.len() as u64 * u64::from(recipe.epochs);
 
     for epoch in 0..recipe.epochs {
@@ -90,7 +95,7 @@ pub fn fit(
             continue;
         }
         let (mut done, mut error) = (training.len() as u64 * u64::from(epoch), 0.0);
-        let mut optimiser = Optimiser::new(&rates, recipe.heads_only);
+        let mut optimiser = Optimiser::new(&rates, recipe.mode);
         for stretch in training.chunks(STRETCH.min(training.len().div_ceil(FEWEST_STRETCHES))) {
             let pace =
                 recipe.pace * (1.0 - (done as f32 + stretch.len() as f32 / 2.0) / total as f32);
@@ -121,7 +126,7 @@ pub fn fit(
         }));
     }
     let mut weights = parameters.rounded()?;
-    if let Some(start) = recipe.start.as_ref().filter(|_| recipe.heads_only) {
+    if let Some(start) = recipe.start.as_ref().filter(|_| heads_only) {
         // So little has changed that the calibration still holds.
         weights.error_model = start.error_model;
     }

@@ -22,21 +22,40 @@ const BATCHES_PER_ADAM_STEP: usize = 8;
 /// The learning rates at full pace: of the rarest rows, and of Adam.
 const ROW_RATE: f32 = 0.03;
 const DENSE_RATE: f32 = 0.002;
-/// A row counts as common if more than this share of the samples use it.
-const COMMON_SHARE: f32 = 1.0 / 3000.0;
-/// Pulls a row toward zero each time that it is used.
-const DECAY: f32 = 0.002;
 /// Pulls every row back toward its value at the start, equally hard however much data there is.
 /// So it holds the rare rows, which would learn the noise of their few samples.
 const PRIOR: f32 = 12.0;
 /// What a signed byte can hold.
 const ROW_LIMIT: f32 = 127.0 / VIEW_UNIT;
 
+/// What a fit changes, and how freely.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Full,
+    /// For weights that have learned from much data. Their common rows are nearly right, and full
+    /// steps would only add the labels' noise to them.
+    Polish,
+    /// Keeps all that the phases share, so that those without samples stay as they are.
+    HeadsOnly,
+}
+
+impl Mode {
+    /// A row counts as common if more than this share of the samples use it.
+    fn common_share(self) -> f32 {
+        if self == Self::Polish { 1.0 / 150_000.0 } else { 1.0 / 3000.0 }
+    }
+
+    /// Pulls a row toward zero each time that it is used.
+    fn decay(self) -> f32 {
+        if self == Self::Polish { 0.0004 } else { 0.002 }
+    }
+}
+
 /// The share of the full rate at which each row learns.
 pub struct RowRates(Vec<f32>);
 
 impl RowRates {
-    pub fn new(samples: &[Sample]) -> Self {
+    pub fn new(samples: &[Sample], mode: Mode) -> Self {
         let mut uses = vec![0_u32; ROWS];
         let counted = samples.iter().step_by(samples.len().div_ceil(1 << 20));
         let count = counted.len() as f32;
@@ -48,7 +67,8 @@ impl RowRates {
         }
         // A common row gets many noisy steps, so each is smaller. The second term keeps the steps
         // of one batch, which do not see each other, from overshooting together.
-        let rate = |share: f32| 1.0 / ((1.0 + share / COMMON_SHARE).sqrt() + BATCH as f32 * share);
+        let common = mode.common_share();
+        let rate = |share: f32| 1.0 / ((1.0 + share / common).sqrt() + BATCH as f32 * share);
         Self(uses.iter().map(|&uses| rate(uses as f32 / count)).collect())
     }
 }
@@ -57,12 +77,12 @@ pub struct Optimiser<'a> {
     rates: &'a RowRates,
     gradients: Vec<Gradient>,
     adam: Adam,
-    heads_only: bool,
+    mode: Mode,
 }
 
 impl<'a> Optimiser<'a> {
-    pub fn new(rates: &'a RowRates, heads_only: bool) -> Self {
-        Self { rates, gradients: vec![Gradient::zeroed(); BATCH], adam: Adam::new(), heads_only }
+    pub fn new(rates: &'a RowRates, mode: Mode) -> Self {
+        Self { rates, gradients: vec![Gradient::zeroed(); BATCH], adam: Adam::new(), mode }
     }
 
     /// Learns an image of each sample, chosen by `salt`, at this share of the full rates. Returns
@@ -75,7 +95,8 @@ impl<'a> Optimiser<'a> {
         pace: f32,
         salt: u64,
     ) -> f64 {
-        let row_rate = if self.heads_only { 0.0 } else { pace * ROW_RATE };
+        let row_rate = if self.mode == Mode::HeadsOnly { 0.0 } else { pace * ROW_RATE };
+        let decay = self.mode.decay();
         let mut error = 0.0;
         for batches in samples.chunks(BATCH * BATCHES_PER_ADAM_STEP) {
             for batch in batches.chunks(BATCH) {
@@ -89,11 +110,11 @@ impl<'a> Optimiser<'a> {
                     || {
                         tables(&mut parameters.rows)
                             .into_par_iter()
-                            .for_each(|table| table.step(kernel, gradients, rates, row_rate))
+                            .for_each(|table| table.step(kernel, gradients, rates, row_rate, decay))
                     },
                 );
             }
-            if self.heads_only {
+            if self.mode == Mode::HeadsOnly {
                 self.adam.sums.mobility = Zeroable::zeroed();
             }
             self.adam.step(kernel, &mut parameters.dense, pace * DENSE_RATE);
@@ -172,7 +193,14 @@ fn tables(mut rows: &mut [Vector<f32>]) -> Vec<Table<'_>> {
 }
 
 impl Table<'_> {
-    fn step<K: Kernel>(self, kernel: K, gradients: &[Gradient], rates: &[f32], rate: f32) {
+    fn step<K: Kernel>(
+        self,
+        kernel: K,
+        gradients: &[Gradient],
+        rates: &[f32],
+        rate: f32,
+        decay: f32,
+    ) {
         kernel.enter(
             #[inline(always)]
             || {
@@ -188,7 +216,7 @@ impl Table<'_> {
                             let row = gradient.input.rows[placement] as usize;
                             let (lanes, rate) =
                                 (&mut self.rows[row - self.first_row], rate * rates[row]);
-                            let (kept, old, by_view) = (1.0 - rate * DECAY, *lanes, *by_view);
+                            let (kept, old, by_view) = (1.0 - rate * decay, *lanes, *by_view);
                             for lane in 0..LANES {
                                 lanes[lane] = clip(
                                     old[lane] * kept - rate * by_view[lane],
@@ -274,6 +302,18 @@ mod tests {
     use crate::eval::Score;
 
     #[test]
+    fn polishing_slows_the_common_rows_and_not_the_unseen_ones() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let samples: Vec<Sample> = (0..3000)
+            .map(|_| Sample { board: sample::played_board(&mut rng, 30), label: Score::ZERO })
+            .collect();
+        let [full, polish] = [Mode::Full, Mode::Polish].map(|mode| RowRates::new(&samples, mode).0);
+        let shares = || full.iter().zip(&polish).map(|(full, polish)| polish / full);
+        assert_eq!(shares().reduce(f32::max), Some(1.0));
+        assert!(shares().all(|share| share > 0.1) && shares().any(|share| share < 0.25));
+    }
+
+    #[test]
     fn every_kernel_and_thread_count_learns_the_same_weights() {
         let mut rng = fastrand::Rng::with_seed(1);
         let samples: Vec<Sample> = (0..700)
@@ -282,11 +322,11 @@ mod tests {
                 label: Score(rng.i32(-3000..3000)),
             })
             .collect();
-        let rates = RowRates::new(&samples);
+        let rates = RowRates::new(&samples, Mode::Full);
         let learned = |backend, threads| {
             let mut parameters = Parameters::of(&Weights::embedded()).unwrap();
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            let mut optimiser = Optimiser::new(&rates, false);
+            let mut optimiser = Optimiser::new(&rates, Mode::Full);
             let errors = [(); 2].map(|()| {
                 pool.install(|| {
                     with_kernel!(backend, |kernel| optimiser.learn(

@@ -100,6 +100,9 @@ pub struct Fit {
     /// Change only what belongs to the counts of empty squares that the data has
     #[arg(long, requires = "weights")]
     heads_only: bool,
+    /// Take smaller steps on common patterns, for weights that are already well trained
+    #[arg(long, requires = "weights", conflicts_with = "heads_only")]
+    polish: bool,
     #[command(flatten)]
     threads: Threads,
     /// Print one JSON object for each epoch
@@ -225,16 +228,15 @@ impl Fit {
         let bar = progress_bar(Some(0));
         let start = self.weights.as_deref().map(Weights::load).transpose()?;
         let pace = self.pace.unwrap_or(if start.is_some() { 50 } else { 100 }) as f32 / 100.0;
+        let mode = match (self.heads_only, self.polish) {
+            (true, _) => fit::Mode::HeadsOnly,
+            (_, true) => fit::Mode::Polish,
+            _ => fit::Mode::Full,
+        };
         let mut printed = Ok(());
         fit::fit(
             &self.data,
-            &fit::Recipe {
-                start,
-                epochs: self.epochs,
-                pace,
-                seed: self.seed,
-                heads_only: self.heads_only,
-            },
+            &fit::Recipe { start, epochs: self.epochs, pace, seed: self.seed, mode },
             &self.out,
             &mut |progress| match progress {
                 Progress::Samples { done, total } => {
