@@ -119,7 +119,8 @@ fn a_move_list_marks_a_game_only_if_it_could_continue_the_one_above() {
 #[test]
 fn a_loss_is_reported_by_just_the_formats_that_suffer_it() {
     use Format::*;
-    let cases: [(&[(&str, &str)], Loss, &[Format]); _] = [
+    type Tags<'a> = &'a [(&'a str, &'a str)];
+    let cases: [(Tags, Loss, &[Format]); _] = [
         (&[("PB", "Ann")], Loss::Names, &[Wthor, Moves, Obf]),
         (&[("EV", "Open"), ("PC", "Oslo")], Loss::Places, &[Ggf, Wthor]),
         (&[("PC", "Oslo")], Loss::Places, &[]),
