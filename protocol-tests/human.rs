@@ -85,14 +85,21 @@ fn an_unknown_percentile_lists_the_levels() {
 
 #[test]
 fn a_review_tells_common_mistakes_from_rare_ones_and_finds_traps() {
-    let moves = run(&format!("analyze {END} --depth 8 --level human-90 --json")).json();
-    let with =
-        |verdict: &str| Vec::from_iter(moves.iter().filter(|judged| judged["verdict"] == verdict));
+    // Random games have mistakes of every kind, whatever the weights.
+    let mut rng = Rng::with_seed(1);
+    let careless = Vec::from_iter((0..4).flat_map(|_| {
+        let game = Grid::random_moves(&mut rng, 50);
+        run(&format!("analyze {game} --depth 4 --level human-10 --json")).json()
+    }));
+    let with = |verdict: &str| {
+        Vec::from_iter(careless.iter().filter(|judged| judged["verdict"] == verdict))
+    };
     let (common, rare) = (with("common mistake"), with("rare mistake"));
     assert!(!common.is_empty() && !rare.is_empty());
     assert!(common.iter().chain(&rare).all(|judged| judged["loss"].as_f64() >= Some(2.0)));
     assert!(rare.iter().all(|judged| chance(judged) <= 0.25));
 
+    let moves = run(&format!("analyze {END} --depth 8 --level human-90 --json")).json();
     let traps = Vec::from_iter(moves.iter().flat_map(|judged| judged["traps"].as_array().unwrap()));
     assert!(!traps.is_empty());
     for trap in traps {

@@ -40,48 +40,75 @@ for number in $(seq ${#generations[@]}); do
         refined=()
         [ "$depth" -le 4 ] || refined=("${player[@]}")
         montano train fit "${data[@]}" "${refined[@]}" --epochs "$epochs" --out "$weights.new"
+        # Weak weights would take hours to calibrate at the usual depth.
         montano train calibrate "${data[-1]}" --weights "$weights.new" \
-            --positions $((${PERCENT:-100} * 20))
+            --depth $((depth > 4 ? depth : 4)) --positions $((${PERCENT:-100} * 20))
         mv "$weights.new" "$weights"
     fi
     player=(--weights "$weights")
 done
 
 # From here on the games also hunt for the network's errors. Each step takes a seed, then the games,
-# the exact empty squares, and the share of hunting games.
+# the depth, the exact empty squares, and the share of hunting games.
 hunt() {
-    montano train selfplay --weights "$weights" --out "$folder/games-$1.bin" --seed "$1" --depth 4 \
-        --games $(($2 * ${PERCENT:-100} / 100)) --solve "$3" --hunt "$4" "${starts[@]}"
+    montano train selfplay --weights "$weights" --out "$folder/games-$1.bin" --seed "$1" \
+        --games $(($2 * ${PERCENT:-100} / 100)) --depth "$3" --solve "$4" --hunt "$5" "${starts[@]}"
 }
-# Takes a name for the result, the games to calibrate on, and what to fit.
+# Takes a name for the labels of the first plies, and the depth of their search.
+label_first_plies() {
+    montano train selfplay --weights "$weights" --out "$folder/first-$1.bin" --first-plies 7 \
+        --depth "$2"
+}
+# Takes a name for the result, the games to calibrate on, and what to fit, if anything.
 refine() {
     local result=$folder/weights-$1.bin games=$folder/games-$2.bin
     shift 2
     if ! [ -e "$result" ]; then
-        montano train fit "$@" --weights "$weights" --out "$result.new"
+        if [ $# -eq 0 ]; then
+            cp "$weights" "$result.new"
+        else
+            montano train fit "$@" --weights "$weights" --out "$result.new"
+        fi
         montano train calibrate "$games" --weights "$result.new" "${calibration[@]}"
         mv "$result.new" "$result"
     fi
     weights=$result
 }
+# A close fit of the first plies. Takes a name for their labels and for the result.
+fit_first_plies() {
+    local result=$folder/weights-$1-first.bin
+    label_first_plies "$1" 18
+    [ -e "$result" ] || montano train fit "$folder/first-$1.bin" --weights "$weights" \
+        --heads-only --epochs 5 --pace 50 --out "$result"
+    weights=$result
+}
 
-hunt 101 500000 12 20
+hunt 101 500000 4 12 20
 calibration=(--positions $((${PERCENT:-100} * 10)) --depth 10)
 refine 101 101 "$folder/games-101.bin" --epochs 3
 
-montano train selfplay --weights "$weights" --out "$folder/first.bin" --first-plies 7 --depth 14
-hunt 102 600000 13 12
+label_first_plies 101 14
+hunt 102 600000 4 13 12
 calibration=(--positions $((${PERCENT:-100} * 20)))
-refine 102 102 "$folder"/games-{101,102}.bin "$folder/first.bin" --epochs 6 --pace 60
+refine 102 102 "$folder"/games-{101,102}.bin "$folder/first-101.bin" --epochs 6 --pace 60
 
-hunt 103 374708 14 10
-refine 103 103 "$folder"/games-{101..103}.bin "$folder/first.bin" --epochs 6 --pace 50
+hunt 103 374708 4 14 10
+refine 103 103 "$folder"/games-{101..103}.bin "$folder/first-101.bin" --epochs 6 --pace 50
 
-# A calibration on games that no fit has seen, and a close fit of the first plies.
-hunt 104 6000 14 10
-cp "$weights" "$folder/calibrated.bin"
-weights=$folder/calibrated.bin
-montano train calibrate "$folder/games-104.bin" --weights "$weights" "${calibration[@]}"
-montano train selfplay --weights "$weights" --out "$folder/first-deep.bin" --first-plies 7 --depth 18
-montano train fit "$folder/first-deep.bin" --weights "$weights" --heads-only --epochs 5 --pace 50 \
-    --out "$folder/master.bin"
+hunt 104 6000 4 14 10
+refine 104 104
+fit_first_plies 104
+
+# By now deeper labels teach more than further shallow ones.
+hunt 107 35000 7 16 10
+hunt 108 400000 7 15 10
+calibration=(--positions 400 --depth 10)
+refine 108 107 "$folder"/games-{107,108}.bin --polish --epochs 2 --pace 40
+
+label_first_plies 108 18
+hunt 109 300000 7 15 10
+calibration=(--positions $((${PERCENT:-100} * 30)))
+refine 109 109 "$folder"/games-{107..109}.bin "$folder/first-108.bin" --polish --epochs 3 --pace 40
+fit_first_plies 109
+
+cp "$weights" "$folder/master.bin"
