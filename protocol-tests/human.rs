@@ -85,34 +85,36 @@ fn an_unknown_percentile_lists_the_levels() {
 
 #[test]
 fn a_review_tells_common_mistakes_from_rare_ones_and_finds_traps() {
-    // Random games have mistakes of every kind, whatever the weights.
+    // Random games have mistakes and traps of every kind, whatever the weights.
     let mut rng = Rng::with_seed(1);
-    let careless = Vec::from_iter((0..4).flat_map(|_| {
+    let games = Vec::from_iter((0..4).map(|_| {
         let game = Grid::random_moves(&mut rng, 50);
         run(&format!("analyze {game} --depth 4 --level human-10 --json")).json()
     }));
     let with = |verdict: &str| {
-        Vec::from_iter(careless.iter().filter(|judged| judged["verdict"] == verdict))
+        Vec::from_iter(games.iter().flatten().filter(|judged| judged["verdict"] == verdict))
     };
     let (common, rare) = (with("common mistake"), with("rare mistake"));
     assert!(!common.is_empty() && !rare.is_empty());
     assert!(common.iter().chain(&rare).all(|judged| judged["loss"].as_f64() >= Some(2.0)));
     assert!(rare.iter().all(|judged| chance(judged) <= 0.25));
 
-    let moves = run(&format!("analyze {END} --depth 8 --level human-90 --json")).json();
-    let traps = Vec::from_iter(moves.iter().flat_map(|judged| judged["traps"].as_array().unwrap()));
+    let traps = Vec::from_iter(
+        games.iter().flatten().flat_map(|judged| judged["traps"].as_array().unwrap()),
+    );
     assert!(!traps.is_empty());
     for trap in traps {
         let [cost, loss] = ["cost", "reply_loss"].map(|field| trap[field].as_f64().unwrap());
         assert!(cost <= 2.0 && loss >= 4.0 && chance(trap) >= 0.5, "{trap}");
     }
-    for pair in moves.windows(2) {
+    for pair in games.iter().flat_map(|moves| moves.windows(2)) {
         let traps = pair[0]["traps"].as_array().unwrap();
         let mut sprung = traps.iter().filter(|trap| trap["move"] == pair[0]["move"]);
         assert!(sprung.all(|trap| trap["best_reply"] == pair[1]["best"]), "{pair:?}");
     }
     let first = run("analyze c4 --depth 4 --json").last_json();
     assert!(first["loss"] == 0 && chance(&first) > 0.999, "{first}");
+    let moves = run(&format!("analyze {END} --depth 8 --level human-90 --json")).json();
     let by_champions = run(&format!("analyze {END} --depth 8 --level human-99 --json")).json();
     assert!(
         by_champions[20]["loss"] == moves[20]["loss"]
