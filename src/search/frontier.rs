@@ -1,11 +1,13 @@
 //! The last ply before the horizon.
 
+use super::candidate::{Candidate, Candidates};
+use super::depth::Depth;
 use super::window::NodeResult;
 use super::worker::Worker;
 use crate::board::SquareSet;
 use crate::board::kernel::Kernel;
 use crate::eval::Score;
-use crate::eval::learned::{Estimate, Node};
+use crate::eval::learned::{Estimate, Node, Policy};
 
 /// The order in which the last ply tries its moves: the corners first and the X-squares last.
 const SQUARE_CLASSES: [SquareSet; 4] = [
@@ -18,12 +20,14 @@ const SQUARE_CLASSES: [SquareSet; 4] = [
 impl<K: Kernel> Worker<'_, K> {
     /// The fail-soft score of a search of one ply. It is a blend of the node's evaluation and its
     /// best move's, which errs less than either. A wipe-out is certain, and is not blended.
+    /// Without a `policy`, no move is left out.
     #[inline(always)]
     pub(super) fn frontier(
         &mut self,
         node: &Node,
         estimate: Option<Estimate>,
         beta: Score,
+        policy: Option<Policy>,
     ) -> NodeResult {
         let moves = self.kernel.moves(node.board);
         let estimate = match estimate {
@@ -35,7 +39,14 @@ impl<K: Kernel> Worker<'_, K> {
         // The least score of a move that lifts the blend to `beta`.
         let enough = Score((64 * beta.0 - own + move_share - 1).div_euclid(move_share));
         let enough = enough.min(Score::WIPE_OUT).max(Score::UNIT - Score::WIPE_OUT);
-        let best = self.best_evaluation(node, moves, enough);
+        // With a clear lead, nearly any move cuts off, and rating them all would take longer.
+        let lead = (estimate.score - beta).0;
+        let best = match policy {
+            Some(policy) if moves.len() > 1 && lead < self.shared.parameters.policy_lead => {
+                self.best_likely_evaluation(policy, node, moves, enough)
+            }
+            _ => self.best_evaluation(node, moves, enough),
+        };
         match best.score.abs() {
             Score::WIPE_OUT => best,
             _ => NodeResult {
@@ -43,6 +54,28 @@ impl<K: Kernel> Worker<'_, K> {
                 ..best
             },
         }
+    }
+
+    /// Like `best_evaluation`, among the moves that the policy rates well.
+    #[inline(always)]
+    fn best_likely_evaluation(
+        &mut self,
+        policy: Policy,
+        node: &Node,
+        moves: SquareSet,
+        beta: Score,
+    ) -> NodeResult {
+        self.nodes += 1;
+        let (mut candidates, mut result) = (Candidates::new(), NodeResult::NONE);
+        let depth = Depth { plies: 1, solving: false };
+        self.list_likely(policy, node, moves, SquareSet::EMPTY, depth, &mut candidates);
+        for &Candidate { square, flips, .. } in &candidates {
+            result.add(square, -self.estimate_after(node, square, flips).score);
+            if result.score >= beta {
+                break;
+            }
+        }
+        result
     }
 
     /// The best evaluation after one of the `moves`, or the first that reaches `beta`.

@@ -1,6 +1,6 @@
-//! Which iterations lead up to a search's goal, and how much time their results call for.
+//! Which iterations lead up to a search's goal.
 
-use super::{Horizon, Line, Parameters, Plan, Selectivity};
+use super::{Horizon, Parameters, Plan, Selectivity};
 
 /// Searches up to this many plies end before helpers could get going. They run on one thread,
 /// which also makes them repeatable.
@@ -32,34 +32,9 @@ pub fn iterations(plan: &Plan, empties: u32, parameters: &Parameters) -> Vec<Hor
     midgame.chain(passes).chain([plan.goal]).collect()
 }
 
-/// How much more time than usual a position deserves, after each iteration.
-#[derive(Default)]
-pub struct Instability {
-    /// Recent changes of the best move, fading by half each iteration.
-    changes: f64,
-    /// Discs lost since the iteration before.
-    fall: f64,
-}
-
-impl Instability {
-    pub fn note(&mut self, before: &Line, after: &Line) {
-        self.changes = self.changes / 2.0 + f64::from(before.first_move() != after.first_move());
-        self.fall = (before.score.discs() - after.score.discs()).clamp(0.0, 3.0);
-    }
-
-    /// The share of a move's time after which no further iteration should begin.
-    pub fn last_start(&self, parameters: &Parameters) -> f64 {
-        let bonus = f64::from(parameters.change_bonus) * self.changes
-            + f64::from(parameters.fall_bonus) * self.fall;
-        (f64::from(parameters.last_start) + bonus) / 100.0
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::Move;
-    use crate::eval::Score;
 
     fn spelled(plan: &Plan, empties: u32) -> String {
         let parameters = Parameters { endgame_gap: 14, ..Parameters::DEFAULT };
@@ -79,19 +54,5 @@ mod tests {
             spelled(&Plan { node_limit: Some(1), ..exact }, 18),
             "2 3 4 73% 87% 95% 99% 100%"
         );
-    }
-
-    #[test]
-    fn a_change_of_the_best_move_earns_time_that_fades() {
-        let line = |square: &str| Line {
-            score: Score::ZERO,
-            moves: vec![square.parse::<Move>().unwrap()],
-        };
-        let mut instability = Instability::default();
-        let shares = [("a1", "a1"), ("a1", "b1"), ("b1", "b1")].map(|(before, after)| {
-            instability.note(&line(before), &line(after));
-            instability.last_start(&Parameters::DEFAULT)
-        });
-        assert!(shares[0] < shares[2] && shares[2] < shares[1], "{shares:?}");
     }
 }

@@ -21,6 +21,8 @@ pub struct Prediction {
     sigmas: i16,
     /// The shallow search's plies; 0 for the evaluation alone.
     pub plies: u8,
+    /// The percentage of the margin that applies above the window.
+    pub fail_high_percent: u8,
     /// The row of [`Margins::factors`].
     kind: u8,
 }
@@ -88,6 +90,8 @@ impl Margins {
 impl Predictions {
     fn new(model: &ErrorModel, parameters: &Parameters, empties: u32, depth: u32) -> Self {
         let solving = depth == empties;
+        let fail_high_percent =
+            if solving { parameters.endgame_fail_high_margin } else { parameters.fail_high_margin };
         let prediction = |plies: u32, sigmas: i32| {
             let comparison = Comparison::new(empties, depth, plies);
             let units = |discs: f64| (discs.clamp(-64.0, 64.0) * f64::from(Score::DISC)) as i16;
@@ -96,6 +100,7 @@ impl Predictions {
                 sigma: units(model.sigma(comparison)),
                 sigmas: sigmas.max(0) as i16,
                 plies: plies as u8,
+                fail_high_percent: fail_high_percent as u8,
                 kind: 2 * u8::from(solving) + u8::from(plies > 0),
             }
         };

@@ -57,7 +57,8 @@ impl<K: Kernel> Worker<'_, K> {
                     Ok(self.estimate(node).score)
                 }
                 Depth { plies: 1, solving: false } => {
-                    Ok(self.frontier(node, estimate, Window::above(alpha).beta).score)
+                    let (beta, policy) = (Window::above(alpha).beta, self.policy_at(depth));
+                    Ok(self.frontier(node, estimate, beta, policy).score)
                 }
                 _ => self.interior(node, estimate, alpha, depth, may_prune),
             },
@@ -125,7 +126,6 @@ impl<K: Kernel> Worker<'_, K> {
         depth: Depth,
         sort_depth: u32,
     ) -> Searched<NodeResult> {
-        let mut candidates = Candidates::new();
         let mut result = NodeResult::NONE;
         if let Some(square) = hash_move {
             let child = Candidate::new(self.kernel, node.board, square).child_of(node);
@@ -134,21 +134,36 @@ impl<K: Kernel> Worker<'_, K> {
                 return Ok(result);
             }
         }
-        self.list(node.board, moves & !result.tried, depth, &mut candidates);
-        if depth.reaches(ETC_DEPTH)
-            && let Some((square, score)) =
-                self.enhanced_transposition_cutoff(node.board, &candidates, alpha, depth)
-        {
-            result.add(square, score);
-            return Ok(result);
+        let mut policy = self.policy_at(depth);
+        loop {
+            let mut candidates = Candidates::new();
+            match policy {
+                Some(policy) => {
+                    self.list_likely(policy, node, moves, result.tried, depth, &mut candidates)
+                }
+                None => self.list(node.board, moves & !result.tried, depth, &mut candidates),
+            }
+            if depth.reaches(ETC_DEPTH)
+                && let Some((square, score)) =
+                    self.enhanced_transposition_cutoff(node.board, &candidates, alpha, depth)
+            {
+                result.add(square, score);
+                return Ok(result);
+            }
+            if policy.is_none() {
+                self.order(node, &mut candidates, alpha, depth, sort_depth);
+            }
+            if let Some(breadth) = self.narrow_breadth(alpha, depth) {
+                // The moves that are left out are taken to score just alpha.
+                candidates.truncate(breadth);
+                result.score = alpha;
+            }
+            result = self.try_in_order(node, &candidates, Window::above(alpha), depth, result)?;
+            // A wipe-out counts as proven, so it needs the moves that the policy has left out too.
+            if result.score > -Score::WIPE_OUT || policy.take().is_none() {
+                return Ok(result);
+            }
         }
-        self.order(node, &mut candidates, alpha, depth, sort_depth);
-        if let Some(breadth) = self.narrow_breadth(alpha, depth) {
-            // The moves that are left out are taken to score just alpha.
-            candidates.truncate(breadth);
-            result.score = alpha;
-        }
-        self.try_in_order(node, &candidates, Window::above(alpha), depth, result)
     }
 
     /// A move that the table already proves to be above `alpha` (Plaat, Schaeffer, Pijls and
@@ -188,15 +203,20 @@ impl<K: Kernel> Worker<'_, K> {
         depth: Depth,
     ) -> Searched<Score> {
         let (alpha, depth) = (reply_alpha(alpha), depth.child());
-        if !depth.solving
-            && depth.plies > 0
-            && let Some(estimate) = candidate.estimate
-            && let Some(bound) =
-                self.static_cutoff(node.board.empties().len() - 1, estimate, alpha, depth)
-        {
-            return Ok(-bound);
+        let mut estimate = candidate.estimate;
+        if !depth.solving && depth.plies > 0 && self.selectivity != Selectivity::EXACT {
+            let Candidate { square, flips, .. } = *candidate;
+            let known = match estimate {
+                Some(known) => known,
+                None => *estimate.insert(self.estimate_after(node, square, flips)),
+            };
+            if let Some(bound) =
+                self.static_cutoff(node.board.empties().len() - 1, known, alpha, depth)
+            {
+                return Ok(-bound);
+            }
         }
-        Ok(-self.null_window(&candidate.child_of(node), candidate.estimate, alpha, depth)?)
+        Ok(-self.null_window(&candidate.child_of(node), estimate, alpha, depth)?)
     }
 
     /// Continues `result` with `candidates`, until one scores above the window's alpha. Each gets a

@@ -24,8 +24,7 @@ const MOBILITY_COST: [i32; 24] = [
 ];
 
 impl<K: Kernel> Worker<'_, K> {
-    /// Adds the moves to `candidates`, and starts fetching the table entries that a search to
-    /// `depth` will read.
+    /// Adds the moves to `candidates`, for a search to `depth`.
     #[inline(always)]
     pub(super) fn list(
         &self,
@@ -34,15 +33,20 @@ impl<K: Kernel> Worker<'_, K> {
         depth: Depth,
         candidates: &mut Candidates,
     ) {
-        let children_use_table = depth.child().reaches(TABLE_DEPTH);
         for square in moves {
             let candidate = Candidate::new(self.kernel, board, square);
-            let child = board.with_flips(square, candidate.flips);
-            self.kernel.prefetch(self.caches.evaluations.slot(child));
-            if children_use_table {
-                self.kernel.prefetch(self.shared.table.bucket(child));
-            }
+            self.prefetch_child(board, &candidate, depth);
             candidates.push(candidate);
+        }
+    }
+
+    /// Starts fetching the entries that a search of `board` to `depth` will read for this move.
+    #[inline(always)]
+    pub(super) fn prefetch_child(&self, board: Board, candidate: &Candidate, depth: Depth) {
+        let child = board.with_flips(candidate.square, candidate.flips);
+        self.kernel.prefetch(self.caches.evaluations.slot(child));
+        if depth.child().reaches(TABLE_DEPTH) {
+            self.kernel.prefetch(self.shared.table.bucket(child));
         }
     }
 

@@ -79,7 +79,7 @@ impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
     fn margin(&self, prediction: Prediction, estimate: Estimate, above: bool) -> Score {
         let margin = self.shared.margins.margin(prediction, self.selectivity, estimate.error);
-        if above { Score(margin.0 * self.shared.parameters.fail_high_margin / 100) } else { margin }
+        if above { Score(margin.0 * i32::from(prediction.fail_high_percent) / 100) } else { margin }
     }
 
     /// A bound from a probe, on the side of `alpha` to which the evaluation points.
@@ -108,8 +108,10 @@ impl<K: Kernel> Worker<'_, K> {
         // The probe is to check the evaluation, which therefore may not prune it.
         let probe_depth = Depth { plies: probe.plies.into(), solving: false };
         let selectivity = std::mem::replace(&mut self.selectivity, Selectivity::MOST_SELECTIVE);
+        let probes_endgame = self.probes_endgame;
+        self.probes_endgame |= depth.solving;
         let score = self.search(node, Some(estimate), target, probe_depth, false);
-        self.selectivity = selectivity;
+        (self.selectivity, self.probes_endgame) = (selectivity, probes_endgame);
         Ok(((score? > target) == fails_high).then_some(bound))
     }
 }

@@ -40,7 +40,7 @@ impl<K: Kernel> Worker<'_, K> {
                     return Ok(score);
                 }
                 if depth.plies == 1 && !depth.solving {
-                    let result = self.frontier(node, None, window.beta);
+                    let result = self.frontier(node, None, window.beta, None);
                     line.push(Move::Place(result.best));
                     return Ok(result.score);
                 }

@@ -3,7 +3,8 @@
 use super::candidate::{Candidate, Candidates};
 use super::control::MoveBounds;
 use super::depth::Depth;
-use super::iterations::{Instability, SOLO_PLIES, iterations};
+use super::difficulty::Difficulty;
+use super::iterations::{SOLO_PLIES, iterations};
 use super::team::Team;
 use super::window::{NodeResult, Window};
 use super::wipe_out::{Prover, WipeOut};
@@ -56,13 +57,13 @@ impl<K: Kernel> Worker<'_, K> {
         let lines_of =
             |moves: &[RootMove]| moves[..wanted].iter().map(|root| root.line.clone()).collect();
         let mut report = Report { lines: lines_of(&moves), horizon: Horizon::Plies(1), nodes: 0 };
-        let mut instability = Instability::default();
+        let mut difficulty = Difficulty::default();
         if plan.every_depth && plan.goal > report.horizon {
             on_iteration(&report);
         }
 
         for horizon in iterations(plan, empties, &self.shared.parameters) {
-            let last_start = instability.last_start(&self.shared.parameters);
+            let last_start = difficulty.last_start(&self.shared.parameters);
             if plan.budget.is_some_and(|budget| !budget.allows_another_iteration(last_start)) {
                 break;
             }
@@ -84,14 +85,15 @@ impl<K: Kernel> Worker<'_, K> {
                 break;
             }
             self.selectivity = horizon.selectivity(plan.midgame);
-            if self.iterate(&node, &mut moves, wanted, horizon).is_err() {
+            let Ok(rival_nodes) = self.iterate(&node, &mut moves, wanted, horizon) else {
                 // A move that overtook the best one before the stop is still the one to play.
                 if wanted == 1 && moves[0].line.first_move() != report.best().first_move() {
                     report.lines = lines_of(&moves);
                 }
                 break;
-            }
-            instability.note(report.best(), &moves[0].line);
+            };
+            let has_new_best_move = moves[0].line.first_move() != report.best().first_move();
+            difficulty.note(has_new_best_move, self.total_nodes(), rival_nodes);
             self.flush_nodes();
             report =
                 Report { lines: lines_of(&moves), horizon, nodes: self.shared.control.nodes() };
@@ -113,7 +115,7 @@ impl<K: Kernel> Worker<'_, K> {
             self.selectivity = plan.midgame;
             _ = horizons
                 .into_iter()
-                .try_for_each(|horizon| self.iterate(&node, &mut moves, wanted, horizon));
+                .try_for_each(|horizon| self.iterate(&node, &mut moves, wanted, horizon).map(drop));
             self.flush_nodes();
         }
         self.help(team, None);
@@ -156,20 +158,22 @@ impl<K: Kernel> Worker<'_, K> {
         Ok(())
     }
 
-    /// Brings the `wanted` best moves to the front, in order and with their scores.
+    /// Brings the `wanted` best moves to the front, in order and with their scores. Returns the
+    /// nodes that went to the rivals of the moves that stood there before.
     fn iterate(
         &mut self,
         node: &Node,
         moves: &mut [RootMove],
         wanted: usize,
         horizon: Horizon,
-    ) -> Searched<()> {
+    ) -> Searched<u64> {
         let depth = Depth::new(horizon.depth(node.board.empties().len()), node.board);
         let mut tried = SquareSet::EMPTY;
         for root in &mut moves[..wanted] {
             root.line = self.aspiration_search(node, root, -Score::INFINITY, horizon)?;
             tried = tried | SquareSet::of(root.candidate.square);
         }
+        let nodes_before_rivals = self.total_nodes();
         loop {
             moves[..wanted].sort_by_key(|root| -root.line.score);
             let mut alpha = moves[wanted - 1].line.score;
@@ -178,7 +182,7 @@ impl<K: Kernel> Worker<'_, K> {
                 alpha = if alpha > Score::ZERO { Score::WIPE_OUT } else { alpha.max(-Score::UNIT) };
             }
             if alpha >= Score::WIPE_OUT {
-                return Ok(());
+                break;
             }
             let untried: Candidates = moves
                 .iter()
@@ -189,7 +193,7 @@ impl<K: Kernel> Worker<'_, K> {
             let so_far = NodeResult { tried, ..NodeResult::NONE };
             let result = self.try_in_order(node, &untried, window, depth, so_far)?;
             if result.score <= alpha {
-                return Ok(());
+                break;
             }
             tried = result.tried;
             promote(moves, wanted - 1, result.best, result.score);
@@ -200,6 +204,7 @@ impl<K: Kernel> Worker<'_, K> {
                 moves.swap(wanted - 1, wanted);
             }
         }
+        Ok(self.total_nodes() - nodes_before_rivals)
     }
 
     /// A move's score, through narrow windows around the one it had. If it proves to be no more

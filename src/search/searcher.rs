@@ -26,7 +26,7 @@ pub struct Searcher {
     weights: Arc<Weights>,
     parameters: Parameters,
     margins: Margins,
-    table: Table,
+    pub(super) table: Table,
     /// One for each thread.
     caches: Vec<Caches>,
     /// `None` on one thread.
@@ -168,6 +168,7 @@ impl Searcher {
         let shared = Shared {
             table: self.table.begin_search(table_bytes(board, plan)),
             network: self.weights.network(),
+            policy: self.weights.policy(),
             margins: &self.margins,
             parameters: self.parameters,
             control,

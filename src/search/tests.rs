@@ -2,9 +2,11 @@
 
 use fastrand::Rng;
 
+use super::wipe_out::Prover;
 use super::*;
 use crate::board::kernel::{Backend, Portable};
 use crate::board::{Board, Move, sample};
+use crate::eval::learned::policy::POLICY_WEIGHTS;
 use crate::eval::learned::{Node, Weights};
 use crate::eval::{Classic, Score};
 
@@ -220,4 +222,42 @@ fn every_reported_line_reaches_the_horizon() {
             assert!(end.is_over() || end.empties().len() + 6 == board.empties().len(), "{board:?}");
         }
     }
+}
+
+/// From a game in which the first mover flips as many discs as it can and the other side as few,
+/// the boards on which that side is nearly wiped out.
+fn nearly_wiped_out(rng: &mut Rng) -> Vec<Board> {
+    let (mut board, mut boards) = (Board::START, Vec::new());
+    for ply in 0..30 {
+        let greed = if ply % 2 == 0 { 2 } else { -2 };
+        let appeal = |&square: &_| greed * board.flips(square).len() as i32 + rng.i32(0..4);
+        let square = board.moves().into_iter().max_by_key(appeal);
+        board = square.map_or(board.passed(), |square| board.played(square));
+        if ply > 6 && board.opponent.len() <= 3 && !board.moves().is_empty() {
+            boards.push(board);
+        }
+    }
+    boards
+}
+
+#[test]
+fn a_wipe_out_is_never_stored_for_want_of_a_move_that_the_policy_left_out() {
+    // Blank weights prune nothing else, and a random policy often leaves out the saving move.
+    let (mut rng, mut weights) = (Rng::with_seed(11), Weights::blank().unwrap());
+    let policy: Vec<i8> = std::iter::repeat_with(|| rng.i8(..)).take(POLICY_WEIGHTS).collect();
+    weights.set_policy(&policy).unwrap();
+    let mut searcher = Searcher::new(Backend::best(), weights.into(), 1).unwrap();
+    let mut stored = 0;
+    for board in std::iter::repeat_with(|| nearly_wiped_out(&mut rng)).flatten().take(2000) {
+        searcher.clear();
+        searcher.run(board, &Plan::best_move(Horizon::Plies(5)));
+        for square in board.moves() {
+            let entry = searcher.table.view().find(board.played(square));
+            if entry.is_some_and(|entry| entry.upper == -Score::WIPE_OUT) {
+                assert!(Prover(Portable).after(board, square, 5).is_some(), "{board:?}");
+            }
+            stored += u32::from(entry.is_some());
+        }
+    }
+    assert!(stored > 1000, "{stored}");
 }

@@ -14,7 +14,7 @@ use super::{Budget, Control, Parameters, Selectivity};
 use crate::board::kernel::Kernel;
 use crate::board::{Board, Square, SquareSet};
 use crate::eval::Score;
-use crate::eval::learned::{Estimate, Network, Node};
+use crate::eval::learned::{Estimate, Network, Node, Policy};
 
 /// Positions between two looks at the clock: about 0.1 ms.
 const POLL_INTERVAL: u64 = 2048;
@@ -29,6 +29,7 @@ pub type Searched<T> = Result<T, Aborted>;
 pub struct Shared<'a> {
     pub table: TableView<'a>,
     pub network: Network<'a>,
+    pub policy: Option<Policy<'a>>,
     pub margins: &'a Margins,
     pub parameters: Parameters,
     pub control: &'a Control,
@@ -56,6 +57,8 @@ pub struct Worker<'a, K> {
     pub shared: &'a Shared<'a>,
     pub caches: &'a mut Caches,
     pub selectivity: Selectivity,
+    /// Whether it is searching a probe for an endgame node.
+    pub probes_endgame: bool,
     /// Its place in the team. The one that searches the root is 0.
     pub thread: usize,
     /// How many of its own split points are in use.
@@ -75,6 +78,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
             shared,
             caches,
             selectivity: Selectivity::MOST_SELECTIVE,
+            probes_endgame: false,
             thread,
             open_splits: 0,
             split_point: None,
@@ -140,6 +144,11 @@ impl<'a, K: Kernel> Worker<'a, K> {
         } else {
             Ok(())
         }
+    }
+
+    /// The nodes of this search so far, by all threads.
+    pub fn total_nodes(&self) -> u64 {
+        self.shared.control.nodes() + self.nodes
     }
 
     pub fn flush_nodes(&mut self) {

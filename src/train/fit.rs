@@ -129,6 +129,9 @@ pub fn fit(
     if let Some(start) = recipe.start.as_ref().filter(|_| heads_only) {
         // So little has changed that the calibration still holds.
         weights.error_model = start.error_model;
+        if let Some(policy) = start.policy() {
+            weights.set_policy(policy.0)?;
+        }
     }
     weights.save(out)?;
     Ok(std::fs::remove_file(&checkpoint.path)?)

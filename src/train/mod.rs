@@ -11,6 +11,7 @@ mod hunt;
 mod labeller;
 mod optimiser;
 mod parameters;
+pub mod policy;
 mod samples;
 pub mod selfplay;
 pub mod tune;

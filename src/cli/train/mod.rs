@@ -21,7 +21,10 @@ use crate::eval::learned::{Comparison, Weights};
 use crate::search::STACK_SIZE;
 use crate::train::fit::{EpochReport, Progress};
 use crate::train::selfplay::Style;
-use crate::train::{calibrate, fit, selfplay, tune};
+use crate::train::{calibrate, fit, policy, selfplay, tune};
+
+/// For each position that `calibrate` searches, it fits the policy to this many.
+const POLICY_POSITIONS: usize = 4000;
 
 #[derive(Debug, Subcommand)]
 pub enum Step {
@@ -29,7 +32,7 @@ pub enum Step {
     Selfplay(Selfplay),
     /// Fit new weights to labelled positions; run it again to resume
     Fit(Fit),
-    /// Fit the scale of the scores and the search's error model to a weights file, in place
+    /// Fit the scale of the scores, and the search's policy and error model, to a weights file, in place
     Calibrate(Calibrate),
     /// Tune the search and clock parameters by games; run it again to resume
     Tune(Tune),
@@ -117,6 +120,7 @@ pub struct Calibrate {
     data: Vec<PathBuf>,
     #[arg(long, value_name = "FILE")]
     weights: PathBuf,
+    /// Positions to search; the policy learns from 4000 times as many
     #[arg(long, value_name = "N", default_value_t = 2000)]
     positions: usize,
     /// The deepest midgame search to compare
@@ -277,9 +281,12 @@ impl Calibrate {
         let (setup, boards) = (options.setup()?, calibrate::boards_of(&self.data, self.seed)?);
         let bar = progress_bar(Some(self.positions as u64));
         let gain = calibrate::gain(&setup, &boards, &recipe)?;
+        let positions = self.positions.saturating_mul(POLICY_POSITIONS);
+        let policy = policy::fit(setup.weights.network(), &boards, positions, self.seed);
         let amplified = || -> Result<Weights> {
             let mut weights = Weights::load(&self.weights)?;
             weights.amplify(gain);
+            weights.set_policy(&policy)?;
             Ok(weights)
         };
         let setup = Setup { weights: Arc::new(amplified()?), ..setup };

@@ -5,6 +5,7 @@ pub mod forward;
 mod layers;
 mod network;
 mod patterns;
+pub mod policy;
 pub mod version_1;
 mod weights;
 
@@ -12,4 +13,5 @@ pub use error_model::{Comparison, ErrorModel, Regression};
 pub use layers::{Dense, Head, LANES, Vector};
 pub use network::{Estimate, Network, OUTPUT_SHIFT, UNIT};
 pub use patterns::{FIRST_ROW, Node, PLACEMENTS, ROWS, SHAPE_COUNT};
+pub use policy::Policy;
 pub use weights::Weights;

@@ -23,6 +23,9 @@ const SHAPES: [&str; SHAPE_COUNT] = [
     "a1a2a3a4a5b1b2b3b4b5",
 ];
 
+/// The most squares of any shape.
+pub const LONGEST_SHAPE: usize = 10;
+
 /// Where the rows of each shape begin.
 pub const FIRST_ROW: [usize; SHAPE_COUNT] = {
     let mut first = [0; SHAPE_COUNT];
@@ -68,6 +71,11 @@ static DIGITS: [Indices; 64] = {
     }
     digits
 };
+
+/// Which digit of a placement's index a square is, if the placement covers it.
+pub const fn digit(square: usize, placement: usize) -> Option<u32> {
+    DIGITS[square].0[placement].checked_ilog(3)
+}
 
 impl Indices {
     #[inline(always)]

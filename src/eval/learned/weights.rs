@@ -6,12 +6,13 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::network::{PADDED_ROWS, Row};
+use super::policy::POLICY_WEIGHTS;
 use super::version_1::{self, OLD_LANES};
-use super::{Dense, ErrorModel, LANES, Network, ROWS, Vector};
+use super::{Dense, ErrorModel, LANES, Network, Policy, ROWS, Vector};
 use crate::board::kernel::{HugeSlice, WIDTH};
 use crate::formats::{Envelope, FileError, FileProblem, replace_file};
 
-const ENVELOPE: Envelope = Envelope { magic: b"MONTEVAL", version: 2, kind: "weights" };
+const ENVELOPE: Envelope = Envelope { magic: b"MONTEVAL", version: 3, kind: "weights" };
 /// A longer file is no weights file, and is not read to its end.
 const MOST_BYTES: u64 = 64 << 20;
 /// The terms of sigma that version 1 had.
@@ -21,6 +22,8 @@ pub struct Weights {
     rows: HugeSlice<Row>,
     pub dense: Box<Dense<i16>>,
     pub error_model: ErrorModel,
+    /// `None` until the weights are calibrated.
+    policy: Option<HugeSlice<i8>>,
     /// The checksum of the body of the version 1 file that these came from.
     old_fingerprint: Option<u32>,
 }
@@ -32,6 +35,7 @@ impl Weights {
             rows: HugeSlice::zeroed(PADDED_ROWS)?,
             dense: bytemuck::zeroed_box(),
             error_model: ErrorModel::CAUTIOUS,
+            policy: None,
             old_fingerprint: None,
         })
     }
@@ -85,6 +89,17 @@ impl Weights {
         Network { rows: self.rows.first_chunk().expect("the rows are padded"), dense: &self.dense }
     }
 
+    pub fn policy(&self) -> Option<Policy<'_>> {
+        self.policy.as_ref().and_then(|weights| weights.first_chunk()).map(Policy)
+    }
+
+    /// Takes [`POLICY_WEIGHTS`] numbers.
+    pub fn set_policy(&mut self, weights: &[i8]) -> io::Result<()> {
+        self.policy.insert(HugeSlice::zeroed(POLICY_WEIGHTS)?).copy_from_slice(weights);
+        self.old_fingerprint = None;
+        Ok(())
+    }
+
     pub fn row(&self, row: usize) -> Vector<i8> {
         std::array::from_fn(|lane| {
             (self.rows[row][lane % WIDTH].to_le_bytes()[lane / WIDTH] ^ 0x80) as i8
@@ -103,6 +118,7 @@ impl Weights {
         let mut dense = self.dense.clone();
         body.extend(dense.vectors().flatten().flat_map(|word| word.to_le_bytes()));
         body.extend(self.rows[..ROWS].as_flattened().iter().flat_map(|word| word.to_le_bytes()));
+        body.extend(bytemuck::cast_slice::<i8, u8>(self.policy.as_deref().unwrap_or_default()));
         body
     }
 
@@ -117,10 +133,17 @@ impl Weights {
         Ok(weights)
     }
 
+    /// Version 2 is version 3 without a policy.
     fn from_body(body: &[u8]) -> Result<Self, FileProblem> {
-        let [factors, dense, rows] =
-            sections(body, [size_of::<ErrorModel>(), 2 * Dense::<i16>::LEN, ROWS * LANES])?;
+        let mut sizes = [size_of::<ErrorModel>(), 2 * Dense::<i16>::LEN, ROWS * LANES, 0];
+        if body.len() > sizes.iter().sum() {
+            sizes[3] = POLICY_WEIGHTS;
+        }
+        let [factors, dense, rows, policy] = sections(body, sizes)?;
         let mut weights = Self::blank()?;
+        if !policy.is_empty() {
+            weights.set_policy(bytemuck::cast_slice(policy))?;
+        }
         weights.error_model = bytemuck::cast_slice(&floats(factors))[0];
         for (vector, bytes) in weights.dense.vectors().zip(dense.chunks(2 * LANES)) {
             read_words(bytes, vector);
@@ -172,7 +195,7 @@ fn read_words(bytes: &[u8], words: &mut [i16]) {
 mod tests {
     use super::*;
     use crate::board::kernel::Portable;
-    use crate::board::{Board, sample};
+    use crate::board::{Board, Square, sample};
     use crate::eval::Score;
     use crate::eval::learned::{Estimate, Node};
 
@@ -214,12 +237,27 @@ mod tests {
             estimate(&weights, Board::START),
             Estimate { score: Score(48 * 2 + 7), error: Score(9) }
         );
+        assert!(weights.policy().is_none() && weights.body() == body);
+    }
+
+    #[test]
+    fn a_version_3_file_opens() {
+        let mut body = vec![0; 112 + 82_176 + 216_513 * 64];
+        body.resize(body.len() + 216_513 * 10, 1);
+        let first_stage = body.len() + 15 * 64;
+        body.resize(body.len() + 16 * 64, 0);
+        body[first_stage + 37] = -100_i8 as u8;
+        let weights = Weights::decode(&sealed(3, &body)).unwrap();
+        let rating =
+            weights.policy().unwrap().rate(&Node::new(Board::START), Square::new(37).unwrap());
+        assert_eq!(rating, Score(16 * (8 - 100)));
         assert!(weights.body() == body);
     }
 
     #[test]
     fn the_embedded_weights_are_calibrated() {
         assert_ne!(Weights::embedded().error_model, ErrorModel::CAUTIOUS);
+        assert!(Weights::embedded().policy().is_some());
     }
 
     #[test]
@@ -246,9 +284,9 @@ mod tests {
         }
         let error = |file: Vec<u8>| Weights::decode(&file).err().unwrap().to_string();
         assert_eq!(error(sealed(1, &body)), "it has the wrong size");
-        assert_eq!(error(sealed(2, &body[1..])), "it has the wrong size");
-        assert_eq!(error(sealed(3, &body)), "weights format 3 needs a newer Montano");
+        assert_eq!(error(sealed(3, &body[1..])), "it has the wrong size");
+        assert_eq!(error(sealed(4, &body)), "weights format 4 needs a newer Montano");
         body[..4].copy_from_slice(&f32::NAN.to_le_bytes());
-        assert_eq!(error(sealed(2, &body)), "its error model is damaged");
+        assert_eq!(error(sealed(3, &body)), "its error model is damaged");
     }
 }
