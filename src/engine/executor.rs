@@ -130,10 +130,7 @@ impl Executor {
         let lag = clock.map_or(Duration::ZERO, |clock| self.time_log.lag(position, clock));
         let clock = clock.map(|clock| clock.remaining).or(game_time).unwrap_or_default();
         let timing = Timing { lag, ..self.timing(position, clock) };
-        let mut policy = request.level.policy(request.limits, position.board, &timing);
-        if position.board.moves().len() <= 1 {
-            policy = policy.at_once();
-        }
+        let policy = request.level.playing_policy(request.limits, position.board, &timing);
         let book_move = match request.level.uses_book() {
             true => self.book.choose(position, request.contempt, policy.plan.goal, &mut self.rng),
             false => None,
@@ -204,8 +201,12 @@ impl Executor {
         let Ok(next) = request.game.position().play(played) else { return };
         let mut policy = request.level.policy(request.limits, next.board, &Timing::default());
         if request.level.ponders() && builds_on_table(&policy.plan) {
-            policy.plan.budget =
-                Some(Budget { start: Instant::now(), target: None, limit: PONDER_LIMIT });
+            policy.plan.budget = Some(Budget {
+                start: Instant::now(),
+                target: None,
+                saves_time: false,
+                limit: PONDER_LIMIT,
+            });
             self.search(next.board, policy, control, &mut |_| {});
         }
     }

@@ -96,11 +96,13 @@ impl Limits {
         // Stopping and answering take a moment too.
         let by_move = self.move_time.map(|time| time - (time / 20).min(Duration::from_millis(5)));
         let limit = by_clock.map(|(_, limit)| limit).into_iter().chain(by_move).min()?;
-        // What the last move of a period leaves is lost.
-        let ends_period = |clock: Clock| clock.moves_to_go.is_some_and(|moves| moves <= 1);
-        let saves_time = own_clock.is_some() || !self.clock.is_some_and(ends_period);
-        let target = by_clock.map(|(target, _)| target).filter(|_| saves_time);
-        Some(Budget { start: Instant::now(), target, limit })
+        let target = by_clock.map(|(target, _)| target);
+        Some(Budget { start: Instant::now(), target, saves_time: false, limit })
+    }
+
+    /// Whether the clock is filled again after this move, so that what it leaves is lost.
+    pub(super) fn ends_period(self) -> bool {
+        self.clock.and_then(|clock| clock.moves_to_go).is_some_and(|moves| moves <= 1)
     }
 }
 
@@ -113,20 +115,5 @@ fn goal_of_midgame_depth(depth: u32, empties: u32) -> Horizon {
         1..=2 if depth >= 6 => Horizon::Outcome,
         1..=4 if depth >= 10 => Horizon::Selective(Selectivity::MOST_SELECTIVE),
         _ => Horizon::Plies(depth),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_the_last_move_of_a_period_saves_no_time() {
-        let saves_time = |moves_to_go| {
-            let clock = Clock { moves_to_go, ..Clock::sudden_death(Duration::from_secs(10)) };
-            let limits = Limits { clock: Some(clock), ..Limits::default() };
-            limits.budget(40, &Timing::default()).unwrap().target.is_some()
-        };
-        assert_eq!([None, Some(2), Some(1)].map(saves_time), [true, true, false]);
     }
 }

@@ -47,14 +47,6 @@ pub enum Choice {
 }
 
 impl Policy {
-    /// For a move that is forced, or a pass: a long search is cut down to a rough score.
-    pub fn at_once(mut self) -> Self {
-        if self.plan.budget.is_some() && self.plan.goal > Horizon::Plies(SOLO_PLIES) {
-            self.plan.node_limit = Some(FORCED_MOVE_NODES);
-        }
-        self
-    }
-
     pub fn with_lines(self, lines: usize) -> Self {
         Self { plan: Plan { lines, ..self.plan }, ..self }
     }
@@ -123,6 +115,20 @@ impl Level {
         Policy { method, plan: Plan { budget, node_limit: limits.nodes, ..Plan::as_asked(goal) } }
     }
 
+    /// The same for a move that is played, which has to leave time for the rest of the game.
+    pub(super) fn playing_policy(self, limits: Limits, board: Board, timing: &Timing) -> Policy {
+        let mut policy = self.policy(limits, board, timing);
+        let Plan { budget: Some(budget), goal, node_limit, .. } = &mut policy.plan else {
+            return policy;
+        };
+        budget.saves_time = self == Self::Master && !limits.ends_period();
+        // A forced move or a pass needs only a rough score.
+        if board.moves().len() <= 1 && *goal > Horizon::Plies(SOLO_PLIES) {
+            *node_limit = Some(FORCED_MOVE_NODES);
+        }
+        policy
+    }
+
     fn with_own_limits(self, mut given: Limits, empties: u32) -> Limits {
         given.midgame_depth = given.midgame_depth.filter(|_| self.follows_gui_depth());
         // A limit on each move replaces some levels' own, and a node limit replaces those on time.
@@ -164,6 +170,7 @@ fn reve_can_solve(
 mod tests {
     use super::*;
     use crate::board::sample;
+    use crate::engine::Clock;
 
     fn policy(level: &str, limits: Limits, empties: u32) -> (Method, Horizon, Option<u128>) {
         let board = sample::played_board(&mut fastrand::Rng::with_seed(1), empties);
@@ -194,6 +201,23 @@ mod tests {
             assert_eq!(policy(&level.to_string(), limits, 40).2, None, "{level}");
         }
         assert_eq!(policy("reve", limits, 40).0, Method::Classic(Classic::Iago));
+    }
+
+    #[test]
+    fn time_is_saved_only_by_master_and_only_where_a_later_move_gains_it() {
+        let timing = Timing::default();
+        let limits = |moves_to_go| {
+            let clock = Clock { moves_to_go, ..Clock::sudden_death(Duration::from_secs(10)) };
+            Limits { clock: Some(clock), ..Limits::default() }
+        };
+        let saves_time = |policy: Policy| policy.plan.budget.unwrap().saves_time;
+        let plays = |level: Level, moves_to_go| {
+            saves_time(level.playing_policy(limits(moves_to_go), Board::START, &timing))
+        };
+        assert!(plays(Level::Master, None) && plays(Level::Master, Some(2)));
+        assert!(!plays(Level::Master, Some(1)));
+        assert!(!plays(Level::Reve, None) && !plays(Level::Skill(20), None));
+        assert!(!saves_time(Level::Master.policy(limits(None), Board::START, &timing)));
     }
 
     #[test]

@@ -72,6 +72,7 @@ impl Envelope {
         )?;
         match u32::from_le_bytes(field(sealed, 8)) {
             version if (1..=self.version).contains(&version) => Ok((version, &sealed[12..])),
+            0 => Err(FileProblem::WrongKind(self.kind)),
             version => Err(FileProblem::TooNew(self.kind, version)),
         }
     }
@@ -103,7 +104,8 @@ mod tests {
     #[test]
     fn another_kind_of_file_is_named_as_such() {
         let other = Envelope { magic: b"MONTELSE", ..ENVELOPE }.seal(b"body");
-        for bytes in [&other[..], b"MONTTEST"] {
+        let unnumbered = Envelope { version: 0, ..ENVELOPE }.seal(b"body");
+        for bytes in [&other[..], &unnumbered, b"MONTTEST"] {
             assert!(matches!(ENVELOPE.open(bytes), Err(FileProblem::WrongKind("test"))));
         }
         assert!(ENVELOPE.open(&ENVELOPE.seal(b"")).is_ok());

@@ -8,6 +8,8 @@ pub struct Budget {
     pub start: Instant,
     /// What an ordinary position should get. `None` where time saved is of no use later.
     pub target: Option<Duration>,
+    /// Whether an obvious move stops well before the target, to leave its time to later moves.
+    pub saves_time: bool,
     /// The search is cut off here.
     pub limit: Duration,
 }

@@ -3,12 +3,14 @@
 //! Pruning refutes a clearly worse move at once, and a close rival only after a long search. So
 //! the part of the nodes that goes to the best move's rivals tells how open the choice still is.
 
-use super::Parameters;
+use super::{Budget, Parameters};
 
 /// What is left of a change of the best move after each further iteration.
 const FADING: f64 = 0.7;
 /// The rivals start with this many nodes, as the first few iterations tell too little.
 const FIRST_RIVAL_NODES: f64 = 1000.0;
+/// Where no time is to be saved, an iteration begins before this part of the target is spent.
+const PLAIN_LAST_START: f64 = 0.65;
 
 #[derive(Default)]
 pub struct Difficulty {
@@ -27,8 +29,14 @@ impl Difficulty {
         self.rival_nodes += rival_nodes;
     }
 
+    pub fn allows_another_iteration(&self, budget: Budget, parameters: &Parameters) -> bool {
+        let last_start =
+            if budget.saves_time { self.last_start(parameters) } else { PLAIN_LAST_START };
+        budget.allows_another_iteration(last_start)
+    }
+
     /// The part of the move's share after which no further iteration should begin.
-    pub fn last_start(&self, parameters: &Parameters) -> f64 {
+    fn last_start(&self, parameters: &Parameters) -> f64 {
         let percent = |value: i32| f64::from(value) / 100.0;
         let rivalry =
             (FIRST_RIVAL_NODES + self.rival_nodes as f64) / (FIRST_RIVAL_NODES + self.nodes as f64);

@@ -7,7 +7,7 @@ use super::worker::Worker;
 use crate::board::SquareSet;
 use crate::board::kernel::Kernel;
 use crate::eval::Score;
-use crate::eval::learned::{Estimate, Node, Policy};
+use crate::eval::learned::{Estimate, MovePolicy, Node};
 
 /// The order in which the last ply tries its moves: the corners first and the X-squares last.
 const SQUARE_CLASSES: [SquareSet; 4] = [
@@ -27,7 +27,7 @@ impl<K: Kernel> Worker<'_, K> {
         node: &Node,
         estimate: Option<Estimate>,
         beta: Score,
-        policy: Option<Policy>,
+        policy: Option<MovePolicy>,
     ) -> NodeResult {
         let moves = self.kernel.moves(node.board);
         let estimate = match estimate {
@@ -60,7 +60,7 @@ impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
     fn best_likely_evaluation(
         &mut self,
-        policy: Policy,
+        policy: MovePolicy,
         node: &Node,
         moves: SquareSet,
         beta: Score,

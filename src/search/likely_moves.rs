@@ -1,6 +1,6 @@
-//! Near the horizon, the policy alone orders the moves, and leaves out those that it rates far
-//! below the best. That saves two evaluations in five. The margin grows with the depth, and far from the
-//! horizon no move is left out, so a deeper search always corrects the policy.
+//! Near the horizon, the policy alone orders the moves, and those that it rates far below the best
+//! are not even evaluated. The margin grows with the depth, and far from the horizon no move is
+//! left out, so a deeper search always corrects the policy.
 
 use super::Selectivity;
 use super::candidate::{Candidate, Candidates, sort};
@@ -9,12 +9,12 @@ use super::worker::Worker;
 use crate::board::SquareSet;
 use crate::board::kernel::Kernel;
 use crate::eval::Score;
-use crate::eval::learned::{Node, Policy};
+use crate::eval::learned::{MovePolicy, Node};
 
 impl<'a, K: Kernel> Worker<'a, K> {
     /// The policy, if the weights have one and it is to choose the moves at this depth.
     #[inline(always)]
-    pub(super) fn policy_at(&self, depth: Depth) -> Option<Policy<'a>> {
+    pub(super) fn policy_at(&self, depth: Depth) -> Option<MovePolicy<'a>> {
         // The solver needs the evaluations of a probe's moves anyway, to order them.
         let applies = !depth.solving
             && !self.probes_endgame
@@ -28,7 +28,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
     #[inline(always)]
     pub(super) fn list_likely(
         &self,
-        policy: Policy,
+        policy: MovePolicy,
         node: &Node,
         moves: SquareSet,
         tried: SquareSet,

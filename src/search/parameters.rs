@@ -127,7 +127,7 @@ parameters! {
     /// The percentage of a full share that the first move gets. It nears 100 evenly, up to the
     /// middle of the game.
     opening_share = 96 in 20..=200 by 25;
-    /// For an obvious move, an iteration begins only before this percentage of its share is spent.
+    /// Once an obvious move has spent this percentage of its share, it begins no further iteration.
     last_start = 6 in 1..=120 by 4;
     /// What is added to `last_start` if the best move's rivals have taken all the nodes. A smaller
     /// part of the nodes adds that part of it.

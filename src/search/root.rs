@@ -63,8 +63,11 @@ impl<K: Kernel> Worker<'_, K> {
         }
 
         for horizon in iterations(plan, empties, &self.shared.parameters) {
-            let last_start = difficulty.last_start(&self.shared.parameters);
-            if plan.budget.is_some_and(|budget| !budget.allows_another_iteration(last_start)) {
+            let parameters = &self.shared.parameters;
+            if plan
+                .budget
+                .is_some_and(|budget| !difficulty.allows_another_iteration(budget, parameters))
+            {
                 break;
             }
             let is_lopsided = self.is_lopsided(moves[0].line.score.abs());

@@ -14,7 +14,7 @@ use super::{Budget, Control, Parameters, Selectivity};
 use crate::board::kernel::Kernel;
 use crate::board::{Board, Square, SquareSet};
 use crate::eval::Score;
-use crate::eval::learned::{Estimate, Network, Node, Policy};
+use crate::eval::learned::{Estimate, MovePolicy, Network, Node};
 
 /// Positions between two looks at the clock: about 0.1 ms.
 const POLL_INTERVAL: u64 = 2048;
@@ -29,7 +29,7 @@ pub type Searched<T> = Result<T, Aborted>;
 pub struct Shared<'a> {
     pub table: TableView<'a>,
     pub network: Network<'a>,
-    pub policy: Option<Policy<'a>>,
+    pub policy: Option<MovePolicy<'a>>,
     pub margins: &'a Margins,
     pub parameters: Parameters,
     pub control: &'a Control,

@@ -83,7 +83,10 @@ pub fn error_model(
     })?;
     let (endgame, midgame): (Vec<_>, Vec<_>) =
         measured.into_iter().flatten().partition(|(comparison, _)| comparison.is_endgame());
-    ensure!(!endgame.is_empty() && !midgame.is_empty(), "too few positions to calibrate on");
+    ensure!(
+        !endgame.is_empty() && !midgame.is_empty(),
+        "too few positions to calibrate on; it needs midgames and endgames"
+    );
     Ok(ErrorModel { midgame: regress(&midgame), endgame: regress(&endgame) })
 }
 

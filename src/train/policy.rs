@@ -19,7 +19,7 @@ const TEMPERATURE: Score = Score(256);
 /// The learning rate at the start. It falls evenly to a tenth.
 const RATE: f32 = 0.3;
 /// Damps the first steps of each weight, so that a rare one stays small.
-const FIRST_SQUARES: f32 = 0.3;
+const DAMPING: f32 = 0.3;
 /// Positions that are evaluated on all threads, before one thread learns from them.
 const BATCH: usize = 4096;
 /// Boards with fewer empty squares are solved, without the policy.
@@ -35,13 +35,13 @@ struct JudgedMove {
 struct Weight {
     /// In units of the temperature.
     value: f32,
-    /// The sum of the squares of its gradients.
-    squares: f32,
+    /// Their sum so far, plus the damping.
+    squared_gradients: f32,
 }
 
 /// The policy's weights, from this many `positions` at or near the `boards`.
 pub fn fit(network: Network, boards: &[Board], positions: usize, seed: u64) -> Vec<i8> {
-    let mut weights = vec![Weight { value: 0.0, squares: FIRST_SQUARES }; POLICY_WEIGHTS];
+    let mut weights = vec![Weight { value: 0.0, squared_gradients: DAMPING }; POLICY_WEIGHTS];
     let judged = |number: usize| {
         let mut rng = Rng::with_seed(seed_of(seed, number as u64));
         let board = near(boards[number % boards.len()], &mut rng);
@@ -91,8 +91,8 @@ fn learn(weights: &mut [Weight], moves: &[JudgedMove], rate: f32) {
         let gradient = probability - judged.probability;
         for place in judged.features {
             let weight = &mut weights[place as usize];
-            weight.squares += gradient * gradient;
-            weight.value -= rate * gradient / weight.squares.sqrt();
+            weight.squared_gradients += gradient * gradient;
+            weight.value -= rate * gradient / weight.squared_gradients.sqrt();
         }
     }
 }
@@ -111,10 +111,10 @@ mod tests {
     use super::*;
     use crate::board::kernel::Portable;
     use crate::board::sample;
-    use crate::eval::learned::{Policy, Weights};
+    use crate::eval::learned::{MovePolicy, Weights};
 
     /// The mean discs by which the best-rated move evaluates below the best one.
-    fn mean_loss(policy: Policy, network: Network, boards: &[Board]) -> f64 {
+    fn mean_loss(policy: MovePolicy, network: Network, boards: &[Board]) -> f64 {
         let loss = |&board: &Board| {
             let (node, moves) = (Node::new(board), board.moves().into_iter());
             let rating = |&square: &_| policy.rate(&node, square);
@@ -133,7 +133,7 @@ mod tests {
         let (seen, unseen) = boards.split_at(3000);
         let [blank, fitted] = [0, 10_000].map(|positions| {
             let fitted = fit(weights.network(), seen, positions, 1);
-            mean_loss(Policy(fitted.first_chunk().unwrap()), weights.network(), unseen)
+            mean_loss(MovePolicy(fitted.first_chunk().unwrap()), weights.network(), unseen)
         });
         let embedded = mean_loss(weights.policy().unwrap(), weights.network(), unseen);
         assert!(fitted < blank / 2.0 && embedded < fitted / 1.5, "{blank} {fitted} {embedded}");

@@ -25,6 +25,8 @@ use crate::train::{calibrate, fit, policy, selfplay, tune};
 
 /// For each position that `calibrate` searches, it fits the policy to this many.
 const POLICY_POSITIONS: usize = 4000;
+/// With fewer, the scale and the error model are mostly noise.
+const FEWEST_POSITIONS: usize = 400;
 
 #[derive(Debug, Subcommand)]
 pub enum Step {
@@ -295,6 +297,9 @@ impl Calibrate {
         let mut weights = amplified()?;
         weights.error_model = model;
         weights.save(&self.weights)?;
+        if self.positions < FEWEST_POSITIONS {
+            tell(format_args!("warning: real play needs at least {FEWEST_POSITIONS} positions"));
+        }
         say!("scores multiplied by {gain:.3}")?;
         for (empties, depth, shallow) in
             [(50, 12, 4), (40, 12, 4), (30, 12, 4), (20, 20, 4), (30, 30, 8)]

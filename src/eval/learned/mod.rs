@@ -13,5 +13,5 @@ pub use error_model::{Comparison, ErrorModel, Regression};
 pub use layers::{Dense, Head, LANES, Vector};
 pub use network::{Estimate, Network, OUTPUT_SHIFT, UNIT};
 pub use patterns::{FIRST_ROW, Node, PLACEMENTS, ROWS, SHAPE_COUNT};
-pub use policy::Policy;
+pub use policy::MovePolicy;
 pub use weights::Weights;

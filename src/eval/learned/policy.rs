@@ -61,9 +61,9 @@ pub fn features(node: &Node, square: Square) -> [usize; FEATURES] {
 }
 
 #[derive(Clone, Copy)]
-pub struct Policy<'a>(pub &'a [i8; POLICY_WEIGHTS]);
+pub struct MovePolicy<'a>(pub &'a [i8; POLICY_WEIGHTS]);
 
-impl Policy<'_> {
+impl MovePolicy<'_> {
     /// Higher for a better move. Only the differences between the moves of one node mean anything.
     #[inline(always)]
     pub fn rate(self, node: &Node, square: Square) -> Score {

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use super::network::{PADDED_ROWS, Row};
 use super::policy::POLICY_WEIGHTS;
 use super::version_1::{self, OLD_LANES};
-use super::{Dense, ErrorModel, LANES, Network, Policy, ROWS, Vector};
+use super::{Dense, ErrorModel, LANES, MovePolicy, Network, ROWS, Vector};
 use crate::board::kernel::{HugeSlice, WIDTH};
 use crate::formats::{Envelope, FileError, FileProblem, replace_file};
 
@@ -89,8 +89,8 @@ impl Weights {
         Network { rows: self.rows.first_chunk().expect("the rows are padded"), dense: &self.dense }
     }
 
-    pub fn policy(&self) -> Option<Policy<'_>> {
-        self.policy.as_ref().and_then(|weights| weights.first_chunk()).map(Policy)
+    pub fn policy(&self) -> Option<MovePolicy<'_>> {
+        self.policy.as_ref().and_then(|weights| weights.first_chunk()).map(MovePolicy)
     }
 
     /// Takes [`POLICY_WEIGHTS`] numbers.
