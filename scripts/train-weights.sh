@@ -111,4 +111,11 @@ calibration=(--positions $((${PERCENT:-100} * 30)))
 refine 109 109 "$folder"/games-{107..109}.bin "$folder/first-108.bin" --polish --epochs 3 --pace 40
 fit_first_plies 109
 
+# By now a faster pace loses more to the labels' noise than new games teach.
+hunt 110 400000 7 15 10
+hunt 111 110000 9 16 10
+label_first_plies 110 18
+refine 111 111 "$folder"/games-{110,111}.bin "$folder/first-110.bin" --polish --epochs 2 --pace 12
+fit_first_plies 111
+
 cp "$weights" "$folder/master.bin"
