@@ -108,6 +108,11 @@ parameters! {
     least_reply_cost = 89 in 0..=1000 by 0;
     /// When solving, what each empty square beside the mover's discs adds to a move's cost.
     potential_mobility_cost = 35 in 0..=200 by 0;
+    /// With 13 empty squares, the solver evaluates only the moves whose cost by the policy is
+    /// within this much of the least.
+    shortlist_margin = 300 in 0..=20000 by 0;
+    /// What each further empty square adds to `shortlist_margin`.
+    shortlist_margin_per_ply = 60 in 0..=500 by 0;
 
     /// The empty squares from which the most selective search to the end precedes an exact one.
     first_pass_from = 17 in 13..=30 by 0;
