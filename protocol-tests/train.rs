@@ -62,6 +62,41 @@ fn the_hunt_finds_far_more_boards_with_few_discs_than_plain_games() {
 }
 
 #[test]
+fn selective_labels_are_far_nearer_the_solved_scores_than_shallow_ones() {
+    let folder = Folder::new();
+    let selfplay = "train selfplay --depth 2 --solve 8 --hindsight 0 --games 12";
+    let mean_error = |selective: u32| {
+        folder.run(&format!("{selfplay} --selective {selective} --out {selective}")).text();
+        let mut samples = samples(&folder.bytes(&selective.to_string()));
+        samples.retain(|(board, _)| (12..=14).contains(&(board.0 | board.1).count_zeros()));
+        let boards: String = samples.iter().map(|(board, _)| board.board_string() + "\n").collect();
+        let solved = feed("solve - --hash 1 --json", boards).json();
+        let errors = solved.iter().zip(&samples).map(|(answer, (_, label))| {
+            (answer["score"].as_f64().unwrap() - f64::from(*label) / 100.0).abs()
+        });
+        errors.sum::<f64>() / samples.len() as f64
+    };
+    let (shallow, selective) = (mean_error(0), mean_error(15));
+    assert!(selective < 0.5 && shallow > 2.0, "{shallow} {selective}");
+    folder.run(&format!("{selfplay} --selective 16 --out 15")).fails(1, "other settings");
+}
+
+#[test]
+fn a_calibration_replaces_the_gain_and_does_not_build_on_it() {
+    let folder = Folder::new();
+    folder.write("weights", include_bytes!("../src/eval/learned/master.bin"));
+    folder.run("train selfplay --depth 2 --solve 6 --games 200 --out games").text();
+    let gains = [(); 2].map(|()| {
+        let report =
+            folder.run("train calibrate games --weights weights --positions 150 --depth 4");
+        let text = report.text();
+        let factor = text.lines().next().unwrap().rsplit(' ').next().unwrap();
+        factor.parse::<f64>().unwrap()
+    });
+    assert!(gains[0] > 1.03 && (gains[0] - gains[1]).abs() < 0.03, "{gains:?}");
+}
+
+#[test]
 fn every_board_of_the_first_plies_gets_the_label_of_its_search() {
     let folder = Folder::new();
     folder.run("train selfplay --first-plies 3 --depth 1 --out first --threads 1").text();

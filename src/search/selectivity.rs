@@ -12,6 +12,9 @@ impl Selectivity {
     /// The strongest for the time spent: for probes, the midgame and an endgame's first pass.
     pub const MOST_SELECTIVE: Self = Self(0);
 
+    /// The next on the ladder.
+    pub const LESS_SELECTIVE: Self = Self(1);
+
     pub const EXACT: Self = Self(STEPS.len() as u8);
 
     /// For a search that is held to this depth, and so cannot spend saved time on another ply.
@@ -19,7 +22,7 @@ impl Selectivity {
     pub fn for_depth(plies: u32) -> Self {
         match plies {
             ..=12 => Self(2),
-            13..=16 => Self(1),
+            13..=16 => Self::LESS_SELECTIVE,
             _ => Self::MOST_SELECTIVE,
         }
     }

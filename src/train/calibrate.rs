@@ -1,4 +1,4 @@
-//! Compares shallow searches with deep ones, to set the scale of the scores and the error model.
+//! Compares shallow searches with deep ones, to set the gain of the scores and the error model.
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -11,7 +11,7 @@ use super::dataset::Dataset;
 use crate::board::Board;
 use crate::engine::Setup;
 use crate::eval::Score;
-use crate::eval::learned::{Comparison, ErrorModel, Regression};
+use crate::eval::learned::{Comparison, ErrorModel, Gain, Regression};
 use crate::eval::matrix::inverse;
 use crate::search::{Horizon, Plan, Searcher, Selectivity};
 
@@ -30,8 +30,8 @@ const SIGMA_PER_MEAN_DEVIATION: f64 = 1.2533;
 /// The gain is fitted on boards with this many empty squares more than the recipe's depth: as
 /// early as solving allows. A later search ends among exact labels, unlike those of the midgame.
 const GAIN_BEYOND_DEPTH: RangeInclusive<u32> = 17..=NEARLY_SOLVED_BEYOND_DEPTH;
-/// A gain outside this range tells of too few boards, or of weights that know next to nothing.
-const GAINS: RangeInclusive<f64> = 0.8..=1.25;
+/// A greater gain tells of too few boards, or of weights that know next to nothing.
+const GREATEST_GAIN: f64 = 0.25;
 
 pub struct Recipe {
     pub positions: usize,
@@ -51,23 +51,23 @@ pub fn boards_of(data: &[PathBuf], seed: u64) -> Result<Vec<Board>> {
     Ok(validation.iter().chain(&training).map(|sample| sample.board).collect())
 }
 
-/// The factor that best turns the score of a search into the solved score.
-///
-/// A least-squares fit leans toward a draw wherever the network is unsure. A search clears up
-/// much of that doubt but keeps the leaning, so its scores are too small by a common factor.
-pub fn gain(setup: &Setup, boards: &[Board], recipe: &Recipe) -> Result<f64> {
+/// The gain that best turns the score of a search into the solved score. The weights must have no
+/// gain and the cautious error model: a solution that prunes hard repeats much of the network's
+/// leaning, and would show only half of it.
+pub fn gain(setup: &Setup, boards: &[Board], recipe: &Recipe) -> Result<Gain> {
     let suits = |board: &Board| {
         GAIN_BEYOND_DEPTH.contains(&board.empties().len().saturating_sub(recipe.depth))
     };
-    let boards = boards.iter().copied().filter(suits).take(recipe.positions / 4);
+    let boards = boards.iter().copied().filter(suits).take(recipe.positions / 5);
     let pairs = measure(setup, boards, |searcher, board| {
-        [Horizon::Plies(recipe.depth), Horizon::Selective(Selectivity::MOST_SELECTIVE)]
-            .map(|goal| searcher.run(board, &Plan::best_move(goal)).best().score.discs())
+        [Horizon::Plies(recipe.depth), Horizon::Selective(Selectivity::LESS_SELECTIVE)]
+            .map(|goal| searcher.run(board, &Plan::best_move(goal)).best().score)
     })?;
-    // Lopsided scores would outweigh the others, and are bounded by the 64 squares.
-    let open = pairs.into_iter().filter(|[searched, _]| searched.abs() <= GREATEST_DIFFERENCE);
-    let [gain] = least_squares(open.map(|[searched, solved]| ([searched], solved)));
-    Ok(if gain == 0.0 { 1.0 } else { gain.clamp(*GAINS.start(), *GAINS.end()) })
+    let [share] =
+        least_squares(pairs.into_iter().map(|[searched, solved]| {
+            ([Gain::room(searched).discs()], (solved - searched).discs())
+        }));
+    Ok(Gain::new(share.min(GREATEST_GAIN)))
 }
 
 pub fn error_model(

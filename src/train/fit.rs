@@ -129,6 +129,7 @@ pub fn fit(
     if let Some(start) = recipe.start.as_ref().filter(|_| heads_only) {
         // So little has changed that the calibration still holds.
         weights.error_model = start.error_model;
+        weights.set_gain(start.gain());
         if let Some(policy) = start.policy() {
             weights.set_policy(policy.0)?;
         }

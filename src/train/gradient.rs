@@ -263,8 +263,9 @@ mod tests {
 
     #[test]
     fn floats_and_integers_give_nearly_the_same_score() {
-        let weights = Weights::embedded();
-        let parameters = Parameters::of(&weights).unwrap();
+        // Training knows no gain, so the integers are made from the floats.
+        let parameters = Parameters::of(&Weights::embedded()).unwrap();
+        let weights = parameters.rounded().unwrap();
         for board in boards() {
             let score = weights.network().estimate(Portable, &Node::new(board)).score;
             let difference = gradient(&parameters, board, score).error;

@@ -6,6 +6,7 @@ use fastrand::Rng;
 use super::labeller::Labeller;
 use super::samples::Sample;
 use crate::board::{Board, Square, SquareSet};
+use crate::search::Horizon;
 
 const EDGES: SquareSet = SquareSet(0x7e81_8181_8181_817e);
 /// The plies of the search that checks the evaluation of each steered position.
@@ -87,7 +88,7 @@ pub fn hunt(labeller: &mut Labeller, start: Board, rng: &mut Rng) -> (Vec<Sample
         if board.moves().is_empty() {
             continue;
         }
-        let checked = labeller.search(board, CHECK_DEPTH).score;
+        let checked = labeller.search(board, Horizon::of_depth(CHECK_DEPTH, board)).score;
         let disagreement = (checked - labeller.evaluate(board)).discs().abs();
         if disagreement >= DISAGREEMENT || rng.f64() < KEPT_ANYWAY {
             samples.push(Sample { board, label: labeller.judge(board).score });

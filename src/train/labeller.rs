@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use crate::board::{Board, Square};
 use crate::eval::Score;
-use crate::search::{Horizon, Line, Plan, Searcher};
+use crate::search::{Horizon, Line, Plan, Searcher, Selectivity};
 
 pub struct Labeller {
     pub searcher: Searcher,
@@ -12,21 +12,30 @@ pub struct Labeller {
     pub depth: u32,
     /// Empty squares from which labels are exact.
     pub solve: u32,
+    /// Empty squares from which labels come from a selective search to the end, until they are exact.
+    pub selective: u32,
 }
 
 impl Labeller {
+    /// Whether the board's label comes from a search to the end of the game.
     pub fn solves(&self, board: Board) -> bool {
-        board.empties().len() <= self.solve
+        board.empties().len() <= self.solve.max(self.selective)
     }
 
     /// The best move, with the score that labels the board.
     pub fn judge(&mut self, board: Board) -> Line {
-        self.search(board, if self.solves(board) { self.solve } else { self.depth })
+        let goal = if board.empties().len() <= self.solve {
+            Horizon::Exact
+        } else if self.solves(board) {
+            Horizon::Selective(Selectivity::MOST_SELECTIVE)
+        } else {
+            Horizon::of_depth(self.depth, board)
+        };
+        self.search(board, goal)
     }
 
-    pub fn search(&mut self, board: Board, depth: u32) -> Line {
-        let plan = Plan::best_move(Horizon::of_depth(depth, board));
-        self.searcher.run(board, &plan).lines.swap_remove(0)
+    pub fn search(&mut self, board: Board, goal: Horizon) -> Line {
+        self.searcher.run(board, &Plan::best_move(goal)).lines.swap_remove(0)
     }
 
     pub fn evaluate(&self, board: Board) -> Score {

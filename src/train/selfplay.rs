@@ -38,6 +38,8 @@ pub struct Style {
     pub depth: u32,
     /// Empty squares from which play and labels are exact.
     pub solve: u32,
+    /// Empty squares from which they come from a selective search to the end; 0 for none.
+    pub selective: u32,
     /// The share of a label that comes from the next position's label, not from its own search.
     pub hindsight: f64,
     /// The share of games that hunt for the evaluation's errors.
@@ -59,12 +61,15 @@ impl Recipe {
     /// Stands for everything that decides what a numbered game holds.
     fn fingerprint(&self, setup: &Setup) -> u32 {
         let starts = self.starts.iter().fold(0, |key, start| seed_of(key, start.hash_key()));
-        let Style { depth, solve, hindsight, hunt } = self.style;
+        let Style { depth, solve, selective, hindsight, hunt } = self.style;
         let weights = setup.weights.fingerprint();
         let mut settings = format!("{depth} {solve} {hindsight} {starts} {} {weights}", self.seed);
-        // Files of releases without these two options must keep their fingerprints.
+        // Files of releases without these options must keep their fingerprints.
         if hunt > 0.0 || self.first_plies.is_some() {
             settings += &format!(" {hunt} {}", self.first_plies.map_or(0, |plies| plies + 1));
+        }
+        if selective > 0 {
+            settings += &format!(" selective {selective}");
         }
         crc32fast::hash(settings.as_bytes())
     }
@@ -90,11 +95,13 @@ pub fn run(
     let (unplayed, output) = (Mutex::new(unplayed), Mutex::new((writer, done)));
     let work = || -> Result<()> {
         let searcher = Setup { threads: 1, ..setup.clone() }.searcher()?;
-        let Style { depth, solve, .. } = recipe.style;
-        let mut labeller = Labeller { searcher, depth, solve };
+        let Style { depth, solve, selective, .. } = recipe.style;
+        let mut labeller = Labeller { searcher, depth, solve, selective };
         while let Some(number) = { unplayed.lock().ok().and_then(|mut numbers| numbers.next()) } {
             let mut rng = Rng::with_seed(seed_of(recipe.seed, number.into()));
             labeller.searcher.clear();
+            // The side that first sees to the end gains by it, so each gets that turn equally often.
+            labeller.selective = selective - u32::from(selective > 0 && rng.bool());
             let samples = match listed.as_ref().map(|boards| boards[number as usize]) {
                 Some(board) => vec![Sample { board, label: labeller.judge(board).score }],
                 None => samples_of_game(&mut labeller, recipe, &mut rng),
@@ -160,7 +167,8 @@ fn play(labeller: &mut Labeller, mut board: Board, hindsight: f64, rng: &mut Rng
             {
                 detours.push(Sample { board: aside, label: labeller.judge(aside).score });
             }
-            let gives_back = kept_even && line.score > CLEAR_LEAD && rng.bool();
+            // Going by the search would keep the boards that it finds even, and so bias their labels.
+            let gives_back = kept_even && labeller.evaluate(board) > CLEAR_LEAD && rng.bool();
             let square =
                 gives_back.then(|| evening_move(labeller, board)).flatten().unwrap_or(best);
             let sample = Sample { board, label: line.score };

@@ -17,7 +17,7 @@ use super::overwrite::{check_output, spare_inputs};
 use crate::board::Board;
 use crate::engine::Shard;
 use crate::engine::{Setup, all_cores};
-use crate::eval::learned::{Comparison, Weights};
+use crate::eval::learned::{Comparison, ErrorModel, Gain, Weights};
 use crate::search::STACK_SIZE;
 use crate::train::fit::{EpochReport, Progress};
 use crate::train::selfplay::Style;
@@ -34,7 +34,7 @@ pub enum Step {
     Selfplay(Selfplay),
     /// Fit new weights to labelled positions; run it again to resume
     Fit(Fit),
-    /// Fit the scale of the scores, and the search's policy and error model, to a weights file, in place
+    /// Fit the gain of the scores, and the search's policy and error model, to a weights file, in place
     Calibrate(Calibrate),
     /// Tune the search and clock parameters by games; run it again to resume
     Tune(Tune),
@@ -56,6 +56,10 @@ pub struct Selfplay {
     /// Empty squares from which play and labels are exact
     #[arg(long, value_name = "N", default_value_t = 14)]
     solve: u32,
+    /// Empty squares from which a selective search to the end plays and labels; in half the
+    /// games, one fewer
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    selective: u32,
     /// The percentage of a label that comes from later in the game, not from its own search
     #[arg(long, value_name = "PERCENT", default_value_t = 70)]
     #[arg(value_parser = value_parser!(u32).range(..=100))]
@@ -189,6 +193,7 @@ impl Selfplay {
         let style = Style {
             depth: self.depth,
             solve: self.solve,
+            selective: self.selective,
             hindsight: f64::from(self.hindsight) / 100.0,
             hunt: f64::from(self.hunt) / 100.0,
         };
@@ -282,25 +287,31 @@ impl Calibrate {
         let options = SearchOptions { weights: Some(self.weights.clone()), ..Default::default() };
         let (setup, boards) = (options.setup()?, calibrate::boards_of(&self.data, self.seed)?);
         let bar = progress_bar(Some(self.positions as u64));
+        let with_gain = |gain: Gain| -> Result<Weights> {
+            let mut weights = Weights::load(&self.weights)?;
+            weights.set_gain(gain);
+            weights.error_model = ErrorModel::CAUTIOUS;
+            Ok(weights)
+        };
+        let setup = Setup { weights: Arc::new(with_gain(Gain::NONE)?), ..setup };
         let gain = calibrate::gain(&setup, &boards, &recipe)?;
         let positions = self.positions.saturating_mul(POLICY_POSITIONS);
         let policy = policy::fit(setup.weights.network(), &boards, positions, self.seed);
-        let amplified = || -> Result<Weights> {
-            let mut weights = Weights::load(&self.weights)?;
-            weights.amplify(gain);
+        let with_policy = || -> Result<Weights> {
+            let mut weights = with_gain(gain)?;
             weights.set_policy(&policy)?;
             Ok(weights)
         };
-        let setup = Setup { weights: Arc::new(amplified()?), ..setup };
+        let setup = Setup { weights: Arc::new(with_policy()?), ..setup };
         let model = calibrate::error_model(&setup, &boards, &recipe, &|| bar.inc(1))?;
         bar.finish_and_clear();
-        let mut weights = amplified()?;
+        let mut weights = with_policy()?;
         weights.error_model = model;
         weights.save(&self.weights)?;
         if self.positions < FEWEST_POSITIONS {
             tell(format_args!("warning: real play needs at least {FEWEST_POSITIONS} positions"));
         }
-        say!("scores multiplied by {gain:.3}")?;
+        say!("scores near a draw are multiplied by {:.3}", 1.0 + gain.share())?;
         for (empties, depth, shallow) in
             [(50, 12, 4), (40, 12, 4), (30, 12, 4), (20, 20, 4), (30, 30, 8)]
         {

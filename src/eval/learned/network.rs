@@ -1,6 +1,7 @@
 //! The network in 16-bit integers, as the search runs it.
 
 use super::forward::{Arithmetic, Counts, forward};
+use super::gain::Gain;
 use super::layers::{Dense, Vector};
 use super::patterns::{FIRST_ROW, Indices, Node, SHAPE_COUNT};
 use crate::board::kernel::{Kernel, Lanes, WIDTH};
@@ -32,6 +33,7 @@ pub struct Estimate {
 pub struct Network<'a> {
     pub(super) rows: &'a [Row; PADDED_ROWS],
     pub(super) dense: &'a Dense<i16>,
+    pub(super) gain: Gain,
 }
 
 /// A vector is two [`Lanes`]: its lower and its upper half.
@@ -126,7 +128,7 @@ impl Network<'_> {
                 let [score, error] = forward(Integers(kernel), self.dense, &views, counts).outputs;
                 let greatest = Score::WIPE_OUT - Score::UNIT;
                 Estimate {
-                    score: score.min(greatest).max(-greatest).times(sign),
+                    score: self.gain.applied_to(score.min(greatest).max(-greatest)).times(sign),
                     error: error.min(Score::WIPE_OUT).max(Score::ZERO),
                 }
             },
@@ -189,7 +191,8 @@ mod tests {
             ((0..LANES).map(|lane| lane_sum(output, lane)).sum::<i32>() >> 8)
                 + i32::from(dense.offsets[output][phase])
         });
-        Estimate { score: Score(score.clamp(-6399, 6399)), error: Score(error.clamp(0, 6400)) }
+        let score = weights.gain().applied_to(Score(score.clamp(-6399, 6399)));
+        Estimate { score, error: Score(error.clamp(0, 6400)) }
     }
 
     #[test]

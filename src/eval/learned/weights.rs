@@ -8,11 +8,11 @@ use std::sync::{Arc, OnceLock};
 use super::network::{PADDED_ROWS, Row};
 use super::policy::POLICY_WEIGHTS;
 use super::version_1::{self, OLD_LANES};
-use super::{Dense, ErrorModel, LANES, MovePolicy, Network, ROWS, Vector};
+use super::{Dense, ErrorModel, Gain, LANES, MovePolicy, Network, ROWS, Vector};
 use crate::board::kernel::{HugeSlice, WIDTH};
 use crate::formats::{Envelope, FileError, FileProblem, replace_file};
 
-const ENVELOPE: Envelope = Envelope { magic: b"MONTEVAL", version: 3, kind: "weights" };
+const ENVELOPE: Envelope = Envelope { magic: b"MONTEVAL", version: 4, kind: "weights" };
 /// A longer file is no weights file, and is not read to its end.
 const MOST_BYTES: u64 = 64 << 20;
 /// The terms of sigma that version 1 had.
@@ -24,6 +24,7 @@ pub struct Weights {
     pub error_model: ErrorModel,
     /// `None` until the weights are calibrated.
     policy: Option<HugeSlice<i8>>,
+    gain: Gain,
     /// The checksum of the body of the version 1 file that these came from.
     old_fingerprint: Option<u32>,
 }
@@ -36,6 +37,7 @@ impl Weights {
             dense: bytemuck::zeroed_box(),
             error_model: ErrorModel::CAUTIOUS,
             policy: None,
+            gain: Gain::NONE,
             old_fingerprint: None,
         })
     }
@@ -75,18 +77,17 @@ impl Weights {
         self.old_fingerprint.unwrap_or_else(|| crc32fast::hash(&self.body()))
     }
 
-    /// Multiplies every score that the network gives.
-    pub fn amplify(&mut self, gain: f64) {
-        let Dense { heads, offsets, .. } = &mut *self.dense;
-        let vectors = heads.iter_mut().flat_map(|head| &mut head.outputs[0].0);
-        for weight in vectors.chain([&mut offsets[0]]).flatten() {
-            *weight = (f64::from(*weight) * gain).round() as i16;
-        }
-        self.old_fingerprint = None;
+    pub fn gain(&self) -> Gain {
+        self.gain
+    }
+
+    pub fn set_gain(&mut self, gain: Gain) {
+        (self.gain, self.old_fingerprint) = (gain, None);
     }
 
     pub fn network(&self) -> Network<'_> {
-        Network { rows: self.rows.first_chunk().expect("the rows are padded"), dense: &self.dense }
+        let rows = self.rows.first_chunk().expect("the rows are padded");
+        Network { rows, dense: &self.dense, gain: self.gain }
     }
 
     pub fn policy(&self) -> Option<MovePolicy<'_>> {
@@ -119,6 +120,7 @@ impl Weights {
         body.extend(dense.vectors().flatten().flat_map(|word| word.to_le_bytes()));
         body.extend(self.rows[..ROWS].as_flattened().iter().flat_map(|word| word.to_le_bytes()));
         body.extend(bytemuck::cast_slice::<i8, u8>(self.policy.as_deref().unwrap_or_default()));
+        body.extend((self.gain != Gain::NONE).then_some(self.gain.0));
         body
     }
 
@@ -133,14 +135,17 @@ impl Weights {
         Ok(weights)
     }
 
-    /// Version 2 is version 3 without a policy.
+    /// The policy and the gain may each be absent. Version 3 had no gain, and version 2 neither.
     fn from_body(body: &[u8]) -> Result<Self, FileProblem> {
-        let mut sizes = [size_of::<ErrorModel>(), 2 * Dense::<i16>::LEN, ROWS * LANES, 0];
-        if body.len() > sizes.iter().sum() {
-            sizes[3] = POLICY_WEIGHTS;
+        let mut sizes = [size_of::<ErrorModel>(), 2 * Dense::<i16>::LEN, ROWS * LANES, 0, 0];
+        for (place, size) in [(3, POLICY_WEIGHTS), (4, size_of::<Gain>())] {
+            if body.len() >= sizes.iter().sum::<usize>() + size {
+                sizes[place] = size;
+            }
         }
-        let [factors, dense, rows, policy] = sections(body, sizes)?;
-        let mut weights = Self::blank()?;
+        let [factors, dense, rows, policy, gain] = sections(body, sizes)?;
+        let gain = gain.first().copied().map_or(Gain::NONE, Gain);
+        let mut weights = Self { gain, ..Self::blank()? };
         if !policy.is_empty() {
             weights.set_policy(bytemuck::cast_slice(policy))?;
         }
@@ -255,21 +260,27 @@ mod tests {
     }
 
     #[test]
-    fn the_embedded_weights_are_calibrated() {
-        assert_ne!(Weights::embedded().error_model, ErrorModel::CAUTIOUS);
-        assert!(Weights::embedded().policy().is_some());
+    fn a_version_4_file_opens_and_its_gain_changes_the_score_alone() {
+        for policy_bytes in [0, 216_513 * 10 + 16 * 64] {
+            let mut body = vec![0; 112 + 82_176 + 216_513 * 64 + policy_bytes];
+            for output in [0, 128] {
+                body[112 + 81_920 + output + 60 * 2..][..2]
+                    .copy_from_slice(&3200_i16.to_le_bytes());
+            }
+            body.push(64);
+            let weights = Weights::decode(&sealed(4, &body)).unwrap();
+            assert_eq!(
+                estimate(&weights, Board::START),
+                Estimate { score: Score(3600), error: Score(3200) }
+            );
+            assert!(weights.policy().is_some() == (policy_bytes > 0) && weights.body() == body);
+        }
     }
 
     #[test]
-    fn a_gain_multiplies_the_scores_and_leaves_the_errors() {
-        let plain = Weights::embedded();
-        let mut amplified = Weights::from_body(&plain.body()).unwrap();
-        amplified.amplify(1.25);
-        let board = sample::game("f5d6c3d3c4b3b2").position().board;
-        let (before, after) = (estimate(&plain, board), estimate(&amplified, board));
-        assert!(before.score.discs().abs() > 2.0, "{before:?}");
-        assert!((after.score.discs() - 1.25 * before.score.discs()).abs() < 0.3, "{after:?}");
-        assert_eq!(after.error, before.error);
+    fn the_embedded_weights_are_calibrated() {
+        assert_ne!(Weights::embedded().error_model, ErrorModel::CAUTIOUS);
+        assert!(Weights::embedded().policy().is_some());
     }
 
     #[test]
@@ -284,9 +295,9 @@ mod tests {
         }
         let error = |file: Vec<u8>| Weights::decode(&file).err().unwrap().to_string();
         assert_eq!(error(sealed(1, &body)), "it has the wrong size");
-        assert_eq!(error(sealed(3, &body[1..])), "it has the wrong size");
-        assert_eq!(error(sealed(4, &body)), "weights format 4 needs a newer Montano");
+        assert_eq!(error(sealed(4, &body[2..])), "it has the wrong size");
+        assert_eq!(error(sealed(5, &body)), "weights format 5 needs a newer Montano");
         body[..4].copy_from_slice(&f32::NAN.to_le_bytes());
-        assert_eq!(error(sealed(3, &body)), "its error model is damaged");
+        assert_eq!(error(sealed(4, &body)), "its error model is damaged");
     }
 }
