@@ -49,10 +49,11 @@ for number in $(seq ${#generations[@]}); do
 done
 
 # From here on the games also hunt for the network's errors. Each step takes a seed, then the games,
-# the depth, the exact empty squares, and the share of hunting games.
+# the depth, the exact empty squares, the share of hunting games, and any further options.
 hunt() {
     montano train selfplay --weights "$weights" --out "$folder/games-$1.bin" --seed "$1" \
-        --games $(($2 * ${PERCENT:-100} / 100)) --depth "$3" --solve "$4" --hunt "$5" "${starts[@]}"
+        --games $(($2 * ${PERCENT:-100} / 100)) --depth "$3" --solve "$4" --hunt "$5" "${@:6}" \
+        "${starts[@]}"
 }
 # Takes a name for the labels of the first plies, and the depth of their search.
 label_first_plies() {
@@ -117,5 +118,19 @@ hunt 111 110000 9 16 10
 label_first_plies 110 18
 refine 111 111 "$folder"/games-{110,111}.bin "$folder/first-110.bin" --polish --epochs 2 --pace 12
 fit_first_plies 111
+
+hunt 112 151442 7 15 10
+hunt 113 82905 9 16 10
+hunt 114 60144 9 13 10 --selective 21
+hunt 115 145696 9 13 10 --selective 21
+hunt 116 83983 9 13 10 --selective 21
+label_first_plies 112 18
+polished=$folder/weights-116-rows.bin
+[ -e "$polished" ] || montano train fit "$folder"/games-{112..116}.bin "$folder/first-112.bin" \
+    --weights "$weights" --polish --epochs 2 --pace 12 --out "$polished"
+weights=$polished
+# The heads then adapt to the rounded rows, on the labels that favour neither side.
+refine 116 116 "$folder"/games-{114..116}.bin --heads-only --epochs 1 --pace 10
+fit_first_plies 116
 
 cp "$weights" "$folder/master.bin"
