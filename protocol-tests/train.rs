@@ -79,6 +79,7 @@ fn selective_labels_are_far_nearer_the_solved_scores_than_shallow_ones() {
     let (shallow, selective) = (mean_error(0), mean_error(15));
     assert!(selective < 0.5 && shallow > 2.0, "{shallow} {selective}");
     folder.run(&format!("{selfplay} --selective 16 --out 15")).fails(1, "other settings");
+    folder.run(&format!("{selfplay} --selective 33 --out 33")).fails(2, "--selective");
 }
 
 #[test]

@@ -59,6 +59,7 @@ pub struct Selfplay {
     /// Empty squares from which a selective search to the end plays and labels; in half the
     /// games, one fewer
     #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(value_parser = value_parser!(u32).range(..=32))]
     selective: u32,
     /// The percentage of a label that comes from later in the game, not from its own search
     #[arg(long, value_name = "PERCENT", default_value_t = 70)]
