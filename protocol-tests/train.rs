@@ -80,6 +80,10 @@ fn selective_labels_are_far_nearer_the_solved_scores_than_shallow_ones() {
     assert!(selective < 0.5 && shallow > 2.0, "{shallow} {selective}");
     folder.run(&format!("{selfplay} --selective 16 --out 15")).fails(1, "other settings");
     folder.run(&format!("{selfplay} --selective 33 --out 33")).fails(2, "--selective");
+    folder.run(&format!("{selfplay} --selective 8 --out 8")).fails(1, "must exceed --solve");
+    folder.run("train selfplay --solve 41 --out 41").fails(2, "--solve");
+    let pruning_less = format!("{selfplay} --selective 15 --out 15 --parameters probe_sigmas=150");
+    folder.run(&pruning_less).fails(1, "other settings");
 }
 
 #[test]

@@ -15,7 +15,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
     /// The policy, if the weights have one and it is to choose the moves at this depth.
     #[inline(always)]
     pub(super) fn policy_at(&self, depth: Depth) -> Option<MovePolicy<'a>> {
-        // In the solver's probes it would save no time.
+        // The policy saves no time in the solver's probes.
         let applies = !depth.solving
             && !self.probes_endgame
             && depth.plies as i32 <= self.shared.parameters.deepest_by_policy

@@ -1,17 +1,19 @@
-//! Compares shallow searches with deep ones, to set the gain of the scores and the error model.
+//! Prepares weights for the search: the gain of their scores, their policy and their error model.
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
 use rayon::prelude::*;
 
 use super::dataset::Dataset;
+use super::policy;
 use crate::board::Board;
 use crate::engine::Setup;
 use crate::eval::Score;
-use crate::eval::learned::{Comparison, ErrorModel, Gain, Regression};
+use crate::eval::learned::{Comparison, ErrorModel, Gain, Regression, Weights};
 use crate::eval::matrix::inverse;
 use crate::search::{Horizon, Plan, Searcher, Selectivity};
 
@@ -26,17 +28,33 @@ const GREATEST_DIFFERENCE: f64 = 30.0;
 /// The standard deviation of a normal distribution, over its mean absolute deviation. The latter
 /// is what is fitted, as it suffers less from the heavy tails.
 const SIGMA_PER_MEAN_DEVIATION: f64 = 1.2533;
+/// Expected errors that all lie within this many discs of each other tell nothing.
+const LEAST_ERROR_RANGE: f64 = 1.0;
 
 /// The gain is fitted on boards with this many empty squares more than the recipe's depth: as
 /// early as solving allows. A later search ends among exact labels, unlike those of the midgame.
 const GAIN_BEYOND_DEPTH: RangeInclusive<u32> = 17..=NEARLY_SOLVED_BEYOND_DEPTH;
 /// A greater gain tells of too few boards, or of weights that know next to nothing.
 const GREATEST_GAIN: f64 = 0.25;
+/// For each position that is searched, the policy is fitted to this many.
+const POLICY_POSITIONS: usize = 4000;
 
 pub struct Recipe {
     pub positions: usize,
     /// The deepest midgame search.
     pub depth: u32,
+    pub seed: u64,
+}
+
+impl Recipe {
+    /// The gain's boards are all solved, so there are fewer of them.
+    fn gain_positions(&self) -> usize {
+        self.positions / 5
+    }
+
+    pub fn searched_positions(&self) -> usize {
+        self.positions.saturating_add(self.gain_positions())
+    }
 }
 
 /// The deep score less the shallow one, in discs.
@@ -51,15 +69,43 @@ pub fn boards_of(data: &[PathBuf], seed: u64) -> Result<Vec<Board>> {
     Ok(validation.iter().chain(&training).map(|sample| sample.board).collect())
 }
 
+/// Calibrates the weights of `setup`, which nothing else may share.
+pub fn run(
+    recipe: &Recipe,
+    mut setup: Setup,
+    boards: &[Board],
+    on_position: &(dyn Fn() + Sync),
+) -> Result<Arc<Weights>> {
+    fn weights(setup: &mut Setup) -> &mut Weights {
+        Arc::get_mut(&mut setup.weights).expect("no searcher outlives its step")
+    }
+    weights(&mut setup).set_gain(Gain::NONE);
+    weights(&mut setup).error_model = ErrorModel::CAUTIOUS;
+    let gain = gain(&setup, boards, recipe, on_position)?;
+    let positions = recipe.positions.saturating_mul(POLICY_POSITIONS);
+    let policy = policy::fit(setup.weights.network(), boards, positions, recipe.seed);
+    weights(&mut setup).set_gain(gain);
+    weights(&mut setup).set_policy(&policy)?;
+    let model = error_model(&setup, boards, recipe, on_position)?;
+    weights(&mut setup).error_model = model;
+    Ok(setup.weights)
+}
+
 /// The gain that best turns the score of a search into the solved score. The weights must have no
 /// gain and the cautious error model: a solution that prunes hard repeats much of the network's
 /// leaning, and would show only half of it.
-pub fn gain(setup: &Setup, boards: &[Board], recipe: &Recipe) -> Result<Gain> {
+fn gain(
+    setup: &Setup,
+    boards: &[Board],
+    recipe: &Recipe,
+    on_position: &(dyn Fn() + Sync),
+) -> Result<Gain> {
     let suits = |board: &Board| {
         GAIN_BEYOND_DEPTH.contains(&board.empties().len().saturating_sub(recipe.depth))
     };
-    let boards = boards.iter().copied().filter(suits).take(recipe.positions / 5);
+    let boards = boards.iter().copied().filter(suits).take(recipe.gain_positions());
     let pairs = measure(setup, boards, |searcher, board| {
+        on_position();
         [Horizon::Plies(recipe.depth), Horizon::Selective(Selectivity::LESS_SELECTIVE)]
             .map(|goal| searcher.run(board, &Plan::best_move(goal)).best().score)
     })?;
@@ -67,10 +113,10 @@ pub fn gain(setup: &Setup, boards: &[Board], recipe: &Recipe) -> Result<Gain> {
         least_squares(pairs.into_iter().map(|[searched, solved]| {
             ([Gain::room(searched).discs()], (solved - searched).discs())
         }));
-    Ok(Gain::new(share.min(GREATEST_GAIN)))
+    Ok(Gain::new(share.clamp(0.0, GREATEST_GAIN)))
 }
 
-pub fn error_model(
+fn error_model(
     setup: &Setup,
     boards: &[Board],
     recipe: &Recipe,
@@ -81,13 +127,27 @@ pub fn error_model(
         on_position();
         differences(searcher, board, recipe.depth)
     })?;
+    let mut measured: Vec<Difference> = measured.into_iter().flatten().collect();
+    ignore_uniform_expected_errors(&mut measured);
     let (endgame, midgame): (Vec<_>, Vec<_>) =
-        measured.into_iter().flatten().partition(|(comparison, _)| comparison.is_endgame());
+        measured.into_iter().partition(|(comparison, _)| comparison.is_endgame());
     ensure!(
         !endgame.is_empty() && !midgame.is_empty(),
         "too few positions to calibrate on; it needs midgames and endgames"
     );
     Ok(ErrorModel { midgame: regress(&midgame), endgame: regress(&endgame) })
+}
+
+/// Weights of version 1, and barely trained ones, expect the same error everywhere. A regression
+/// could not tell its factor from the constant term, so it counts as typical.
+fn ignore_uniform_expected_errors(differences: &mut [Difference]) {
+    let errors = differences.iter().map(|(comparison, _)| comparison.expected_error);
+    let range = errors.clone().fold(f64::MIN, f64::max) - errors.fold(f64::MAX, f64::min);
+    if range < LEAST_ERROR_RANGE {
+        for (comparison, _) in differences {
+            *comparison = Comparison::new(comparison.empties, comparison.deep, comparison.shallow);
+        }
+    }
 }
 
 /// Searches each board afresh, on the threads of the current pool.
@@ -105,7 +165,7 @@ fn measure<T: Send>(
         Ok(results.collect())
     };
     let boards: Vec<Board> = boards.collect();
-    let chunks: Vec<Vec<T>> = boards.par_chunks(50).map(of_chunk).collect::<Result<_>>()?;
+    let chunks: Vec<Vec<T>> = boards.par_chunks(5).map(of_chunk).collect::<Result<_>>()?;
     Ok(chunks.into_iter().flatten().collect())
 }
 
@@ -190,6 +250,22 @@ fn least_squares<const N: usize>(points: impl Iterator<Item = ([f64; N], f64)>) 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_expected_error_that_never_varies_has_no_say_in_sigma() {
+        let comparison = Comparison::new(20, 20, 4);
+        let mut differences = [2.0, -2.0]
+            .repeat(500)
+            .into_iter()
+            .map(|difference| (Comparison { expected_error: 0.0, ..comparison }, difference))
+            .collect::<Vec<_>>();
+        ignore_uniform_expected_errors(&mut differences);
+        let model = ErrorModel { endgame: regress(&differences), ..ErrorModel::CAUTIOUS };
+        for expected_error in [0.0, 3.0, 9.0] {
+            let sigma = model.sigma(Comparison { expected_error, ..comparison });
+            assert!((sigma - 2.0 * SIGMA_PER_MEAN_DEVIATION).abs() < 0.01, "{sigma}");
+        }
+    }
 
     #[test]
     fn the_fit_recovers_the_model_that_made_the_data() {

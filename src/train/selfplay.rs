@@ -15,6 +15,7 @@ use crate::board::{Board, Move, Square, SquareSet};
 use crate::engine::Setup;
 use crate::engine::{Shard, seed_of};
 use crate::eval::Score;
+use crate::search::Parameters;
 
 /// The share of games that start from a given game, where there are any.
 const SEEDED_STARTS: f64 = 0.6;
@@ -70,6 +71,9 @@ impl Recipe {
         }
         if selective > 0 {
             settings += &format!(" selective {selective}");
+        }
+        if setup.parameters != Parameters::DEFAULT {
+            settings += &format!(" {}", setup.parameters);
         }
         crc32fast::hash(settings.as_bytes())
     }
@@ -167,7 +171,7 @@ fn play(labeller: &mut Labeller, mut board: Board, hindsight: f64, rng: &mut Rng
             {
                 detours.push(Sample { board: aside, label: labeller.judge(aside).score });
             }
-            // Going by the search would keep the boards that it finds even, and so bias their labels.
+            // The lead is judged by evaluation. If the label decided, labels would lean to a draw.
             let gives_back = kept_even && labeller.evaluate(board) > CLEAR_LEAD && rng.bool();
             let square =
                 gives_back.then(|| evening_move(labeller, board)).flatten().unwrap_or(best);

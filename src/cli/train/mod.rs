@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Args, Subcommand, value_parser};
 use fastrand::Rng;
 
@@ -17,15 +17,13 @@ use super::overwrite::{check_output, spare_inputs};
 use crate::board::Board;
 use crate::engine::Shard;
 use crate::engine::{Setup, all_cores};
-use crate::eval::learned::{Comparison, ErrorModel, Gain, Weights};
+use crate::eval::learned::{Comparison, Weights};
 use crate::search::STACK_SIZE;
 use crate::train::fit::{EpochReport, Progress};
 use crate::train::selfplay::Style;
-use crate::train::{calibrate, fit, policy, selfplay, tune};
+use crate::train::{calibrate, fit, selfplay, tune};
 
-/// For each position that `calibrate` searches, it fits the policy to this many.
-const POLICY_POSITIONS: usize = 4000;
-/// With fewer, the scale and the error model are mostly noise.
+/// With fewer, the gain and the error model are mostly noise.
 const FEWEST_POSITIONS: usize = 400;
 
 #[derive(Debug, Subcommand)]
@@ -53,11 +51,12 @@ pub struct Selfplay {
     #[arg(long, value_name = "N", default_value_t = 6)]
     #[arg(value_parser = value_parser!(u32).range(1..=60))]
     depth: u32,
-    /// Empty squares from which play and labels are exact
+    /// Empty squares from which play and labels are exact; at most 40
     #[arg(long, value_name = "N", default_value_t = 14)]
+    #[arg(value_parser = value_parser!(u32).range(..=40))]
     solve: u32,
-    /// Empty squares from which a selective search to the end plays and labels; in half the
-    /// games, one fewer
+    /// Empty squares from which a selective search to the end plays and labels, and in half the
+    /// games one fewer; at most 32
     #[arg(long, value_name = "N", default_value_t = 0)]
     #[arg(value_parser = value_parser!(u32).range(..=32))]
     selective: u32,
@@ -185,6 +184,11 @@ impl Step {
 
 impl Selfplay {
     fn run(self) -> Result<()> {
+        ensure!(
+            self.selective == 0 || self.selective > self.solve,
+            "--selective must exceed --solve, as labels are exact from {} empty squares",
+            self.solve
+        );
         spare_inputs(&self.out, self.starts.iter().chain(&self.search.weights))?;
         let mut setup =
             Setup { hash_megabytes: self.search.hash.unwrap_or(2), ..self.search.setup()? };
@@ -284,41 +288,24 @@ fn print_epoch(report: &EpochReport) -> Result<()> {
 
 impl Calibrate {
     fn run(&self) -> Result<()> {
-        let recipe = calibrate::Recipe { positions: self.positions, depth: self.depth };
+        let recipe =
+            calibrate::Recipe { positions: self.positions, depth: self.depth, seed: self.seed };
         let options = SearchOptions { weights: Some(self.weights.clone()), ..Default::default() };
         let (setup, boards) = (options.setup()?, calibrate::boards_of(&self.data, self.seed)?);
-        let bar = progress_bar(Some(self.positions as u64));
-        let with_gain = |gain: Gain| -> Result<Weights> {
-            let mut weights = Weights::load(&self.weights)?;
-            weights.set_gain(gain);
-            weights.error_model = ErrorModel::CAUTIOUS;
-            Ok(weights)
-        };
-        let setup = Setup { weights: Arc::new(with_gain(Gain::NONE)?), ..setup };
-        let gain = calibrate::gain(&setup, &boards, &recipe)?;
-        let positions = self.positions.saturating_mul(POLICY_POSITIONS);
-        let policy = policy::fit(setup.weights.network(), &boards, positions, self.seed);
-        let with_policy = || -> Result<Weights> {
-            let mut weights = with_gain(gain)?;
-            weights.set_policy(&policy)?;
-            Ok(weights)
-        };
-        let setup = Setup { weights: Arc::new(with_policy()?), ..setup };
-        let model = calibrate::error_model(&setup, &boards, &recipe, &|| bar.inc(1))?;
+        let bar = progress_bar(Some(recipe.searched_positions() as u64));
+        let weights = calibrate::run(&recipe, setup, &boards, &|| bar.inc(1))?;
         bar.finish_and_clear();
-        let mut weights = with_policy()?;
-        weights.error_model = model;
         weights.save(&self.weights)?;
         if self.positions < FEWEST_POSITIONS {
             tell(format_args!("warning: real play needs at least {FEWEST_POSITIONS} positions"));
         }
-        say!("scores near a draw are multiplied by {:.3}", 1.0 + gain.share())?;
+        say!("scores near a draw are multiplied by {:.3}", 1.0 + weights.gain().share())?;
         for (empties, depth, shallow) in
             [(50, 12, 4), (40, 12, 4), (30, 12, 4), (20, 20, 4), (30, 30, 8)]
         {
             say!(
                 "{empties} empties, depth {shallow} against {depth}: deviation {:.2} discs",
-                model.sigma(Comparison::new(empties, depth, shallow))
+                weights.error_model.sigma(Comparison::new(empties, depth, shallow))
             )?;
         }
         Ok(())

@@ -9,7 +9,7 @@ use crate::eval::Score;
 /// The integer that stands for a gain of 1.
 const UNIT: i32 = 256;
 
-/// The share by which a score near a draw grows, in 256ths. That keeps the order of scores.
+/// The share by which a score near a draw grows, in 256ths. Being below 1, it reorders no scores.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Gain(pub(super) u8);
 
@@ -48,7 +48,7 @@ mod tests {
     }
 
     #[test]
-    fn no_gain_reorders_scores_or_makes_a_wipe_out() {
+    fn every_gain_keeps_the_order_of_scores_and_stops_short_of_a_wipe_out() {
         for gain in (0..=u8::MAX).map(Gain) {
             let scores: Vec<Score> =
                 (-6399..=6399).map(|score| gain.applied_to(Score(score))).collect();
