@@ -133,6 +133,22 @@ fn a_fit_of_the_heads_alone_learns_the_first_plies_and_leaves_the_later_ones() {
 }
 
 #[test]
+fn a_close_fit_learns_every_image_of_the_first_plies() {
+    let folder = Folder::new();
+    folder.write("old", include_bytes!("../src/eval/learned/master.bin"));
+    folder.run("train selfplay --first-plies 2 --depth 4 --out first").text();
+    folder.run("train fit first --weights old --heads-only --epochs 4 --out new").text();
+    let images = ["f5", "e6", "d3", "c4"].map(|first| {
+        let hints = folder.run(&format!("hint {first} -n 3 --weights new --depth 1 --json")).json();
+        hints.iter().map(|hint| hint["score"].as_f64().unwrap()).collect::<Vec<_>>()
+    });
+    for image in &images {
+        let agrees = |reply: usize| (image[reply] - images[0][reply]).abs() < 0.6;
+        assert!((0..3).all(agrees), "{images:?}");
+    }
+}
+
+#[test]
 fn polishing_changes_the_weights_less_than_a_full_fit() {
     let folder = Folder::new();
     folder.write("old", include_bytes!("../src/eval/learned/master.bin"));

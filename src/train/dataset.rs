@@ -51,7 +51,6 @@ impl Dataset {
     /// The first plies have a handful of boards each, which every game passes through. Among
     /// millions of others, their heads would learn next to nothing.
     pub fn repeat_first_plies(&mut self, heads_only: bool) {
-        let is_early = |sample: &Sample| sample.board.empties().len() >= OPENING_EMPTIES;
         self.training.extend(self.validation.extract_if(.., |sample| is_early(sample)));
         let mut early: Vec<Sample> = self.training.iter().copied().filter(is_early).collect();
         early.sort_by_key(|sample| sample.board.empties().len());
@@ -61,6 +60,11 @@ impl Dataset {
             self.training.extend(ply.iter().cycle().take(wanted.saturating_sub(ply.len())));
         }
     }
+}
+
+/// Whether the sample belongs to the first plies, which are repeated.
+pub fn is_early(sample: &Sample) -> bool {
+    sample.board.empties().len() >= OPENING_EMPTIES
 }
 
 fn merge_duplicates(samples: &mut Vec<Sample>) {

@@ -6,6 +6,7 @@
 use bytemuck::Zeroable;
 use rayon::prelude::*;
 
+use super::dataset::is_early;
 use super::gradient::{Gradient, Input, clip};
 use super::parameters::{Parameters, VIEW_UNIT};
 use super::samples::Sample;
@@ -162,7 +163,13 @@ fn compute<K: Kernel>(
             // One sample ahead, so that its rows arrive while the one before is worked on.
             for place in 0..=samples.len() {
                 if let Some(&sample) = samples.get(place) {
-                    let image = (sample.board.hash_key() >> 32).wrapping_add(salt) % 8;
+                    // The copies of a repeated sample take all images, or one is learned by heart.
+                    let first_image = if is_early(&sample) {
+                        place as u64
+                    } else {
+                        sample.board.hash_key() >> 32
+                    };
+                    let image = first_image.wrapping_add(salt) % 8;
                     let input = Input::new(kernel, sample, Symmetry::ALL[image as usize]);
                     for row in input.rows {
                         prefetch_row(kernel, &rows[row as usize]);
