@@ -75,6 +75,13 @@ refine() {
     fi
     weights=$result
 }
+# A slow fit of the rows, not yet calibrated. Takes a name for the result, and what to fit.
+polish() {
+    local result=$folder/weights-$1-rows.bin
+    [ -e "$result" ] || montano train fit "${@:2}" --weights "$weights" --polish --epochs 2 \
+        --pace 12 --out "$result"
+    weights=$result
+}
 # A close fit of the first plies. Takes a name for their labels and for the result.
 fit_first_plies() {
     local result=$folder/weights-$1-first.bin
@@ -125,12 +132,16 @@ hunt 114 60144 9 13 10 --selective 21
 hunt 115 145696 9 13 10 --selective 21
 hunt 116 83983 9 13 10 --selective 21
 label_first_plies 112 18
-polished=$folder/weights-116-rows.bin
-[ -e "$polished" ] || montano train fit "$folder"/games-{112..116}.bin "$folder/first-112.bin" \
-    --weights "$weights" --polish --epochs 2 --pace 12 --out "$polished"
-weights=$polished
+polish 116 "$folder"/games-{112..116}.bin "$folder/first-112.bin"
 # The heads then adapt to the rounded rows, on the labels that favour neither side.
 refine 116 116 "$folder"/games-{114..116}.bin --heads-only --epochs 1 --pace 10
 fit_first_plies 116
+
+hunt 117 105151 9 13 10 --selective 21
+hunt 118 105834 9 13 10 --selective 21
+label_first_plies 117 18
+polish 118 "$folder"/games-{117,118}.bin "$folder/first-117.bin"
+refine 118 118 "$folder"/games-{117,118}.bin --heads-only --epochs 1 --pace 10
+fit_first_plies 118
 
 cp "$weights" "$folder/master.bin"
