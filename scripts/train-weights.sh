@@ -139,9 +139,16 @@ fit_first_plies 116
 
 hunt 117 105151 9 13 10 --selective 21
 hunt 118 105834 9 13 10 --selective 21
+hunt 119 98499 9 13 10 --selective 21
+hunt 120 98532 9 13 10 --selective 21
 label_first_plies 117 18
 polish 118 "$folder"/games-{117,118}.bin "$folder/first-117.bin"
 refine 118 118 "$folder"/games-{117,118}.bin --heads-only --epochs 1 --pace 10
 fit_first_plies 118
+
+label_first_plies 119 18
+polish 120 "$folder"/games-{119,120}.bin "$folder/first-119.bin"
+refine 120 120 "$folder"/games-{119,120}.bin --heads-only --epochs 1 --pace 10
+fit_first_plies 120
 
 cp "$weights" "$folder/master.bin"
