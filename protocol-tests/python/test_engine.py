@@ -7,6 +7,7 @@ import pickle
 import re
 import runpy
 import shutil
+import signal
 import subprocess
 import sys
 import sysconfig
@@ -83,6 +84,15 @@ def test_bad_arguments_name_their_cause(arguments, cause):
         montano.Engine(**arguments)
 
 
+@pytest.fixture
+def ctrl_c():
+    """A shell's background jobs ignore SIGINT, and so would this process and its children."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
+
+
+@pytest.mark.usefixtures("ctrl_c")
 @pytest.mark.parametrize(
     "endless",
     [lambda engine: engine.solve("f5"), lambda engine: engine.score_batch(["f5"] * 3, exact=True)],
@@ -115,6 +125,7 @@ def test_the_interpreter_ends_during_a_search():
     assert (ended.returncode, ended.stderr) == (0, b"")
 
 
+@pytest.mark.usefixtures("ctrl_c")
 def test_ctrl_c_ends_the_wait_for_a_shared_engine():
     script = """if True:
         import _thread, threading, time, montano
