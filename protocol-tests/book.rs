@@ -137,6 +137,20 @@ fn added_games_are_shown_with_their_counts_and_marked_in_hints() {
 }
 
 #[test]
+fn a_shallow_book_of_ones_own_hides_no_move_of_the_embedded_one() {
+    let (folder, game) = (Folder::new(), "f5d6c5f4e3d3e6g5c4");
+    folder.write("game", game);
+    size(&folder, "mine --add game");
+    for played in (2..game.len()).step_by(2) {
+        let [embedded, layered] = ["", "--book mine"].map(|options| {
+            let hints = known(&folder, options, &game[..played]);
+            hints.iter().map(|hint| hint[..2].to_owned()).collect::<HashSet<_>>()
+        });
+        assert!(!embedded.is_empty() && embedded.is_subset(&layered), "{embedded:?} {layered:?}");
+    }
+}
+
+#[test]
 fn growth_starts_from_any_position_and_is_the_same_on_any_threads() {
     let folder = Folder::new();
     assert_eq!(size(&folder, "one --from buffalo --positions 60 --threads 1"), 60);

@@ -163,9 +163,9 @@ impl LayeredBook {
     }
 }
 
+/// Each book's entries name the best way out of that book alone. So the user's cannot simply win:
+/// one whose way out leads into the embedded book would hide that book's own way out.
 fn over_embedded(mut own: Book) -> Book {
-    for (board, entry) in Book::embedded().entries {
-        own.entries.entry(board).or_insert(entry);
-    }
+    own.merge(&Book::embedded());
     own
 }
