@@ -135,7 +135,8 @@ impl SampleWriter {
             let mut reader = SampleReader::new(BufReader::new(&file))?;
             ensure!(
                 reader.recipe == recipe,
-                "it was written with other settings, starts or weights"
+                "it was written with other settings, starts or weights, perhaps those of another \
+                 release; choose a new --out, and fit both files together"
             );
             while let Some(game) = reader.next_game()? {
                 finished.insert(game.number);
