@@ -14,7 +14,7 @@ players=(
     human-90 skill-12 human-99 skill-13 'reve --game-time 1s --name reve' skill-{14..20}
     'master --game-time 1s --name master'
 )
-montano match "${players[@]}" --neighbours 2 --games "${2:-140}" --no-book --hash 16 \
+montano match "${players[@]}" --neighbours 2 --games "${2:-300}" --no-book --hash 16 \
     --concurrency "$(getconf _NPROCESSORS_ONLN)" --out "$1" --resume
 montano match --report "$1" --json |
     jq -r '.players[] | "\(.name) \(.rating | round) \(.rating_error | round)"' \

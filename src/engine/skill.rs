@@ -44,9 +44,9 @@ const HANDICAPS: [Handicap; 20] = [
     handicap(4, 10, 1.6, 0.0),
     handicap(5, 12, 1.5, 0.0),
     handicap(6, 12, 1.15, 0.0),
-    handicap(7, 14, 0.65, 0.0),
-    handicap(8, 16, 0.4, 0.0),
-    handicap(11, 18, 0.2, 0.0),
+    handicap(7, 14, 0.9, 0.0),
+    handicap(8, 16, 0.5, 0.0),
+    handicap(10, 18, 0.35, 0.0),
 ];
 
 impl Skill {
