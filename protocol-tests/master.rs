@@ -87,6 +87,22 @@ fn level_openings_score_near_zero_at_every_depth() {
 }
 
 #[test]
+fn handicap_corners_count_from_the_first_ply() {
+    let start = Grid::after("").board_string();
+    for corners in [&[0][..], &[7], &[0, 63], &[0, 7, 56, 63]] {
+        for turn in ['X', 'O'] {
+            let cell = |(square, cell)| if corners.contains(&square) { 'X' } else { cell };
+            let cells: String = start.chars().take(64).enumerate().map(cell).collect();
+            let [glance, search] = [1, 10].map(|depth| {
+                let solve = format!("solve - --depth {depth} --json --threads 1");
+                feed(&solve, format!("{cells} {turn}")).json()[0]["score"].as_f64().unwrap()
+            });
+            assert!((glance - search).abs() < 9.0, "{cells} {turn}: {glance} and {search}");
+        }
+    }
+}
+
+#[test]
 fn a_forced_move_costs_only_a_few_nodes() {
     let game = ggf("5:00", "e6f4g3d6c7f7c5d7c4b8d8e7b6e3g7g5e2h2g4", "");
     for options in ["--move-time 1h", "--game-time 10h", "--level reve --move-time 1h"] {

@@ -55,10 +55,10 @@ hunt() {
         --games $(($2 * ${PERCENT:-100} / 100)) --depth "$3" --solve "$4" --hunt "$5" "${@:6}" \
         "${starts[@]}"
 }
-# Takes a name for the labels of the first plies, and the depth of their search.
+# Takes a name for the labels of the first plies, the depth of their search, and further options.
 label_first_plies() {
     montano train selfplay --weights "$weights" --out "$folder/first-$1.bin" --first-plies 7 \
-        --depth "$2"
+        --depth "$2" "${@:3}"
 }
 # Takes a name for the result, the games to calibrate on, and what to fit, if anything.
 refine() {
@@ -82,10 +82,10 @@ polish() {
         --pace 12 --out "$result"
     weights=$result
 }
-# A close fit of the first plies. Takes a name for their labels and for the result.
+# A close fit of the first plies. Takes a name for the labels and the result, and further options.
 fit_first_plies() {
     local result=$folder/weights-$1-first.bin
-    label_first_plies "$1" 18
+    label_first_plies "$1" 18 "${@:2}"
     [ -e "$result" ] || montano train fit "$folder/first-$1.bin" --weights "$weights" \
         --heads-only --epochs 5 --pace 50 --out "$result"
     weights=$result
@@ -150,5 +150,6 @@ label_first_plies 119 18
 polish 120 "$folder"/games-{119,120}.bin "$folder/first-119.bin"
 refine 120 120 "$folder"/games-{119,120}.bin --heads-only --epochs 1 --pace 10
 fit_first_plies 120
+fit_first_plies 121 --handicaps
 
 cp "$weights" "$folder/master.bin"

@@ -4,6 +4,7 @@ pub mod book;
 pub mod calibrate;
 mod checkpoint;
 mod dataset;
+pub mod first_plies;
 pub mod fit;
 mod gradient;
 pub mod human;

@@ -1,6 +1,5 @@
 //! Games of the engine against itself, turned into labelled positions.
 
-use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Mutex;
@@ -8,6 +7,7 @@ use std::sync::Mutex;
 use anyhow::{Context, Result};
 use fastrand::Rng;
 
+use super::first_plies::FirstPlies;
 use super::hunt::hunt;
 use super::labeller::Labeller;
 use super::samples::{GameSamples, Sample, SampleWriter};
@@ -52,8 +52,8 @@ pub struct Recipe {
     /// Boards from which games may set out.
     pub starts: Vec<Board>,
     pub games: u32,
-    /// In place of games, label every board of this many first plies.
-    pub first_plies: Option<u32>,
+    /// In place of games, label every board of these.
+    pub first_plies: Option<FirstPlies>,
     pub shard: Shard,
     pub seed: u64,
 }
@@ -67,7 +67,10 @@ impl Recipe {
         let mut settings = format!("{depth} {solve} {hindsight} {starts} {} {weights}", self.seed);
         // Files of releases without these options must keep their fingerprints.
         if hunt > 0.0 || self.first_plies.is_some() {
-            settings += &format!(" {hunt} {}", self.first_plies.map_or(0, |plies| plies + 1));
+            settings += &format!(" {hunt} {}", self.first_plies.map_or(0, |first| first.plies + 1));
+        }
+        if self.first_plies.is_some_and(|first| first.handicaps) {
+            settings += " handicaps";
         }
         if selective > 0 {
             settings += &format!(" selective {selective}");
@@ -89,7 +92,7 @@ pub fn run(
 ) -> Result<()> {
     let (writer, finished) = SampleWriter::open(out, recipe.fingerprint(setup))
         .with_context(|| format!("cannot continue {}", out.display()))?;
-    let listed = recipe.first_plies.map(boards_of_first_plies);
+    let listed = recipe.first_plies.map(FirstPlies::boards);
     let games = listed.as_ref().map_or(recipe.games, |boards| boards.len() as u32);
 
     let own = (0..games).filter(|&number| recipe.shard.owns(number.into()));
@@ -123,18 +126,6 @@ pub fn run(
         let threads: Vec<_> = (0..setup.threads).map(|_| scope.spawn(work)).collect();
         threads.into_iter().try_for_each(|thread| thread.join().expect("a panic ends the process"))
     })
-}
-
-/// Every board with a move to make that lies within `plies` of the start, up to symmetry.
-fn boards_of_first_plies(plies: u32) -> Vec<Board> {
-    let next_ply = |boards: &BTreeSet<Board>| {
-        let children = boards.iter().flat_map(|&board| {
-            board.moves().into_iter().filter_map(move |square| with_a_move(board.played(square)))
-        });
-        Some(children.map(Board::canonical).collect())
-    };
-    let first = BTreeSet::from([Board::START.canonical()]);
-    std::iter::successors(Some(first), next_ply).take(plies as usize + 1).flatten().collect()
 }
 
 fn samples_of_game(labeller: &mut Labeller, recipe: &Recipe, rng: &mut Rng) -> Vec<Sample> {
@@ -234,16 +225,6 @@ fn random_move(board: Board, allowed: SquareSet, rng: &mut Rng) -> Option<Board>
 }
 
 /// The board itself, or after a forced pass; `None` if the game is over.
-fn with_a_move(board: Board) -> Option<Board> {
+pub(super) fn with_a_move(board: Board) -> Option<Board> {
     [board, board.passed()].into_iter().find(|next| !next.moves().is_empty())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_first_plies_are_listed_once_each() {
-        assert_eq!(boards_of_first_plies(5).len(), 1 + 1 + 3 + 14 + 60 + 322);
-    }
 }

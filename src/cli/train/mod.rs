@@ -19,6 +19,7 @@ use crate::engine::Shard;
 use crate::engine::{Setup, all_cores};
 use crate::eval::learned::{Comparison, Weights};
 use crate::search::STACK_SIZE;
+use crate::train::first_plies::FirstPlies;
 use crate::train::fit::{EpochReport, Progress};
 use crate::train::selfplay::Style;
 use crate::train::{calibrate, fit, selfplay, tune};
@@ -72,6 +73,9 @@ pub struct Selfplay {
     #[arg(long, value_name = "N", conflicts_with_all = ["games", "hunt", "starts"])]
     #[arg(value_parser = value_parser!(u32).range(..=10))]
     first_plies: Option<u32>,
+    /// With --first-plies, also those of games in which one side is given one to four corners
+    #[arg(long, requires = "first_plies")]
+    handicaps: bool,
     /// Games whose first moves seed some of the starts; their results are ignored
     #[arg(long, value_name = "FILE", num_args = 1..)]
     starts: Vec<PathBuf>,
@@ -206,7 +210,9 @@ impl Selfplay {
             style,
             starts: self.read_starts()?,
             games: self.games,
-            first_plies: self.first_plies,
+            first_plies: self
+                .first_plies
+                .map(|plies| FirstPlies { plies, handicaps: self.handicaps }),
             shard: self.shard,
             seed: self.seed,
         };
