@@ -17,6 +17,15 @@ fn chances(moves: &str, percentile: u8) -> Vec<Value> {
     run(&format!("hint '{moves}' --level human-{percentile} --depth 4 --json")).json()
 }
 
+/// A model that was trained with other weights than the embedded ones fails here.
+#[test]
+fn the_usual_openings_get_their_usual_replies() {
+    for (moves, reply) in [("f5f6e6", "f4"), ("f5d6c3", "d3"), ("f5d6c3d3c4", "f4")] {
+        let likeliest = &chances(moves, 50)[0];
+        assert!(likeliest["move"] == reply && chance(likeliest) > 0.8, "{moves}: {likeliest}");
+    }
+}
+
 #[test]
 fn a_hint_has_each_move_with_its_chance_and_masters_score() {
     let rows = chances("f5d6c3", 50);
