@@ -104,6 +104,7 @@ fn a_calibration_replaces_the_gain_and_does_not_build_on_it() {
 #[test]
 fn every_board_of_the_first_plies_gets_the_label_of_its_search() {
     let folder = Folder::new();
+    folder.run("train selfplay --handicaps --games 5 --out first").fails(2, "--handicaps");
     folder.run("train selfplay --first-plies 3 --depth 1 --out first --threads 1").text();
     let samples = samples(&folder.bytes("first"));
     assert_eq!(samples.len(), 1 + 1 + 3 + 14);

@@ -74,7 +74,7 @@ pub struct Selfplay {
     #[arg(value_parser = value_parser!(u32).range(..=10))]
     first_plies: Option<u32>,
     /// With --first-plies, also those of games in which one side is given one to four corners
-    #[arg(long, requires = "first_plies")]
+    #[arg(long, requires = "first_plies", conflicts_with_all = ["games", "hunt", "starts"])]
     handicaps: bool,
     /// Games whose first moves seed some of the starts; their results are ignored
     #[arg(long, value_name = "FILE", num_args = 1..)]
