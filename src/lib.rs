@@ -42,6 +42,7 @@ mod protocol;
 #[cfg(feature = "python")]
 mod python;
 mod search;
+mod storage;
 #[cfg(feature = "cli")]
 mod train;
 
@@ -54,10 +55,9 @@ pub use engine::{
     UnknownLevel,
 };
 pub use eval::Score;
-pub use formats::{
-    FileError, FileProblem, Format, GameReader, GameWriter, Losses, Outcome, ReadError, Record,
-};
+pub use formats::{Format, GameReader, GameWriter, Losses, Outcome, ReadError, Record};
 pub use search::Line;
+pub use storage::{FileError, FileProblem};
 
 /// The `montano` command itself. It is not part of the library's interface.
 #[cfg(feature = "cli")]

@@ -9,8 +9,9 @@ use std::time::SystemTime;
 use super::{Book, Entry, Tree};
 use crate::board::{Board, Square, SquareSet};
 use crate::eval::Score;
-use crate::formats::{Date, FileProblem, field};
+use crate::formats::Date;
 use crate::search::Horizon;
+use crate::storage::{FileProblem, field};
 
 pub const MAGIC: &[u8] = b"XADEKOOB";
 const VERSION: u8 = 4;

@@ -7,8 +7,8 @@ use std::path::Path;
 use super::{Book, Entry, edax};
 use crate::board::{Board, Square};
 use crate::eval::Score;
-use crate::formats::{Envelope, FileError, FileProblem, field, replace_file};
 use crate::search::Horizon;
+use crate::storage::{Envelope, FileError, FileProblem, field, replace_file};
 
 const ENVELOPE: Envelope = Envelope { magic: b"MONTBOOK", version: 1, kind: "book" };
 const ENTRY_BYTES: usize = 24;

@@ -8,8 +8,8 @@ use fastrand::Rng;
 use super::{Book, BookLine, BookMove, Entry, Tree};
 use crate::board::{Board, Game, Position};
 use crate::eval::Score;
-use crate::formats::{FileError, FileProblem};
 use crate::search::{Control, Horizon, Searcher};
+use crate::storage::{FileError, FileProblem};
 
 /// Moves within this much of the best are played equally often.
 const VARIETY: i32 = Score::DISC / 2;

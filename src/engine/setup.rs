@@ -6,9 +6,9 @@ use std::sync::Arc;
 use crate::board::kernel::Backend;
 use crate::book::BookChoice;
 use crate::eval::learned::Weights;
-use crate::formats::FileError;
 use crate::human::Model;
 use crate::search::{Parameters, Searcher};
+use crate::storage::FileError;
 
 /// The memory of a machine whose system does not tell.
 const ASSUMED_MEGABYTES: usize = 8192;

@@ -5,9 +5,8 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::loose::ListWriter;
-use super::{
-    Format, Losses, NameLists, Record, Replacement, ggf, json, loss, pgn, sgf, spell_board, wthor,
-};
+use super::{Format, Losses, NameLists, Record, ggf, json, loss, pgn, sgf, spell_board, wthor};
+use crate::storage::Replacement;
 
 /// Writes games to a stream. As WTHOR keeps names in other files, it loses them here.
 ///

@@ -12,7 +12,7 @@ use super::network::{Dense, Row, WIDTH, add_scaled, softmax};
 use super::popularity::{PopularMoves, Popularity};
 use super::situation::{MoveScores, Situation};
 use crate::board::Square;
-use crate::formats::{Envelope, FileError, FileProblem, field, replace_file};
+use crate::storage::{Envelope, FileError, FileProblem, field, replace_file};
 
 const ENVELOPE: Envelope = Envelope { magic: b"MONTHUMN", version: 1, kind: "human model" };
 /// A longer file is no model, and is not read to its end.

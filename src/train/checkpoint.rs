@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use super::parameters::Parameters;
 use crate::eval::learned::version_1::{self, OLD_LANES};
 use crate::eval::learned::{Dense, LANES, ROWS};
-use crate::formats::{Envelope, field, replace_file};
+use crate::storage::{Envelope, field, replace_file};
 
 const ENVELOPE: Envelope = Envelope { magic: b"MONTCKPT", version: 2, kind: "checkpoint" };
 

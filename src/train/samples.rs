@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::board::Board;
 use crate::eval::Score;
-use crate::formats::field;
+use crate::storage::field;
 
 const MAGIC: &[u8; 8] = b"MONTDATA";
 const VERSION: u32 = 1;

@@ -18,8 +18,8 @@ use serde::{Deserialize, Serialize};
 use crate::board::{Game, Move};
 use crate::engine::seed_of;
 use crate::engine::{Clock, Executor, Level, Limits, Request, Setup, Task};
-use crate::formats::replace_file;
 use crate::search::{Control, Parameters};
+use crate::storage::replace_file;
 
 const VERSION: u32 = 1;
 /// How far each player's parameters lie from the current ones, in steps.

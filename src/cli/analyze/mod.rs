@@ -21,8 +21,9 @@ use super::player_name::PlayerName;
 use crate::board::Color;
 use crate::book::names::opening_name;
 use crate::engine::{Engine, Level, MoveReview, PeoplesView, Trap};
-use crate::formats::{Format, GameFile, Outcome, Record, replace_file};
+use crate::formats::{Format, GameFile, Outcome, Record};
 use crate::search::Horizon;
+use crate::storage::replace_file;
 use player::PlayerSummary;
 
 #[derive(Args, Debug)]

@@ -10,7 +10,7 @@ use super::policy::POLICY_WEIGHTS;
 use super::version_1::{self, OLD_LANES};
 use super::{Dense, ErrorModel, Gain, LANES, MovePolicy, Network, ROWS, Vector};
 use crate::board::kernel::{HugeSlice, WIDTH};
-use crate::formats::{Envelope, FileError, FileProblem, replace_file};
+use crate::storage::{Envelope, FileError, FileProblem, replace_file};
 
 const ENVELOPE: Envelope = Envelope { magic: b"MONTEVAL", version: 4, kind: "weights" };
 /// A longer file is no weights file, and is not read to its end.

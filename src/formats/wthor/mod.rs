@@ -16,6 +16,7 @@ use super::record::TheoreticalScore;
 use super::text::is_transient;
 use super::{Loss, MoveNote, Outcome, Problem, Record};
 use crate::board::{Board, Color, Move, Position, Square, SquareSet, Symmetry};
+use crate::storage::field;
 pub use names::NameLists;
 
 pub const HEADER_BYTES: usize = 16;
@@ -129,7 +130,7 @@ impl<R: Read> Games<R> {
             if let Err(problem) = check_header(&header[..length]) {
                 return Ok(Some(Err(problem)));
             }
-            (self.header, self.unread) = (header, u32::from_le_bytes(super::field(&header, 4)));
+            (self.header, self.unread) = (header, u32::from_le_bytes(field(&header, 4)));
         }
         let mut bytes = [0; GAME_BYTES];
         if self.fill(&mut bytes)? < GAME_BYTES {

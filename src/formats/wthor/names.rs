@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use encoding_rs::WINDOWS_1252;
 
 use super::{HEADER_BYTES, header, is_header};
-use crate::formats::{Loss, plain_text, replace_file};
+use crate::formats::{Loss, plain_text};
+use crate::storage::replace_file;
 
 /// The database's own name for number 0, an unknown player.
 const UNKNOWN: &str = "???";
