@@ -9,7 +9,6 @@ mod position;
 pub mod sample;
 mod square;
 mod square_set;
-mod stability;
 mod symmetry;
 
 pub use discs::Board;

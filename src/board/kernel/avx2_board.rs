@@ -5,8 +5,8 @@ use super::avx2_quad::Quad;
 use super::last_move::FLIPS_IN_LINE;
 use super::loaded::NEIGHBOURS;
 use super::rays::{FLIPPABLE, RAYS, Rays, STRIDES};
+use super::stability::{INNER, LEFT_OUT, RIGHT_OUT, ROUNDS, stable_on_edges};
 use super::x86_features::Avx2;
-use crate::board::stability::{INNER, LEFT_OUT, RIGHT_OUT, ROUNDS, stable_on_edges};
 use crate::board::{Board, Square, SquareSet};
 
 /// What differs between the kernels that hold a board this way.

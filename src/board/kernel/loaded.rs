@@ -2,7 +2,7 @@
 
 use super::Kernel;
 use super::last_move::last_flip_count;
-use crate::board::stability::stable_discs;
+use super::stability::stable_discs;
 use crate::board::{Board, Square, SquareSet};
 
 /// Made by [`Kernel::load`].

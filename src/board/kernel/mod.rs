@@ -23,6 +23,7 @@ mod loaded;
 mod neon;
 mod portable;
 mod rays;
+mod stability;
 #[cfg(test)]
 mod tests;
 #[cfg(target_arch = "x86_64")]

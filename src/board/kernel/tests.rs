@@ -2,9 +2,9 @@
 
 use fastrand::Rng;
 
+use super::stability::stable_discs;
 use super::*;
 use crate::board::sample;
-use crate::board::stability::stable_discs;
 
 fn plain_flips(board: Board, square: Square) -> SquareSet {
     let mut flips = SquareSet::EMPTY;

@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use super::kernel::column_byte;
-use super::{Board, SquareSet};
+use super::last_move::column_byte;
+use crate::board::{Board, SquareSet};
 
 pub const INNER: u64 = 0x007e_7e7e_7e7e_7e00;
 /// How many squares stability spreads inward. Going on until it stops costs more than it finds.
