@@ -10,7 +10,7 @@ use arrayvec::ArrayVec;
 use fastrand::Rng;
 
 use crate::board::{Board, Game, Move, Position, Square, SquareSet};
-use crate::engine::seed_of;
+use crate::train::seed_of;
 
 /// One bit for each line of [`distinct_lines`], least significant first. It is set if Montano
 /// 0.1.0 scored the position within 5 discs at depth 4, and within 2 discs at depth 12. The table

@@ -4,7 +4,7 @@
 
 use super::standings::Standings;
 use super::statistics::{Elo, Z_95};
-use crate::eval::matrix::inverse;
+use crate::train::matrix::inverse;
 
 const ELO_PER_UNIT: f64 = 400.0 / std::f64::consts::LN_10;
 /// A faint pull towards zero, which gives a player without games a huge but finite error.

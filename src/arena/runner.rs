@@ -22,8 +22,8 @@ use super::referee::{self, PlayedGame, Rules, Side};
 use super::schedule::Schedule;
 use super::standings::Standings;
 use crate::board::Game;
-use crate::engine::{Shard, seed_of};
 use crate::search::STACK_SIZE;
+use crate::train::{Shard, seed_of};
 
 /// Games handed out for each thread beyond the oldest one that is still running.
 const GAMES_AHEAD: usize = 16;

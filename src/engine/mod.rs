@@ -16,7 +16,6 @@ mod request;
 mod review;
 mod search_thread;
 mod setup;
-mod shard;
 mod skill;
 mod solving_speed;
 
@@ -32,4 +31,3 @@ pub use peoples_view::{PeoplesView, Trap, Verdict};
 pub use request::{Event, Outcome, Request, Task};
 pub use search_thread::{SearchThread, Update};
 pub use setup::{EngineError, Setup, all_cores, default_hash_megabytes};
-pub use shard::{Shard, seed_of};

@@ -3,8 +3,6 @@
 mod classic;
 mod iago;
 pub mod learned;
-#[cfg(feature = "cli")]
-pub mod matrix;
 mod score;
 
 pub use classic::Classic;

@@ -14,8 +14,8 @@ use crate::board::Board;
 use crate::engine::Setup;
 use crate::eval::Score;
 use crate::eval::learned::{Comparison, ErrorModel, Gain, Regression, Weights};
-use crate::eval::matrix::inverse;
 use crate::search::{Horizon, Plan, Searcher, Selectivity};
+use crate::train::matrix::inverse;
 
 /// Later boards are never searched short of the end in earnest.
 const FEWEST_EMPTIES: u32 = 10;

@@ -13,8 +13,8 @@ use super::optimiser::{Optimiser, RowRates};
 use super::parameters::Parameters;
 use super::samples::Sample;
 use crate::board::kernel::{Backend, Kernel, with_kernel};
-use crate::engine::seed_of;
 use crate::eval::learned::{Node, Weights};
+use crate::train::seed_of;
 
 /// Samples between two changes of pace, pulls of the prior, and reports of progress.
 const STRETCH: usize = 1 << 20;

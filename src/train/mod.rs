@@ -10,9 +10,13 @@ mod gradient;
 pub mod human;
 mod hunt;
 mod labeller;
+pub mod matrix;
 mod optimiser;
 mod parameters;
 pub mod policy;
 mod samples;
 pub mod selfplay;
+mod shard;
 pub mod tune;
+
+pub use shard::{Shard, seed_of};

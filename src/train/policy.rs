@@ -9,10 +9,10 @@ use rayon::prelude::*;
 
 use crate::board::kernel::{Backend, Kernel, with_kernel};
 use crate::board::{Board, Symmetry};
-use crate::engine::seed_of;
 use crate::eval::Score;
 use crate::eval::learned::policy::{FEATURES, POLICY_WEIGHTS, RATING_STEP, features};
 use crate::eval::learned::{Network, Node};
+use crate::train::seed_of;
 
 /// A move that is this much worse is less likely by a factor of e.
 const TEMPERATURE: Score = Score(256);

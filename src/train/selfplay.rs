@@ -13,9 +13,9 @@ use super::labeller::Labeller;
 use super::samples::{GameSamples, Sample, SampleWriter};
 use crate::board::{Board, Move, Square, SquareSet};
 use crate::engine::Setup;
-use crate::engine::{Shard, seed_of};
 use crate::eval::Score;
 use crate::search::Parameters;
+use crate::train::{Shard, seed_of};
 
 /// The share of games that start from a given game, where there are any.
 const SEEDED_STARTS: f64 = 0.6;

@@ -16,10 +16,10 @@ use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
 use crate::board::{Game, Move};
-use crate::engine::seed_of;
 use crate::engine::{Clock, Executor, Level, Limits, Request, Setup, Task};
 use crate::search::{Control, Parameters};
 use crate::storage::replace_file;
+use crate::train::seed_of;
 
 const VERSION: u32 = 1;
 /// How far each player's parameters lie from the current ones, in steps.

@@ -28,8 +28,8 @@ use crate::arena::{
     Rules, Schedule, Sprt, Standings,
 };
 use crate::board::Game;
-use crate::engine::Shard;
 use crate::formats::Format;
+use crate::train::Shard;
 use players::PlayerOptions;
 
 const DEFAULT_GAMES: u64 = 100;
