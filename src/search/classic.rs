@@ -4,6 +4,7 @@
 //! the first from a1 to h8 wins.
 
 use super::candidate::{Candidate, Candidates, sort};
+use super::control::Pulse;
 use super::table::{Draft, Entry, TableView};
 use super::window::{NodeResult, Window};
 use super::worker::{Aborted, Searched};
@@ -74,7 +75,8 @@ impl<K: Kernel> ClassicSearch<'_, K> {
     }
 
     fn flush_nodes(&mut self) -> u64 {
-        self.control.add_nodes(std::mem::take(&mut self.nodes));
+        let nodes = std::mem::take(&mut self.nodes);
+        self.control.count(Pulse { thread: 0, nodes, working_threads: 1 });
         self.control.nodes()
     }
 

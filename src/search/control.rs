@@ -1,8 +1,9 @@
 //! Watching and stopping a search from outside.
 
+use std::fmt;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use crossbeam_utils::CachePadded;
 
@@ -32,13 +33,27 @@ impl MoveBounds {
     }
 }
 
-/// Shared between a search and whoever waits for it.
-#[derive(Debug, Default)]
+/// What each thread of a search tells its listener, about every 0.1 ms.
+#[derive(Clone, Copy)]
+pub struct Pulse {
+    /// The thread that began the search is 0.
+    pub thread: usize,
+    /// The positions that this thread has visited since its last pulse.
+    pub nodes: u64,
+    /// The threads that hold work now.
+    pub working_threads: usize,
+}
+
+type Listener = Box<dyn Fn(&Control, Pulse) + Send + Sync>;
+
+/// Shared between a search and whoever watches it.
+#[derive(Default)]
 pub struct Control {
     /// Every node reads this, so it keeps its cache line to itself.
     stopped: CachePadded<AtomicBool>,
     nodes: AtomicU64,
     bounds: Mutex<Option<MoveBounds>>,
+    listener: OnceLock<Listener>,
 }
 
 impl Control {
@@ -65,7 +80,19 @@ impl Control {
         *self.bounds.lock().unwrap_or_else(PoisonError::into_inner) = Some(bounds);
     }
 
-    pub(super) fn add_nodes(&self, nodes: u64) {
-        self.nodes.fetch_add(nodes, Relaxed);
+    /// Sets the one function that hears each pulse, on the thread that gives it.
+    pub fn listen(&self, listener: impl Fn(&Self, Pulse) + Send + Sync + 'static) {
+        self.listener.get_or_init(|| Box::new(listener));
+    }
+
+    pub(super) fn count(&self, pulse: Pulse) {
+        self.nodes.fetch_add(pulse.nodes, Relaxed);
+        self.listener.get().inspect(|listener| listener(self, pulse));
+    }
+}
+
+impl fmt::Debug for Control {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Control").field("stopped", &self.is_stopped()).finish_non_exhaustive()
     }
 }

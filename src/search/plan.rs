@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Budget, Selectivity};
 use crate::board::{Board, Move, SquareSet};
-use crate::eval::Score;
+use crate::eval::{Classic, Score};
 
 /// How far an iteration of search looks. A later variant looks further.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,6 +56,8 @@ impl fmt::Display for Horizon {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Plan {
+    /// A classic level's evaluation, for plain alpha-beta; `None` for Master's search.
+    pub classic: Option<Classic>,
     /// The last iteration.
     pub goal: Horizon,
     /// How many of the best moves get a score.
@@ -75,6 +77,7 @@ impl Plan {
     /// The single best move, however long it takes.
     pub fn best_move(goal: Horizon) -> Self {
         Self {
+            classic: None,
             goal,
             lines: 1,
             among: !SquareSet::EMPTY,

@@ -56,17 +56,6 @@ impl Searcher {
         Ok(self)
     }
 
-    /// Makes the threads yield to each other often, for [`Searcher::elapsed_nodes`] on few cores.
-    pub fn take_turns(&mut self) {
-        self.helpers.iter_mut().for_each(|(_, team)| team.takes_turns = true);
-    }
-
-    /// The nodes that one core would search in the time that all searches so far would have taken
-    /// with a core for each thread.
-    pub fn elapsed_nodes(&self) -> f64 {
-        self.caches.iter().map(|caches| caches.elapsed_nodes).sum()
-    }
-
     pub fn threads(&self) -> usize {
         self.caches.len()
     }
@@ -104,7 +93,7 @@ impl Searcher {
         self.search(board, plan, &Control::default(), &mut |_| {})
     }
 
-    /// Searches with the learned evaluation, calling `on_iteration` after each completed iteration.
+    /// Follows the plan, and calls `on_iteration` after each completed iteration.
     pub fn search(
         &mut self,
         board: Board,
@@ -112,6 +101,9 @@ impl Searcher {
         control: &Control,
         on_iteration: &mut dyn FnMut(&Report),
     ) -> Report {
+        if let Some(evaluator) = plan.classic {
+            return self.search_classic(evaluator, board, plan, control, on_iteration);
+        }
         handling_passes(board, plan, on_iteration, |board, plan, on_iteration| {
             with_kernel!(self.backend, |kernel| self.search_with(
                 kernel,

@@ -40,9 +40,6 @@ pub struct Team {
     members: Box<[Member]>,
     /// With more threads than cores, a spinning thread would keep a working one from running.
     spins: bool,
-    /// Whether the threads yield at every poll. On too few cores they then advance together, as
-    /// they would on enough, so that their idle time can be measured.
-    pub takes_turns: bool,
     idle: CachePadded<AtomicUsize>,
     sleepers: CachePadded<AtomicUsize>,
     /// Rises whenever a split point is opened while a thread is idle.
@@ -60,7 +57,6 @@ impl Team {
         Self {
             members: (0..threads).map(member).collect(),
             spins: std::thread::available_parallelism().is_ok_and(|cores| threads <= cores.get()),
-            takes_turns: false,
             idle: CachePadded::default(),
             sleepers: CachePadded::default(),
             offers: CachePadded::default(),

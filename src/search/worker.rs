@@ -3,6 +3,7 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::control::Pulse;
 use super::depth::Depth;
 use super::endgame::Cache;
 use super::eval_cache::EvalCache;
@@ -46,9 +47,6 @@ pub struct Shared<'a> {
 pub struct Caches {
     pub endgames: Cache,
     pub evaluations: EvalCache,
-    /// Each of its nodes counts here as 1 over the number of threads then at work. Summed over
-    /// all threads, it is the time in nodes that the searches would take with a core for each.
-    pub elapsed_nodes: f64,
 }
 
 /// One thread's state during a search. The files beside this one add the search's steps to it.
@@ -126,9 +124,6 @@ impl<'a, K: Kernel> Worker<'a, K> {
     pub fn poll(&mut self) -> Searched<()> {
         if self.nodes >= POLL_INTERVAL {
             self.flush_nodes();
-            if self.shared.team.is_some_and(|team| team.takes_turns) {
-                std::thread::yield_now();
-            }
             let Shared { budget, node_limit, control, .. } = self.shared;
             if budget.as_ref().is_some_and(Budget::is_spent)
                 || node_limit.is_some_and(|limit| control.nodes() >= limit)
@@ -152,9 +147,11 @@ impl<'a, K: Kernel> Worker<'a, K> {
     }
 
     pub fn flush_nodes(&mut self) {
-        let working = self.shared.team.map_or(1, Team::working_threads);
-        self.caches.elapsed_nodes += self.nodes as f64 / working as f64;
-        self.shared.control.add_nodes(std::mem::take(&mut self.nodes));
+        self.shared.control.count(Pulse {
+            thread: self.thread,
+            nodes: std::mem::take(&mut self.nodes),
+            working_threads: self.shared.team.map_or(1, Team::working_threads),
+        });
     }
 
     #[inline(always)]

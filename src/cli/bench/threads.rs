@@ -1,5 +1,8 @@
 //! `montano bench --threads N`: how the search scales, and where it loses.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -10,7 +13,7 @@ use crate::board::kernel::Backend;
 use crate::cli::output::{say, say_json};
 use crate::engine::{EngineError, all_cores};
 use crate::eval::learned::Weights;
-use crate::search::{Horizon, Plan, Searcher};
+use crate::search::{Control, Horizon, Plan, Searcher};
 
 const HASH_MEGABYTES: usize = 256;
 /// From Montano's own games, with 24 empty squares and with 40.
@@ -49,18 +52,29 @@ struct Run {
     working_share: f64,
 }
 
-fn run(mut searcher: Searcher, boards: &[Board], goal: Horizon) -> Result<Run> {
+/// With `in_turns`, the threads yield at every pulse. On too few cores they then advance together,
+/// as they would on enough, so that their idle time can be measured.
+fn run(mut searcher: Searcher, boards: &[Board], goal: Horizon, in_turns: bool) -> Result<Run> {
+    // This is the time, counted in one thread's nodes, that a core for each thread would take.
+    let elapsed_nodes = Arc::new(AtomicU64::new(0));
+    let (control, elapsed) = (Control::default(), Arc::clone(&elapsed_nodes));
+    control.listen(move |_, pulse| {
+        elapsed.fetch_add(pulse.nodes / pulse.working_threads as u64, Relaxed);
+        if in_turns {
+            std::thread::yield_now();
+        }
+    });
     let (start, processor_start) = (Instant::now(), ProcessTime::try_now()?);
-    let mut nodes = 0;
     for &board in boards {
         searcher.clear();
-        nodes += searcher.run(board, &Plan::best_move(goal)).nodes;
+        searcher.search(board, &Plan::best_move(goal), &control, &mut |_| {});
     }
+    let capacity = elapsed_nodes.load(Relaxed) as f64 * searcher.threads() as f64;
     Ok(Run {
         seconds: start.elapsed().as_secs_f64(),
         processor_seconds: processor_start.try_elapsed()?.as_secs_f64(),
-        nodes,
-        working_share: nodes as f64 / searcher.elapsed_nodes() / searcher.threads() as f64,
+        nodes: control.nodes(),
+        working_share: (control.nodes() as f64 / capacity).min(1.0),
     })
 }
 
@@ -78,15 +92,13 @@ pub fn compare(backend: Backend, threads: usize, json: bool) -> Result<()> {
         ("endgame", ENDGAMES, Horizon::Exact),
         ("midgame", MIDGAMES, Horizon::Plies(MIDGAME_DEPTH)),
     ] {
-        let (one, many) =
-            (run(searcher(1)?, &boards, goal)?, run(searcher(threads)?, &boards, goal)?);
+        let run = |threads, in_turns| run(searcher(threads)?, &boards, goal, in_turns);
+        let (one, many) = (run(1, false)?, run(threads, false)?);
         let node_ratio = many.nodes as f64 / one.nodes as f64;
         let processor_ratio = many.processor_seconds / one.processor_seconds;
         let (working_share, speed_up) = if estimated {
             // A thread that waits for a core holds up the others, which it would not on enough.
-            let mut in_turns = searcher(threads)?;
-            in_turns.take_turns();
-            let share = run(in_turns, &boards, goal)?.working_share;
+            let share = run(threads, true)?.working_share;
             (share, threads as f64 * share / processor_ratio)
         } else {
             (many.working_share, one.seconds / many.seconds)
