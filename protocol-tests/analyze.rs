@@ -35,7 +35,7 @@ fn the_report_closes_with_what_mattered() {
 fn names_stay_plain_text_and_scores_go_back_into_ggf() {
     let folder = Folder::new();
     folder.write("in.pgn", "[Black \"<b>A&B]\u{1b}[31m\"]\n\n1. f5 d6 2. c3 *\n");
-    let report = folder.run("analyze in.pgn --depth 2 --svg out.svg --ggf out.ggf").text();
+    let report = folder.run("analyze in.pgn --depth 2 --svg out.svg --out out.ggf").text();
     assert!(report.contains("<b>A&B") && !report.contains('\u{1b}'));
     assert!(folder.read("out.svg").contains("&lt;b&gt;A&amp;B"));
     assert!(folder.read("out.ggf").contains("W[D6/"));
@@ -69,7 +69,7 @@ fn a_wthor_file_is_read() {
 fn nothing_is_lost_to_a_bad_output_path() {
     let folder = Folder::new();
     folder.write("game", "f5d6");
-    folder.run("analyze game --ggf game").fails(2, "is the input");
+    folder.run("analyze game --out game").fails(2, "is the input");
     folder.run("analyze game --svg missing/graph.svg").fails(1, "missing/graph.svg");
     assert_eq!(folder.read("game"), "f5d6");
 }

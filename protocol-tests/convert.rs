@@ -81,7 +81,7 @@ fn play_and_analyze_save_by_extension_too() {
     assert!(
         folder.read("a.sgf").ends_with(";B[fe])\n") && folder.read("a.pgn").contains("1. f5 *")
     );
-    folder.run("analyze a.sgf --depth 1 --ggf b.sgf").text();
+    folder.run("analyze a.sgf --depth 1 --out b.sgf").text();
     assert!(folder.read("b.sgf").contains(";B[fe]V["));
     folder.run("analyze a.pgn --depth 1 --out b.txt").text();
     assert!(folder.read("b.txt").contains("B[F5/"));

@@ -17,10 +17,10 @@ fn an_input_is_known_by_any_path_and_as_stdin() {
     folder.write("k.ggf", &games);
     folder.shell("mkdir sub && ln k.ggf hard.ggf && ln -s k.ggf soft.ggf").text();
     for line in [
-        "analyze k.ggf --ggf ./k.ggf",
+        "analyze k.ggf --out ./k.ggf",
         "analyze k.ggf --svg sub/../k.ggf",
-        "analyze - --ggf k.ggf < k.ggf",
-        "analyze /dev/stdin --ggf k.ggf < k.ggf",
+        "analyze - --out k.ggf < k.ggf",
+        "analyze /dev/stdin --out k.ggf < k.ggf",
         "analyze k.ggf >> k.ggf",
         "convert soft.ggf --out k.ggf",
         "convert k.ggf --out hard.ggf",
@@ -33,7 +33,7 @@ fn an_input_is_known_by_any_path_and_as_stdin() {
     }
     folder.shell("cat k.ggf | montano convert - --out k.ggf").text();
     assert_eq!(folder.read("k.ggf").lines().count(), 600);
-    folder.run("analyze f5 --svg both --ggf sub/../both").fails(2, "both the graph and the games");
+    folder.run("analyze f5 --svg both --out sub/../both").fails(2, "both the graph and the games");
 }
 
 #[test]
@@ -41,7 +41,7 @@ fn a_book_is_an_input_too() {
     let folder = Folder::new();
     folder.run("book b --positions 2 --depth 1").text();
     let book = folder.bytes("b");
-    for output in ["--svg", "--ggf"] {
+    for output in ["--svg", "--out"] {
         folder.run(&format!("analyze f5 --book b {output} b")).fails(2, "is the input");
     }
     assert_eq!(folder.bytes("b"), book);

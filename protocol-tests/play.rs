@@ -72,7 +72,7 @@ fn an_illegal_remote_move_is_refused() {
     let folder = Folder::new();
     let (mut host, address) = host(&folder);
     let mut stream = TcpStream::connect(address).unwrap();
-    stream.write_all(b"montano-play 1\n").unwrap();
+    stream.write_all(b"montano-play 2\n").unwrap();
     host.send("f5");
     BufReader::new(&stream).lines().find(|line| line.as_ref().unwrap() == "move f5");
     stream.write_all(b"move a1\n").unwrap();
@@ -122,13 +122,9 @@ fn the_other_person_can_resign_and_leave() {
 }
 
 #[test]
-fn a_guest_of_version_1_hears_nothing_that_it_does_not_know() {
+fn a_guest_of_another_release_is_turned_away() {
     let folder = Folder::new();
     let (mut host, address) = host(&folder);
-    let mut stream = TcpStream::connect(address).unwrap();
-    stream.write_all(b"montano-play 1\n").unwrap();
-    host.send("f5\nresign\nquit");
-    let heard: Vec<String> = BufReader::new(&stream).lines().map(Result::unwrap).collect();
-    assert!(heard[0] == "montano-play 1" && heard[1].starts_with("white (;"));
-    assert_eq!(heard[2..], ["move f5"]);
+    TcpStream::connect(address).unwrap().write_all(b"montano-play 1\n").unwrap();
+    host.expect("Turned a connection away");
 }

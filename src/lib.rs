@@ -1,7 +1,8 @@
 //! Montano, an Othello (Reversi) engine, with its weights and opening book inside.
 //!
 //! A [`Game`] holds a start [`Position`] and legal [`Move`]s. An [`Engine`] chooses moves for it,
-//! scores them, solves endgames and reviews whole games.
+//! scores them, solves endgames and reviews whole games. A [`PlayerRecord`] sums up one player's
+//! reviews, and an [`Explorer`] counts what people have played in a position.
 //!
 //! ```
 //! use montano::{Engine, Game, Level, Limits};
@@ -43,6 +44,7 @@ mod protocol;
 mod python;
 mod search;
 mod storage;
+mod study;
 #[cfg(feature = "cli")]
 mod train;
 
@@ -50,14 +52,18 @@ pub use board::{
     Color, Game, IllegalMove, Move, OverlappingDiscs, ParseMoveError, Position, Square, SquareSet,
     Squares,
 };
+pub use book::BookLine;
 pub use engine::{
-    Analysis, Engine, EngineBuilder, EngineError, Level, Limits, MoveReview, Progress, Stopper,
-    UnknownLevel,
+    Analysis, Engine, EngineBuilder, EngineError, Level, Limits, Progress, Stopper, UnknownLevel,
 };
 pub use eval::Score;
 pub use formats::{Format, GameReader, GameWriter, Losses, Outcome, ReadError, Record};
 pub use search::Line;
 pub use storage::{FileError, FileProblem};
+pub use study::{
+    DiscsLost, EmptyName, Explorer, GameReview, MoveReview, MoveTally, PeoplesView, PlayerName,
+    PlayerRecord, Trap, Verdict, Visit,
+};
 
 /// The `montano` command itself. It is not part of the library's interface.
 #[cfg(feature = "cli")]

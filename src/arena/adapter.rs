@@ -6,23 +6,7 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 
 use crate::board::{Game, Move};
-
-/// The limits under which one player plays.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Terms {
-    pub depth: Option<u32>,
-    /// For each move.
-    pub nodes: Option<u64>,
-    pub move_time: Option<Duration>,
-    pub game_time: Option<Duration>,
-    pub increment: Duration,
-}
-
-impl Terms {
-    pub fn is_timed(&self) -> bool {
-        self.move_time.or(self.game_time).is_some()
-    }
-}
+use crate::engine::Limits;
 
 /// A way in which an outside engine cannot be given the terms that were asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +43,7 @@ impl Introduction {
 /// A move to make. The mover has one: the referee makes forced passes itself.
 pub struct Turn<'a> {
     pub game: &'a Game,
-    pub terms: Terms,
+    pub terms: Limits,
     /// On the mover's game clock.
     pub remaining: Option<Duration>,
     /// After this long the move is forfeited: by the clocks, or else by the timeout.
@@ -131,16 +115,16 @@ impl Cancel {
 /// A running player. Only `choose` is on its clock.
 pub trait Adapter: Send {
     /// Comes once, before everything else.
-    fn greet(&mut self, _asked: Terms, _deadline: Instant) -> Result<Introduction, Fault> {
+    fn greet(&mut self, _asked: Limits, _deadline: Instant) -> Result<Introduction, Fault> {
         Ok(Introduction::default())
     }
 
     /// The nearest terms that the player can be told, which are then the ones enforced.
-    fn terms_for(&self, asked: Terms) -> (Terms, Vec<Caveat>) {
+    fn terms_for(&self, asked: Limits) -> (Limits, Vec<Caveat>) {
         (asked, Vec::new())
     }
 
-    fn begin_game(&mut self, terms: Terms, seed: u64, deadline: Instant) -> Result<(), Fault>;
+    fn begin_game(&mut self, terms: Limits, seed: u64, deadline: Instant) -> Result<(), Fault>;
 
     /// Brings the player up to date with the game. Returns the time that the player is granted
     /// for the move, which is `turn.allowed` unless it had to be told more.

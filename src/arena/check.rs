@@ -4,11 +4,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::adapter::{Adapter, Cancel, Caveat, Fault, Terms};
+use super::adapter::{Adapter, Cancel, Caveat, Fault};
 use super::lineup::name_of;
 use super::player::{Kind, Player, PlayerFailure};
 use super::referee::{GameClock, Rules, take_turn};
 use crate::board::{Game, Move};
+use crate::engine::Limits;
 
 /// A middle game with Black to move, which is in no book and too early to solve.
 const MIDDLE_GAME: &str = "f5 f4 c3 c6 e3 d3 c2 d2 e1 f3 e2 f1 g4 d1 c4 b5";
@@ -30,7 +31,7 @@ pub enum Step {
     GameEnd,
 }
 
-pub enum Outcome {
+pub enum Finding {
     /// With the name that a match would use.
     Started {
         name: String,
@@ -39,35 +40,35 @@ pub enum Outcome {
     /// `time` is that of the slowest move, and `terms` are those that it was given.
     Moved {
         time: Duration,
-        terms: Terms,
+        terms: Limits,
     },
     /// The protocol has no way to ask it.
     Impossible,
     Failed(PlayerFailure),
 }
 
-/// Takes the steps in order, and stops early where the rest could only fail alike. Each outcome
+/// Takes the steps in order, and stops early where the rest could only fail alike. Each finding
 /// comes with what the engine could not be told.
 pub fn check(
     player: &Player,
     rules: Rules,
-    mut on_step: impl FnMut(Step, Outcome, &[Caveat]) -> Result<()>,
+    mut on_step: impl FnMut(Step, Finding, &[Caveat]) -> Result<()>,
 ) -> Result<()> {
     let (cancel, began) = (Cancel::default(), Instant::now());
     let start = || player.start(0, rules.timeout, &cancel);
     let (adapter, introduction) = match start() {
         Ok(started) => started,
-        Err(error) => return on_step(Step::StartUp, Outcome::Failed(error.downcast()?), &[]),
+        Err(error) => return on_step(Step::StartUp, Finding::Failed(error.downcast()?), &[]),
     };
     let name = name_of(player, &introduction);
-    let started = Outcome::Started { name: name.clone(), time: began.elapsed() };
+    let started = Finding::Started { name: name.clone(), time: began.elapsed() };
     on_step(Step::StartUp, started, &adapter.terms_for(player.terms).1)?;
 
     let mut running = Some(adapter);
     use Step::{Black, GameClock, GameEnd, MoveTime, Pass, SetUp, White};
     for step in [Black, White, Pass, SetUp, GameClock, MoveTime, GameEnd] {
         if step == SetUp && matches!(player.kind, Kind::Gtp(_)) {
-            on_step(step, Outcome::Impossible, &[])?;
+            on_step(step, Finding::Impossible, &[])?;
             continue;
         }
         let mut adapter = running.take().map_or_else(|| start().map(|(adapter, _)| adapter), Ok)?;
@@ -79,13 +80,13 @@ pub fn check(
         match tried {
             Ok(time) => {
                 running = Some(adapter);
-                on_step(step, Outcome::Moved { time, terms }, &caveats)?;
+                on_step(step, Finding::Moved { time, terms }, &caveats)?;
             }
             Err(fault) => {
                 let is_hopeless = step == Black || fault == Fault::Silent;
                 let (name, last_output) = (name.clone(), adapter.shut_down());
                 let failure = PlayerFailure { player: 0, name, fault, forfeits: 1, last_output };
-                on_step(step, Outcome::Failed(failure), &caveats)?;
+                on_step(step, Finding::Failed(failure), &caveats)?;
                 if is_hopeless {
                     break;
                 }
@@ -97,12 +98,12 @@ pub fn check(
 
 impl Step {
     /// The player's own depth holds throughout. Its clocks give way to short ones.
-    fn terms(self, own: Terms) -> Terms {
-        let untimed = Terms { depth: own.depth, nodes: own.nodes, ..Terms::default() };
+    fn terms(self, own: Limits) -> Limits {
+        let untimed = Limits { depth: own.depth, nodes: own.nodes, ..Limits::default() };
         match self {
-            Self::MoveTime => Terms { move_time: Some(MOVE_TIME), ..untimed },
+            Self::MoveTime => Limits { move_time: Some(MOVE_TIME), ..untimed },
             _ if self == Self::GameClock || own.is_timed() => {
-                Terms { game_time: Some(GAME_TIME), ..untimed }
+                Limits { game_time: Some(GAME_TIME), ..untimed }
             }
             _ => untimed,
         }
@@ -126,7 +127,7 @@ impl Step {
     fn try_on(
         self,
         adapter: &mut dyn Adapter,
-        terms: Terms,
+        terms: Limits,
         rules: Rules,
     ) -> Result<Duration, Fault> {
         let mut slowest = Duration::ZERO;

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::adapter::{Introduction, Terms};
+use super::adapter::Introduction;
 use super::player::{Kind, Player};
 use crate::book::{BookChoice, LayeredBook};
-use crate::engine::Level;
+use crate::engine::{Level, Limits};
 use crate::human::Model;
 
 /// Of an engine's name and version.
@@ -32,7 +32,7 @@ impl Conditions {
     /// `margin` is by how much the player may overstep its time.
     pub fn of(
         player: &Player,
-        terms: Terms,
+        terms: Limits,
         margin: Duration,
         engine: &Introduction,
     ) -> Result<Self> {

@@ -5,10 +5,11 @@
 use std::time::{Duration, Instant};
 
 use super::adapter::{
-    Adapter, Caveat, Fault, Introduction, LastOutput, Reply, Terms, Turn, seconds_down, seconds_up,
+    Adapter, Caveat, Fault, Introduction, LastOutput, Reply, Turn, seconds_down, seconds_up,
 };
 use super::process::Process;
 use crate::board::Move;
+use crate::engine::Limits;
 use crate::formats::excerpt;
 
 pub struct GtpAdapter {
@@ -48,7 +49,7 @@ impl GtpAdapter {
         }
     }
 
-    fn tell_time_control(&mut self, terms: Terms, deadline: Instant) -> Result<(), Fault> {
+    fn tell_time_control(&mut self, terms: Limits, deadline: Instant) -> Result<(), Fault> {
         let command = match (terms.move_time, terms.game_time) {
             (Some(per_move), _) => format!("time_settings 0 {} 1", per_move.as_secs_f64()),
             (_, Some(total)) => format!("time_settings {} 0 0", total.as_secs_f64()),
@@ -60,7 +61,7 @@ impl GtpAdapter {
 }
 
 impl Adapter for GtpAdapter {
-    fn greet(&mut self, asked: Terms, deadline: Instant) -> Result<Introduction, Fault> {
+    fn greet(&mut self, asked: Limits, deadline: Instant) -> Result<Introduction, Fault> {
         let introduction = Introduction {
             name: self.offer("name", deadline)?.unwrap_or_default(),
             version: self.offer("version", deadline)?.unwrap_or_default(),
@@ -70,7 +71,7 @@ impl Adapter for GtpAdapter {
         Ok(introduction)
     }
 
-    fn terms_for(&self, asked: Terms) -> (Terms, Vec<Caveat>) {
+    fn terms_for(&self, asked: Limits) -> (Limits, Vec<Caveat>) {
         let mut caveats = Vec::new();
         let [move_time, game_time] = [asked.move_time, asked.game_time].map(|time| {
             let asked = time?;
@@ -82,10 +83,10 @@ impl Adapter for GtpAdapter {
         caveats.extend(asked.nodes.and(Some(Caveat::NoNodeLimit)));
         caveats.extend((!asked.increment.is_zero()).then_some(Caveat::IncrementUnannounced));
         caveats.extend((asked.is_timed() && self.refuses_clock).then_some(Caveat::NoClock));
-        (Terms { depth: None, nodes: None, move_time, game_time, ..asked }, caveats)
+        (Limits { depth: None, nodes: None, move_time, game_time, ..asked }, caveats)
     }
 
-    fn begin_game(&mut self, terms: Terms, _seed: u64, deadline: Instant) -> Result<(), Fault> {
+    fn begin_game(&mut self, terms: Limits, _seed: u64, deadline: Instant) -> Result<(), Fault> {
         self.known_moves = 0;
         self.offer("set_game Othello", deadline)?;
         self.offer("boardsize 8", deadline)?;

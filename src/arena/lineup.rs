@@ -6,11 +6,12 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
 
-use super::adapter::{Adapter, Cancel, Caveat, Introduction, Terms};
+use super::adapter::{Adapter, Cancel, Caveat, Introduction};
 use super::conditions::Conditions;
 use super::player::{Kind, Player};
 use super::referee::Rules;
 use super::standings::Standings;
+use crate::engine::Limits;
 use crate::formats::ggf;
 
 /// Of a name that an engine gives.
@@ -22,7 +23,7 @@ pub type Adapters = HashMap<usize, Box<dyn Adapter>>;
 pub struct Contender {
     pub name: String,
     /// As the player is told them, and as they are enforced.
-    pub terms: Terms,
+    pub terms: Limits,
     /// How those differ from what was asked.
     pub caveats: Vec<Caveat>,
     pub(super) conditions: Conditions,

@@ -23,7 +23,7 @@ mod sprt;
 mod standings;
 mod statistics;
 
-pub use adapter::{Caveat, Fault, Terms};
+pub use adapter::{Caveat, Fault};
 pub use conditions::spell_time;
 pub use game_log::{GameLog, read_games};
 pub use game_result::GameResult;

@@ -5,10 +5,11 @@
 use std::time::{Duration, Instant};
 
 use super::adapter::{
-    Adapter, Caveat, Fault, Introduction, LastOutput, Reply, Terms, Turn, seconds_down, seconds_up,
+    Adapter, Caveat, Fault, Introduction, LastOutput, Reply, Turn, seconds_down, seconds_up,
 };
 use super::process::Process;
 use crate::board::Color;
+use crate::engine::Limits;
 use crate::formats::{Record, TimeControl, excerpt, ggf, plain_text};
 
 /// The protocol requires a depth. Where time is the limit, this one never binds.
@@ -56,7 +57,7 @@ impl NBoardAdapter {
 }
 
 impl Adapter for NBoardAdapter {
-    fn greet(&mut self, asked: Terms, deadline: Instant) -> Result<Introduction, Fault> {
+    fn greet(&mut self, asked: Limits, deadline: Instant) -> Result<Introduction, Fault> {
         self.process.send("nboard 2")?;
         self.tell_depth(self.terms_for(asked).0.depth)?;
         self.synchronise(deadline)?;
@@ -65,7 +66,7 @@ impl Adapter for NBoardAdapter {
         Ok(introduction)
     }
 
-    fn terms_for(&self, asked: Terms) -> (Terms, Vec<Caveat>) {
+    fn terms_for(&self, asked: Limits) -> (Limits, Vec<Caveat>) {
         let is_unreadable = |time: Duration| !self.fractional_clock && time.subsec_nanos() > 0;
         let caveats = [
             asked.nodes.and(Some(Caveat::NoNodeLimit)),
@@ -75,12 +76,12 @@ impl Adapter for NBoardAdapter {
         let depth =
             asked.depth.unwrap_or(if asked.is_timed() { TIMED_DEPTH } else { UNTIMED_DEPTH });
         (
-            Terms { depth: Some(depth), nodes: None, ..asked },
+            Limits { depth: Some(depth), nodes: None, ..asked },
             caveats.into_iter().flatten().collect(),
         )
     }
 
-    fn begin_game(&mut self, terms: Terms, _seed: u64, deadline: Instant) -> Result<(), Fault> {
+    fn begin_game(&mut self, terms: Limits, _seed: u64, deadline: Instant) -> Result<(), Fault> {
         self.tell_depth(terms.depth)?;
         self.process.send("clear")?;
         self.synchronise(deadline)
@@ -164,7 +165,7 @@ mod tests {
                 sample::game(&"d3c3b3b2f5a3a1c1e3"[..2 * rng.choice([0, 1, 2, 5, 9]).unwrap()]);
             let [left, per_move, increment] =
                 [1, 1, 0].map(|least| Duration::from_millis(rng.u64(least..3000)));
-            let terms = Terms { increment, ..Terms::default() };
+            let terms = Limits { increment, ..Limits::default() };
             let allowed = left.min(per_move);
             let turn = Turn { game: &game, terms, remaining: Some(left), allowed };
             let fractional_clock = rng.bool();

@@ -4,13 +4,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::adapter::{Adapter, Cancel, Fault, Introduction, LastOutput, Terms};
+use super::adapter::{Adapter, Cancel, Fault, Introduction, LastOutput};
 use super::gtp_adapter::GtpAdapter;
-use super::level_adapter::LevelAdapter;
 use super::nboard_adapter::NBoardAdapter;
 use super::process::{Launch, Process};
 use crate::book::BookChoice;
-use crate::engine::{Executor, Level, Setup};
+use crate::engine::{Engine, Level, Limits, Setup};
 use crate::search::Parameters;
 
 /// A player as the user has described it.
@@ -19,7 +18,7 @@ pub struct Player {
     /// Whether the user chose the name. If not, an outside engine's own replaces it.
     pub is_named: bool,
     pub kind: Kind,
-    pub terms: Terms,
+    pub terms: Limits,
 }
 
 pub enum Kind {
@@ -68,9 +67,7 @@ impl Player {
                 .map_err(|fault| anyhow::Error::new(failure(fault, LastOutput::default())))
         };
         let mut adapter: Box<dyn Adapter> = match &self.kind {
-            Kind::Level(level, setup) => {
-                Box::new(LevelAdapter { level: *level, executor: Executor::new(setup)? })
-            }
+            Kind::Level(level, setup) => Box::new(Engine::start(setup, *level, self.terms)?),
             Kind::NBoard(launch) => {
                 Box::new(NBoardAdapter::new(run(launch)?, launch.fractional_clock))
             }
@@ -99,7 +96,7 @@ impl Player {
             Kind::NBoard(launch) => format!("nboard {}", launch.command.join(" ")),
             Kind::Gtp(launch) => format!("gtp {}", launch.command.join(" ")),
         };
-        let Terms { depth, nodes, move_time, game_time, increment } = self.terms;
+        let Limits { depth, nodes, move_time, game_time, increment, .. } = self.terms;
         let [move_time, game_time] =
             [move_time, game_time].map(|time| time.unwrap_or_default().as_micros());
         format!(

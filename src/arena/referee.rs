@@ -2,8 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use super::adapter::{Adapter, Cancel, Fault, LastOutput, Reply, Terms, Turn};
+use super::adapter::{Adapter, Cancel, Fault, LastOutput, Reply, Turn};
 use crate::board::{Color, Game, Move};
+use crate::engine::Limits;
 use crate::formats::{MoveNote, Record, TimeControl};
 
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +24,7 @@ pub struct GameClock {
 }
 
 impl GameClock {
-    pub fn start(terms: Terms, rules: Rules) -> Option<Self> {
+    pub fn start(terms: Limits, rules: Rules) -> Option<Self> {
         terms.game_time.map(|left| Self { left, margin: rules.margin })
     }
 
@@ -55,7 +56,7 @@ pub struct PlayedGame {
 
 pub struct Side<'a> {
     pub name: &'a str,
-    pub terms: Terms,
+    pub terms: Limits,
     pub adapter: &'a mut dyn Adapter,
     pub seed: u64,
 }
@@ -112,7 +113,7 @@ fn conduct(
 pub fn take_turn(
     game: &Game,
     adapter: &mut dyn Adapter,
-    terms: Terms,
+    terms: Limits,
     clock: &mut Option<GameClock>,
     rules: Rules,
 ) -> Result<(Reply, Duration), Fault> {
@@ -147,7 +148,7 @@ mod tests {
     fn a_game_clock_has_one_margin_for_all_its_moves() {
         let millis = Duration::from_millis;
         let rules = Rules { timeout: Duration::MAX, margin: millis(100) };
-        let terms = Terms { game_time: Some(millis(1000)), ..Terms::default() };
+        let terms = Limits { game_time: Some(millis(1000)), ..Limits::default() };
         let mut clock = GameClock::start(terms, rules).unwrap();
         let margins = [900, 130, 50].map(|time| {
             clock.charge(millis(time), clock.left, Duration::ZERO);

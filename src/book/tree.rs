@@ -62,8 +62,26 @@ pub struct BookMove {
 /// A book move, followed by the book's best play for both sides.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BookLine {
-    pub known: BookMove,
+    pub(crate) known: BookMove,
+    /// The line, from the book move to the move that leaves the book, with any passes.
     pub moves: Vec<Move>,
+}
+
+impl BookLine {
+    /// The score for the side to move, backed up from the end of the line.
+    pub fn score(&self) -> Score {
+        self.known.score
+    }
+
+    /// How many of the games that were added or learned have this move.
+    pub fn games(&self) -> u32 {
+        self.known.games
+    }
+
+    /// Whether the position after the first move is outside the book.
+    pub fn leaves_book(&self) -> bool {
+        self.known.next.is_none()
+    }
 }
 
 impl BookMove {

@@ -3,16 +3,18 @@
 use anyhow::Result;
 use clap::Args;
 use console::style;
-use serde_json::json;
 
 use super::input::Pick;
 use super::options::{EngineOptions, count_up_to};
-use super::output::{heading, json_discs, say, say_json, spell_moves, spell_score, tell};
-use crate::board::{Game, Move, Position, Square};
+use super::output::{
+    heading, json_discs, json_line, say, say_json, spell_moves, spell_score, tell,
+};
+use crate::board::{Game, Position, Square};
+use crate::book::BookLine;
 use crate::book::names::opening_name;
 use crate::engine::{Analysis, Level};
 use crate::eval::Score;
-use crate::search::Line;
+use crate::search::{Horizon, Line};
 
 #[derive(Args, Debug)]
 pub struct Hint {
@@ -38,7 +40,7 @@ pub struct Hint {
 /// One move of the answer.
 struct Row<'a> {
     line: &'a Line,
-    /// At a human level.
+    /// The chance that people choose it, which only a human level gives.
     probability: Option<f64>,
     book_score: Option<Score>,
 }
@@ -48,28 +50,31 @@ impl Hint {
         let record = self.pick.one_game(self.position.as_deref())?;
         let (game, mut engine) = (record.game(), self.engine.start()?);
         if game.is_over() {
-            return self.print_result(game.position());
+            let mut result = json_line(&[], engine.evaluate(game), Horizon::Exact, game);
+            result["depth"] = 0.into();
+            let text = format!("The game is over: {:+} for Black.", game.position().black_score());
+            return if self.json { say_json(&result) } else { say!("{text}") };
         }
-        let level = self.engine.level;
-        let is_inherited =
-            std::env::var("MONTANO_LEVEL").is_ok_and(|name| name.parse() == Ok(level));
-        if is_inherited && level.analyst() != Level::Master {
-            tell(format_args!(
+        let (level, is_master) = (engine.level, engine.level.analyst() == Level::Master);
+        if self.engine.level.is_none() && !is_master {
+            tell(format!(
                 "note: MONTANO_LEVEL makes {level} the judge; --level master is stronger"
             ));
         }
-        let is_human = matches!(self.engine.level, Level::Human(_));
+        let is_human = matches!(level, Level::Human(_));
         let count = self.moves.unwrap_or(if self.board || is_human { 64 } else { 1 });
         let chances = if is_human { engine.probabilities(game) } else { Vec::new() };
         let answer = engine.hints(game, if is_human { 64 } else { count });
+        let book = if is_master { engine.book_moves(game) } else { Vec::new() };
 
         let place = |line: &Line| chances.iter().position(|given| given.0 == line.first_move());
         let row = |line| Row {
             line,
             probability: place(line).map(|place| chances[place].1),
-            book_score: (answer.book_moves.iter())
-                .find(|known| Move::Place(known.square) == line.first_move())
-                .map(|known| known.score),
+            book_score: book
+                .iter()
+                .find(|known| known.moves[0] == line.moves[0])
+                .map(BookLine::score),
         };
         let mut rows: Vec<Row> = answer.lines().iter().map(row).collect();
         rows.sort_by_key(|row| place(row.line));
@@ -80,83 +85,54 @@ impl Hint {
         if self.board {
             say!("{}", scored_board(game.position(), &answer, &rows))?;
         }
-        print_rows(game, &answer, &rows)
-    }
-
-    fn print_result(&self, position: Position) -> Result<()> {
-        if !self.json {
-            return say!("The game is over: {:+} for Black.", position.black_score());
+        let people = if is_human { "  people" } else { "" };
+        say!("{}\nmove{people}   score  depth  line", heading(game))?;
+        rows.iter().try_for_each(|row| print_row(&answer, row))?;
+        match book.first() {
+            Some(best) if rows.iter().all(|row| row.book_score < Some(best.score())) => {
+                say!("The book prefers {} ({}).", best.moves[0], best.score())
+            }
+            _ => Ok(()),
         }
-        say_json(&json!({
-            "move": null,
-            "score": position.board.final_score(),
-            "depth": 0,
-            "exact": true,
-            "line": [],
-        }))
     }
 }
 
 fn print_json(game: &Game, answer: &Analysis, row: &Row) -> Result<()> {
-    let mut object = json!({
-        "move": row.line.first_move().to_string(),
-        "score": json_discs(row.line.score),
-        "depth": answer.depth(),
-        "exact": answer.is_exact(),
-        "line": spell_moves(&row.line.moves),
-        "nodes": answer.nodes(),
-        "seconds": answer.time.as_secs_f64(),
-        "book": row.book_score.is_some(),
-        "book_score": row.book_score.map(json_discs),
-        "opening": opening_name(game),
-    });
+    let mut object = json_line(&row.line.moves, row.line.score, answer.report.horizon, game);
+    object["nodes"] = answer.nodes().into();
+    object["seconds"] = answer.time().as_secs_f64().into();
+    object["book"] = row.book_score.is_some().into();
+    object["book_score"] = row.book_score.map(json_discs).into();
+    object["opening"] = opening_name(game).into();
     if let Some(probability) = row.probability {
         object["probability"] = probability.into();
     }
     say_json(&object)
 }
 
-fn print_rows(game: &Game, answer: &Analysis, rows: &[Row]) -> Result<()> {
-    let people = if rows[0].probability.is_some() { "  people" } else { "" };
-    say!("{}\nmove{people}   score  depth  line", heading(game))?;
-    for Row { line, probability, book_score } in rows {
-        say!(
-            "{:4}{} {:>7} {:>6}  {}{}",
-            line.first_move(),
-            probability.map(|chance| format!("{:>7.1}%", 100.0 * chance)).unwrap_or_default(),
-            spell_score(line.score, answer.is_exact()),
-            answer.report.horizon,
-            spell_moves(&line.moves).join(" "),
-            book_score.map(|score| format!("  (book {score})")).unwrap_or_default()
-        )?;
-    }
-    match answer.book_moves.first() {
-        Some(best) if rows.iter().all(|row| row.book_score < Some(best.score)) => {
-            say!("The book prefers {} ({}).", best.square, best.score)
-        }
-        _ => Ok(()),
-    }
+fn print_row(answer: &Analysis, Row { line, probability, book_score }: &Row) -> Result<()> {
+    let people = probability.map(|chance| format!("{:>7.1}%", 100.0 * chance)).unwrap_or_default();
+    let book = book_score.map(|score| format!("  (book {score})")).unwrap_or_default();
+    let (score, depth) = (spell_score(line.score, answer.is_exact()), answer.report.horizon);
+    let moves = spell_moves(&line.moves).join(" ");
+    say!("{:4}{people} {score:>7} {depth:>6}  {moves}{book}", line.first_move())
 }
 
 fn scored_board(position: Position, answer: &Analysis, rows: &[Row]) -> String {
     let cell = |square: Square| {
-        let row = rows.iter().find(|row| row.line.first_move() == Move::Place(square));
-        let Some(score) = row.map(|row| row.line.score) else {
-            return format!(
-                "{:^6}",
-                position.cell(square).map_or(".", |color| ["X", "O"][color.index()])
-            );
+        let Some(Row { line, .. }) = rows.iter().find(|row| row.line.moves[0] == square.into())
+        else {
+            let disc = position.cell(square).map_or(".", |color| ["X", "O"][color.index()]);
+            return format!("{disc:^6}");
         };
         let decimals = if answer.is_exact() { 0 } else { 1 };
-        let text = style(format!("{:^6}", format!("{:+.decimals$}", score.discs())));
-        if score == answer.score() { text.green().bold() } else { text.yellow() }.to_string()
+        let text = style(format!("{:^6}", format!("{:+.decimals$}", line.score.discs())));
+        if line.score == answer.score() { text.green().bold() } else { text.yellow() }.to_string()
     };
-    let mut lines =
-        vec![('a'..='h').fold("  ".to_owned(), |line, column| format!("{line}{column:^6}"))];
-    for row in 0..8 {
+    let row = |row| {
         let cells: String = (0..8).filter_map(|column| Square::at(column, row)).map(cell).collect();
-        lines.push(format!("{} {cells}", row + 1));
-    }
-    lines.iter().fold(String::new(), |text, line| text + line.trim_end() + "\n")
-        + "X is Black, and O is White.\n"
+        format!("{} {}\n", row + 1, cells.trim_end())
+    };
+    let rows: String = (0..8).map(row).collect();
+    format!("    a     b     c     d     e     f     g     h\n{rows}X is Black, and O is White.\n")
 }

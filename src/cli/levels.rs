@@ -2,12 +2,11 @@
 
 use anyhow::Result;
 use clap::Args;
-use serde_json::json;
 
 use super::output::{say, say_json};
 use crate::engine::Level;
 
-/// Written by scripts/rate-levels.sh: a name, its Elo above Easy, and half the 95% interval.
+/// scripts/rate-levels.sh writes each line: a name, its Elo above Easy, and half the 95% interval.
 const RATINGS: &str = include_str!("ratings.txt");
 
 #[derive(Args, Debug)]
@@ -17,51 +16,42 @@ pub struct Levels {
     json: bool,
 }
 
-/// The rating and its error, and whether it was measured with less time than the level takes.
-fn rating_of(level: Level) -> Option<(i32, i32, bool)> {
+#[derive(serde::Serialize)]
+struct Row {
+    name: String,
+    description: String,
+    elo: i32,
+    elo_error: i32,
+    /// Whether the level was rated with less time than it takes.
+    at_least: bool,
+}
+
+fn row_of(level: Level) -> Option<Row> {
     let measured = if matches!(level, Level::ReveMinutes(_)) { Level::Reve } else { level };
-    let name = measured.to_string();
-    let mut words = RATINGS
-        .lines()
-        .map(str::split_whitespace)
-        .find_map(|mut words| (words.next()? == name).then_some(words))?;
-    Some((
-        words.next()?.parse().ok()?,
-        words.next()?.parse().ok()?,
-        matches!(measured, Level::Reve | Level::Master),
-    ))
+    let figures = RATINGS.lines().find_map(|line| line.strip_prefix(&format!("{measured} ")))?;
+    let (elo, error) = figures.split_once(' ')?;
+    Some(Row {
+        name: level.to_string(),
+        description: level.description(),
+        elo: elo.parse().ok()?,
+        elo_error: error.parse().ok()?,
+        at_least: measured.follows_gui_depth(),
+    })
 }
 
 impl Levels {
     pub fn run(self) -> Result<()> {
-        if !self.json {
-            say!("level           Elo  +/-  description")?;
+        let mut rows = Vec::from_iter(Level::all().filter_map(row_of));
+        if self.json {
+            return rows.iter().try_for_each(say_json);
         }
-        for level in Level::all() {
-            let (rating, description) = (rating_of(level), level.description());
-            if self.json {
-                let (elo, error, at_least) = (
-                    rating.map(|rating| rating.0),
-                    rating.map(|rating| rating.1),
-                    rating.map(|rating| rating.2),
-                );
-                say_json(&json!({
-                    "name": level.to_string(),
-                    "description": description,
-                    "elo": elo,
-                    "elo_error": error,
-                    "at_least": at_least,
-                }))?;
-            } else {
-                let figures = rating.map(|(elo, error, at_least)| {
-                    format!("{:>6} {error:>4}", format!("{}{elo}", if at_least { ">" } else { "" }))
-                });
-                say!("{level:12} {:11}  {description}", figures.unwrap_or_default())?;
-            }
+        rows.sort_by_key(|row| row.elo);
+        say!("level           Elo  +/-  description")?;
+        for Row { name, description, elo, elo_error, at_least } in rows {
+            let elo = format!("{}{elo}", if at_least { ">" } else { "" });
+            say!("{name:12} {elo:>6} {elo_error:>4}  {description}")?;
         }
-        if !self.json {
-            say!("\nEasy is 0. A level marked > was rated with one second a game, on one thread.")?;
-        }
-        Ok(())
+        say!("\nEasy is 0. A level marked > was rated with one second a game, on one thread.")?;
+        say!("If you are new to the game, start at easy, and go down the list as you win.")
     }
 }

@@ -15,7 +15,6 @@ mod output;
 mod overwrite;
 mod pausing;
 mod play;
-mod player_name;
 mod serve;
 mod signals;
 mod solve;

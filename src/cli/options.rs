@@ -1,19 +1,16 @@
 //! The engine options, spelled alike wherever they apply.
 
-use std::ffi::OsStr;
 use std::path::PathBuf;
-use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use clap::builder::{RangedU64ValueParser, TypedValueParser};
-use clap::parser::ValueSource;
-use clap::{Arg, Args, Command, value_parser};
+use clap::builder::RangedU64ValueParser;
+use clap::{Args, value_parser};
 
+use super::Usage;
 use crate::book::BookChoice;
-use crate::engine::{Engine, Level, Limits, Setup, all_cores, default_hash_megabytes};
-use crate::eval::learned::Weights;
+use crate::engine::{Engine, Level, Limits, Setup};
 use crate::human::Model;
 use crate::search::Parameters;
 
@@ -36,47 +33,13 @@ pub fn count_up_to(most: u64) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=most)
 }
 
-/// Takes an empty `MONTANO_LEVEL` as unset. An empty `--level` stays an error.
-#[derive(Clone)]
-struct LevelParser;
-
-impl TypedValueParser for LevelParser {
-    type Value = Level;
-
-    fn parse_ref(
-        &self,
-        command: &Command,
-        arg: Option<&Arg>,
-        name: &OsStr,
-    ) -> clap::error::Result<Level> {
-        Level::from_str.parse_ref(command, arg, name)
-    }
-
-    fn parse_ref_(
-        &self,
-        command: &Command,
-        arg: Option<&Arg>,
-        name: &OsStr,
-        source: ValueSource,
-    ) -> clap::error::Result<Level> {
-        let from_environment = |name: &str| match name.trim() {
-            "" => Ok(Level::default()),
-            _ => Level::from_str(name).map_err(|error| format!("MONTANO_LEVEL: {error}")),
-        };
-        match source {
-            ValueSource::EnvVariable => from_environment.parse_ref(command, arg, name),
-            _ => self.parse_ref(command, arg, name),
-        }
-    }
-}
-
 #[derive(Args, Clone, Debug, Default)]
 pub struct LimitOptions {
     /// Search this many plies and no further, at every stage of the game
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=64))]
     pub depth: Option<u32>,
     /// Positions to search for each move; on one thread, play then never depends on the machine
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), hide_short_help = true)]
     pub nodes: Option<u64>,
     /// Time for each move, as in 500ms
     #[arg(long, value_name = "TIME", value_parser = positive_duration)]
@@ -88,13 +51,8 @@ pub struct LimitOptions {
 
 impl LimitOptions {
     pub fn limits(&self) -> Limits {
-        Limits {
-            depth: self.depth,
-            nodes: self.nodes,
-            move_time: self.move_time,
-            game_time: self.game_time,
-            ..Limits::default()
-        }
+        let Self { depth, nodes, move_time, game_time } = *self;
+        Limits { depth, nodes, move_time, game_time, ..Limits::default() }
     }
 }
 
@@ -105,36 +63,21 @@ pub struct SearchOptions {
     pub threads: Option<usize>,
     /// Size of the hash table in MB [default: 32 for each thread, and at least 64; for solve,
     /// 256 for each; in training, a small one for each thread]
-    #[arg(long, value_name = "MB", value_parser = count_up_to(1 << 20))]
+    #[arg(long, value_name = "MB", value_parser = count_up_to(1 << 20), hide_short_help = true)]
     pub hash: Option<usize>,
     /// Master's weights, in place of the embedded ones
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
     pub weights: Option<PathBuf>,
     /// Master's search and clock parameters, as NAME=NUMBER,...; docs/training.md explains them
-    #[arg(long, value_name = "LIST")]
+    #[arg(long, value_name = "LIST", hide_short_help = true)]
     pub parameters: Option<Parameters>,
 }
 
 impl SearchOptions {
-    /// Without a book or a seed.
+    /// The setup has no book and no seed.
     pub fn setup(&self) -> Result<Setup> {
-        let weights = match &self.weights {
-            Some(path) => Arc::new(Weights::load(path)?),
-            None => Weights::embedded(),
-        };
-        let threads = self.threads.unwrap_or_else(all_cores);
-        Ok(Setup {
-            weights,
-            human_model: None,
-            parameters: self.parameters.unwrap_or_default(),
-            threads,
-            hash_megabytes: self
-                .hash
-                .unwrap_or_else(|| default_hash_megabytes(threads, Setup::HASH_PER_THREAD)),
-            seed: 0,
-            book: BookChoice::None,
-            ponder: false,
-        })
+        let setup = Setup::new(self.threads, self.hash, self.weights.as_deref())?;
+        Ok(Setup { parameters: self.parameters.unwrap_or_default(), ..setup })
     }
 }
 
@@ -165,7 +108,7 @@ impl BookOptions {
 #[derive(Args, Clone, Debug, Default)]
 pub struct HumanOptions {
     /// A model of people from `train human`, in place of the embedded one
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
     pub human_model: Option<PathBuf>,
 }
 
@@ -178,10 +121,9 @@ impl HumanOptions {
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Engine options")]
 pub struct EngineOptions {
-    /// The opponent to be; `montano levels` lists them
-    #[arg(long, value_name = "NAME", env = "MONTANO_LEVEL", default_value = "master")]
-    #[arg(value_parser = LevelParser)]
-    pub level: Level,
+    /// The opponent to be; `montano levels` lists them [default: MONTANO_LEVEL, or else master]
+    #[arg(long, value_name = "NAME")]
+    pub level: Option<Level>,
     #[command(flatten)]
     pub limits: LimitOptions,
     #[command(flatten)]
@@ -196,12 +138,6 @@ pub struct EngineOptions {
 }
 
 impl EngineOptions {
-    pub fn setup(&self) -> Result<Setup> {
-        let seed = self.seed.unwrap_or_else(|| fastrand::u64(..));
-        let (book, human_model) = (self.book.choice(), self.human.model()?);
-        Ok(Setup { seed, book, human_model, ..self.search.setup()? })
-    }
-
     /// The files that it reads.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         self.book.book.iter().chain(&self.search.weights).chain(&self.human.human_model)
@@ -210,6 +146,22 @@ impl EngineOptions {
     /// An engine for a subcommand, which cannot learn and so needs any book to exist.
     pub fn start(&self) -> Result<Engine> {
         self.book.choice().require_file()?;
-        Ok(Engine::start(&self.setup()?, self.level, self.limits.limits())?)
+        self.start_learner()
+    }
+
+    /// An engine that can learn, and so may have a book whose file does not exist yet.
+    pub fn start_learner(&self) -> Result<Engine> {
+        let inherited = std::env::var_os("MONTANO_LEVEL").unwrap_or_default();
+        let level = match (self.level, inherited.to_string_lossy().trim()) {
+            (Some(level), _) => level,
+            (None, "") => Level::default(),
+            (None, name) => {
+                name.parse().map_err(|error| Usage(format!("MONTANO_LEVEL: {error}")))?
+            }
+        };
+        let seed = self.seed.unwrap_or_else(|| fastrand::u64(..));
+        let (book, human_model) = (self.book.choice(), self.human.model()?);
+        let setup = Setup { seed, book, human_model, ..self.search.setup()? };
+        Ok(Engine::start(&setup, level, self.limits.limits())?)
     }
 }

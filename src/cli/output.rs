@@ -4,11 +4,14 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::{Value, json};
 
-use crate::board::{Game, Move};
+use crate::board::{Color, Game, Move};
 use crate::book::names::opening_name;
 use crate::eval::Score;
 use crate::formats::{Format, Losses};
+use crate::search::Horizon;
+use crate::study::PlayerName;
 
 /// Like `println!`, but a closed pipe is an error and not a panic.
 macro_rules! say {
@@ -40,7 +43,7 @@ pub fn tell(line: impl std::fmt::Display) {
     _ = writeln!(io::stderr().lock(), "{line}");
 }
 
-/// Drawn on stderr, and only if that is a terminal. Without a length it counts.
+/// A bar is drawn on stderr, and only if that is a terminal. Without a length it counts.
 pub fn progress_bar(length: Option<u64>) -> ProgressBar {
     let (bar, template) = match length {
         Some(length) => (ProgressBar::new(length), "{bar:20} {pos}/{len}, {eta} left  {wide_msg}"),
@@ -66,9 +69,31 @@ pub fn spell_moves(moves: &[Move]) -> Vec<String> {
 }
 
 /// A score as a JSON number, whole where it can be.
-pub fn json_discs(score: Score) -> serde_json::Value {
+pub fn json_discs(score: Score) -> Value {
     let disc = Score::DISC;
     if score.0 % disc == 0 { (score.0 / disc).into() } else { score.discs().into() }
+}
+
+/// The fields that every scored line has in JSON.
+pub fn json_line(moves: &[Move], score: Score, horizon: Horizon, game: &Game) -> Value {
+    json!({
+        "move": moves.first().map(Move::to_string),
+        "score": json_discs(score),
+        "depth": horizon.depth(game.position().empties().len()),
+        "exact": horizon == Horizon::Exact,
+        "line": spell_moves(moves),
+    })
+}
+
+pub fn json_color(color: Color) -> String {
+    color.to_string().to_lowercase()
+}
+
+/// The error for an input in which nobody has the name.
+pub fn no_player(name: &PlayerName) -> anyhow::Error {
+    anyhow::anyhow!(
+        "no game has the player {name}; give whole words of the name, or black or white"
+    )
 }
 
 /// Whole discs if the score is exact, otherwise two decimals.

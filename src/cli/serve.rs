@@ -10,7 +10,6 @@ use clap::Args;
 use super::logging;
 use super::options::EngineOptions;
 use super::output::tell;
-use crate::engine::{SearchThread, Setup};
 use crate::protocol::{self, Protocol};
 
 #[derive(Args, Debug)]
@@ -45,15 +44,15 @@ impl Serve {
     pub fn run(self) -> Result<()> {
         super::overwrite::check_log(self.log_file.as_deref(), ["-"])?;
         logging::start(self.log_file.as_deref())?;
-        let engine = SearchThread::start(&Setup { ponder: self.ponder, ..self.engine.setup()? })?;
+        let engine = self.engine.start_learner()?;
         if io::stdin().is_terminal() {
             tell(format_args!(
                 "Montano {} ({}) is waiting for NBoard or GTP commands; `quit` ends it.\n\
                  For a game, run `montano play`; for everything else, `montano --help`.",
                 env!("CARGO_PKG_VERSION"),
-                self.engine.level
+                engine.level
             ));
         }
-        protocol::serve(engine, self.engine.level, self.engine.limits.limits(), self.protocol)
+        protocol::serve(engine, self.protocol, self.ponder)
     }
 }

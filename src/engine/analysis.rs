@@ -1,34 +1,24 @@
 //! What a search has found out about a position.
 
-use std::time::{Duration, Instant};
+use std::cmp::Ordering;
+use std::time::Duration;
 
 use crate::board::{Board, Move};
-use crate::book::BookMove;
 use crate::eval::Score;
-use crate::search::{Line, Report};
+use crate::search::{Horizon, Line, Report};
 
-/// The best moves of a position with their scores, from [`Engine::hints`](crate::Engine::hints)
-/// or [`Engine::solve`](crate::Engine::solve).
+/// The best moves of a position with their scores, or the move that a level chose with its own.
 #[derive(Clone, Debug)]
 pub struct Analysis {
     pub(crate) report: Report,
-    pub(crate) time: Duration,
-    pub(crate) from_book: bool,
-    /// With hints, what the book has for the position; best first.
-    pub(crate) book_moves: Vec<BookMove>,
+    pub(super) is_from_book: bool,
+    time: Duration,
     empties: u32,
 }
 
 impl Analysis {
-    /// For a search of `board` that began at `start`.
-    pub(super) fn new(report: Report, board: Board, start: Instant) -> Self {
-        Self {
-            report,
-            time: start.elapsed(),
-            from_book: false,
-            book_moves: Vec::new(),
-            empties: board.empties().len(),
-        }
+    pub(super) fn new(report: Report, board: Board, time: Duration) -> Self {
+        Self { report, is_from_book: false, time, empties: board.empties().len() }
     }
 
     /// One line for each scored move, the best first. There is always one: if the game is over,
@@ -57,6 +47,17 @@ impl Analysis {
         self.report.is_exact()
     }
 
+    /// How the final score compares with a draw, if that is proven: `Greater` if the side to move
+    /// wins with perfect play, and `Less` if it loses.
+    pub fn outcome(&self) -> Option<Ordering> {
+        (self.report.horizon >= Horizon::Outcome).then(|| self.score().cmp(&Score::ZERO))
+    }
+
+    /// Whether the move came from the opening book, without a search.
+    pub fn is_from_book(&self) -> bool {
+        self.is_from_book
+    }
+
     /// The positions that the search visited.
     pub fn nodes(&self) -> u64 {
         self.report.nodes
@@ -68,7 +69,8 @@ impl Analysis {
     }
 
     /// The depth as Othello programs write it, or `book`.
+    #[cfg(feature = "cli")]
     pub(crate) fn depth_label(&self) -> String {
-        if self.from_book { "book".to_owned() } else { self.report.horizon.to_string() }
+        if self.is_from_book() { "book".to_owned() } else { self.report.horizon.to_string() }
     }
 }

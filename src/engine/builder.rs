@@ -1,15 +1,10 @@
 //! The library's way to set up an engine.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use super::facade::Engine;
-use super::level::Level;
-use super::limits::Limits;
-use super::setup::{EngineError, Setup, all_cores, default_hash_megabytes};
+use super::setup::Setup;
+use super::{Engine, EngineError, Level, Limits};
 use crate::book::BookChoice;
-use crate::eval::learned::Weights;
-use crate::search::Parameters;
 
 /// The settings of an [`Engine`], from [`Engine::builder`].
 ///
@@ -96,35 +91,11 @@ impl EngineBuilder {
         Self { weights: Some(path.into()), ..self }
     }
 
-    /// Reads the files and starts the engine's threads.
+    /// Reads the files, and starts a helper for each thread but the first.
     pub fn build(&self) -> Result<Engine, EngineError> {
-        let threads = self.threads.unwrap_or_else(all_cores);
-        let hash_megabytes = self
-            .hash_megabytes
-            .unwrap_or_else(|| default_hash_megabytes(threads, Setup::HASH_PER_THREAD));
-        for (setting, value, most) in [
-            ("the count of threads", threads, Setup::MOST_THREADS),
-            ("the hash table's size in MB", hash_megabytes, Setup::MOST_HASH_MEGABYTES),
-        ] {
-            if !(1..=most).contains(&value) {
-                return Err(EngineError::OutOfRange { setting, value, most });
-            }
-        }
+        let setup = Setup::new(self.threads, self.hash_megabytes, self.weights.as_deref())?;
         self.book.require_file()?;
-        let weights = match &self.weights {
-            Some(path) => Arc::new(Weights::load(path)?),
-            None => Weights::embedded(),
-        };
-        let setup = Setup {
-            weights,
-            human_model: None,
-            parameters: Parameters::DEFAULT,
-            threads,
-            hash_megabytes,
-            seed: self.seed.unwrap_or_else(|| fastrand::u64(..)),
-            book: self.book.clone(),
-            ponder: false,
-        };
-        Engine::start(&setup, self.level, self.limits)
+        let (seed, book) = (self.seed.unwrap_or_else(|| fastrand::u64(..)), self.book.clone());
+        Engine::start(&Setup { seed, book, ..setup }, self.level, self.limits)
     }
 }

@@ -9,7 +9,7 @@ use crate::search::Parameters;
 /// A GUI takes time to draw and to pass a move on, and shows a clock below one second as zero. So
 /// this share of the full clock is never planned for, up to this much.
 const RESERVE: (u32, Duration) = (16, Duration::from_millis(1200));
-/// The same for each move still to make.
+/// Such a share is also kept back for each move still to make.
 const RESERVE_PER_MOVE: (u32, Duration) = (1000, Duration::from_millis(40));
 /// A GUI's lag varies, so as much again is kept back for each move, up to this much.
 const GREATEST_JITTER: Duration = Duration::from_millis(20);
@@ -22,7 +22,7 @@ const MIDGAME_EMPTIES: u32 = 36;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Clock {
     pub remaining: Duration,
-    /// Added after each move.
+    /// The time that is added after each move.
     pub increment: Duration,
     /// The moves, this one included, after which the clock is filled again.
     pub moves_to_go: Option<u32>,
@@ -41,7 +41,7 @@ pub struct Timing {
     pub parameters: Parameters,
 }
 
-/// For a search that belongs to no game.
+/// The default serves a search that belongs to no game.
 impl Default for Timing {
     fn default() -> Self {
         Self {

@@ -26,9 +26,14 @@ pub struct Limits {
     pub(crate) nodes: Option<u64>,
     pub(crate) move_time: Option<Duration>,
     pub(crate) game_time: Option<Duration>,
+    /// What a match's referee adds to `game_time` after each move.
+    pub(crate) increment: Duration,
     /// A clock that the GUI or referee keeps.
     pub(crate) clock: Option<Clock>,
 }
+
+/// A whole game's review takes this long where no limit is given.
+const REVIEW_TIME: Duration = Duration::from_secs(10);
 
 fn tightest<T: Ord>(first: Option<T>, second: Option<T>) -> Option<T> {
     first.into_iter().chain(second).min()
@@ -76,7 +81,42 @@ impl Limits {
             nodes: tightest(self.nodes, other.nodes),
             move_time: tightest(self.move_time, other.move_time),
             game_time: tightest(self.game_time, other.game_time),
+            increment: self.increment.max(other.increment),
             clock: self.clock.into_iter().chain(other.clock).min_by_key(|clock| clock.remaining),
+        }
+    }
+
+    pub(super) fn limits_each_move(self) -> bool {
+        self.depth.is_some() || self.nodes.is_some() || self.move_time.is_some()
+    }
+
+    pub(super) fn has_clock(self) -> bool {
+        self.clock.is_some() || self.game_time.is_some()
+    }
+
+    /// Whether a match's referee has a time to enforce.
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_timed(self) -> bool {
+        self.move_time.is_some() || self.game_time.is_some()
+    }
+
+    /// What the mover's clock shows, or zero without one.
+    pub(super) fn time_left(self) -> Duration {
+        self.clock.map(|clock| clock.remaining).or(self.game_time).unwrap_or_default()
+    }
+
+    /// Shares out the time for a whole game that is searched from its end. The function gives the
+    /// limits for the position after so many moves and passes.
+    pub(crate) fn over_game(self) -> impl Fn(usize) -> Self {
+        let is_unlimited = !self.limits_each_move() && self.midgame_depth.is_none();
+        let (total, start) =
+            (self.game_time.or(is_unlimited.then_some(REVIEW_TIME)), Instant::now());
+        move |index| {
+            // Later moves get more than an even share, for the chance of an exact score. The played
+            // move's search takes up to half as long again.
+            let left = total.map(|total| total.saturating_sub(start.elapsed()));
+            let share = left.map(|left| left * 2 / (index as u32 + 4));
+            Self { move_time: tightest(share, self.move_time), game_time: None, ..self }
         }
     }
 
@@ -97,7 +137,7 @@ impl Limits {
         let by_move = self.move_time.map(|time| time - (time / 20).min(Duration::from_millis(5)));
         let limit = by_clock.map(|(_, limit)| limit).into_iter().chain(by_move).min()?;
         let target = by_clock.map(|(target, _)| target);
-        Some(Budget { start: Instant::now(), target, saves_time: false, limit })
+        Some(Budget { target, ..Budget::from_now(limit) })
     }
 
     /// Whether the clock is filled again after this move, so that what it leaves is lost.

@@ -1,6 +1,7 @@
 //! What stays the same for the life of an engine, and why it may fail to start.
 
 use std::io;
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::board::kernel::Backend;
@@ -12,6 +13,10 @@ use crate::storage::FileError;
 
 /// The memory of a machine whose system does not tell.
 const ASSUMED_MEGABYTES: usize = 8192;
+
+const MOST_HASH_MEGABYTES: usize = 1 << 20;
+const MOST_THREADS: usize = 256;
+const HASH_MEGABYTES_PER_THREAD: usize = 32;
 
 /// Why an engine could not be started.
 #[derive(Debug, thiserror::Error)]
@@ -52,21 +57,46 @@ pub enum EngineError {
 #[derive(Clone)]
 pub struct Setup {
     pub weights: Arc<Weights>,
-    /// In place of the embedded model of people.
+    /// The model of people that replaces the embedded one.
     pub human_model: Option<Arc<Model>>,
     pub parameters: Parameters,
     pub threads: usize,
     pub hash_megabytes: usize,
     pub seed: u64,
     pub book: BookChoice,
-    pub ponder: bool,
 }
 
 impl Setup {
-    /// For [`default_hash_megabytes`].
-    pub const HASH_PER_THREAD: usize = 32;
-    pub const MOST_HASH_MEGABYTES: usize = 1 << 20;
-    pub const MOST_THREADS: usize = 256;
+    /// A setup without a book, with the default of each setting that is not given.
+    pub fn new(
+        threads: Option<usize>,
+        hash_megabytes: Option<usize>,
+        weights: Option<&Path>,
+    ) -> Result<Self, EngineError> {
+        let threads = threads.unwrap_or_else(all_cores);
+        let hash_megabytes = hash_megabytes
+            .unwrap_or_else(|| default_hash_megabytes(threads, HASH_MEGABYTES_PER_THREAD));
+        for (setting, value, most) in [
+            ("the count of threads", threads, MOST_THREADS),
+            ("the hash table's size in MB", hash_megabytes, MOST_HASH_MEGABYTES),
+        ] {
+            if !(1..=most).contains(&value) {
+                return Err(EngineError::OutOfRange { setting, value, most });
+            }
+        }
+        Ok(Self {
+            weights: weights
+                .map(Weights::load)
+                .transpose()?
+                .map_or_else(Weights::embedded, Arc::new),
+            human_model: None,
+            parameters: Parameters::DEFAULT,
+            threads,
+            hash_megabytes,
+            seed: 0,
+            book: BookChoice::None,
+        })
+    }
 
     pub fn searcher(&self) -> Result<Searcher, EngineError> {
         let (weights, megabytes) = (Arc::clone(&self.weights), self.hash_megabytes);
@@ -85,7 +115,7 @@ impl Setup {
 }
 
 pub fn all_cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from).min(Setup::MOST_THREADS)
+    std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS)
 }
 
 /// The table's size where none is given: `per_thread` MB for each thread and at least 64,

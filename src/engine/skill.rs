@@ -25,7 +25,7 @@ const fn handicap(depth: u32, endgame: u32, noise: f64, greed: f64) -> Handicap 
     Handicap { depth, endgame, noise, greed }
 }
 
-/// Spaced by matches; scripts/rate-levels.sh measures them again.
+/// The steps were spaced by matches; scripts/rate-levels.sh measures them again.
 const HANDICAPS: [Handicap; 20] = [
     handicap(1, 1, 600.0, 300.0),
     handicap(1, 1, 33.0, 18.0),
@@ -52,7 +52,7 @@ const HANDICAPS: [Handicap; 20] = [
 impl Skill {
     pub const COUNT: u8 = HANDICAPS.len() as u8;
 
-    /// From 1 to [`Skill::COUNT`].
+    /// The number runs from 1 to [`Skill::COUNT`].
     pub fn numbered(number: u8) -> Self {
         Self(number)
     }
@@ -106,7 +106,7 @@ impl Skill {
     }
 }
 
-/// Nearly normal with variance 1, but within 3 of zero: no error is ever freakish.
+/// An error that is nearly normal with variance 1, but within 3 of zero: no error is ever freakish.
 fn bell(rng: &mut Rng) -> f64 {
     2.0 * (rng.f64() + rng.f64() + rng.f64()) - 3.0
 }

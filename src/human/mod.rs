@@ -4,7 +4,7 @@
 //! the last moves, its scores in shallow searches, and how often people have played it. A small
 //! network turns those and the strength into the move's share. docs/human.md has the rest.
 //!
-//! `train::human` fits the model, and `engine::peoples_view` finds verdicts and traps with it.
+//! `train::human` fits the model, and `study::people` finds verdicts and traps with it.
 
 pub mod features;
 mod model;

@@ -1,25 +1,20 @@
-//! The engine on stdin and stdout: one loop over input lines and engine events.
+//! The engine on stdin and stdout. A reader thread queues commands, and the search thread, which
+//! is the caller's, carries them out in order.
 
 mod gtp;
+mod inbox;
 mod nboard;
-mod session;
+mod output;
 
-use std::io;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use anyhow::Result;
 
-use anyhow::{Context, Result};
-use crossbeam_channel::{Receiver, Select, TryRecvError, bounded};
+use crate::board::{Board, Game, Move};
+use crate::engine::Engine;
+use crate::formats::LineTooLong;
+use crate::search::Plan;
+use inbox::{Command, Inbox};
 
-use crate::engine::{Event, Level, Limits, SearchThread, Update};
-use crate::formats::{BoundedLines, LineTooLong};
-use session::Session;
-
-pub use session::ascii;
-
-/// A GUI hears from a search this often, and a GUI that has gone is noticed.
-const HEARTBEAT: Duration = Duration::from_millis(800);
+pub use output::ascii;
 
 type Input = Result<Vec<u8>, LineTooLong>;
 
@@ -29,118 +24,47 @@ pub enum Protocol {
     Gtp,
 }
 
-/// One protocol's half of the conversation.
-trait Handler {
-    fn take_line(&mut self, line: Input, session: &mut Session);
-    fn take_update(&mut self, update: Update, session: &mut Session);
-    /// Whether the next line can be taken while this many commands are unanswered.
-    fn reads_ahead(&self, backlog: usize) -> bool;
-    fn heartbeat(&mut self, session: &mut Session);
+/// What a command leaves for the loop to do.
+enum Next {
+    /// Go on as before, with any pondering.
+    Continue,
+    /// End any pondering, and wait.
+    Idle,
+    /// The engine has chosen this move in this game, and may think on the opponent's time.
+    Ponder(Game, Move),
+    Quit,
 }
 
-impl Protocol {
-    fn handler(self) -> Box<dyn Handler> {
-        match self {
-            Self::Nboard => Box::<nboard::NBoard>::default(),
-            Self::Gtp => Box::<gtp::Gtp>::default(),
+/// Serves until the input has ended and every command is answered, or until stdout closes.
+pub fn serve(mut engine: Engine, protocol: Option<Protocol>, ponders: bool) -> Result<()> {
+    let inbox = Inbox::open(protocol)?;
+    let (mut nboard, mut gtp) = (nboard::NBoard::default(), gtp::Gtp::default());
+    let mut pondering: Option<(Board, Plan)> = None;
+    while !output::is_closed() {
+        if let Some((board, plan)) = pondering {
+            let is_finished = engine.call(|engine| {
+                engine.on_progress(|_| {});
+                inbox.stop_at_next_command(engine.stopper());
+                engine.search(board, plan, &mut |_| {});
+                !engine.control.is_stopped()
+            });
+            pondering = pondering.filter(|_| !is_finished);
         }
-    }
-
-    /// The protocol that a line belongs to, if it tells.
-    fn of(line: &Input) -> Option<Self> {
-        let (Ok(bytes) | Err(LineTooLong(bytes))) = line;
-        let text = String::from_utf8_lossy(bytes);
-        let first_word = text.split_whitespace().next()?;
-        if nboard::is_command(first_word) {
-            Some(Self::Nboard)
-        } else {
-            gtp::is_command(first_word).then_some(Self::Gtp)
-        }
-    }
-}
-
-/// Serves until the input has ended and every request is answered, or until stdout closes.
-pub fn serve(
-    engine: SearchThread,
-    level: Level,
-    limits: Limits,
-    mut protocol: Option<Protocol>,
-) -> Result<()> {
-    let mut session = Session::new(engine, level, limits);
-    let lines = read_lines(Arc::clone(&session.stdin_closed))?;
-    // Until a line tells, GTP answers: its "unknown command" means nothing to NBoard.
-    let mut handler = protocol.unwrap_or(Protocol::Gtp).handler();
-    let mut next_beat = None;
-    while !session.is_over() {
-        let wants_line = !session.input_ended && handler.reads_ahead(session.backlog());
-        // An idle engine has no timer to wake it.
-        next_beat =
-            (session.backlog() > 0).then(|| next_beat.unwrap_or(Instant::now() + HEARTBEAT));
-        wait(wants_line.then_some(&lines), &session.engine, next_beat);
-
-        if next_beat.take_if(|due| *due <= Instant::now()).is_some() {
-            handler.heartbeat(&mut session);
-            session.check_output();
-        }
-        // Events go first, so that those of a fast search never pile up.
-        if let Some(update) = session.engine.poll() {
-            let ends_request = matches!(update.event, Event::Finished(_));
-            handler.take_update(update, &mut session);
-            if ends_request {
-                session.finish_request();
+        let Some(command) = inbox.next(engine.stopper()) else { break };
+        let next = engine.call(|engine| match command {
+            Command::NBoard(command) => nboard.take(command, engine),
+            Command::Gtp(id, command) => gtp.take(&id, command, engine),
+        });
+        match next {
+            Next::Continue => {}
+            Next::Ponder(game, chosen) if ponders => {
+                let board = game.position().play(chosen).ok().map(|next| next.board);
+                let plan = |board| engine.level.plan_pondering(engine.limits, board);
+                pondering = board.zip(board.and_then(plan));
             }
-        } else if wants_line {
-            match lines.try_recv() {
-                Ok(line) => {
-                    if protocol.is_none()
-                        && let Some(found) = Protocol::of(&line)
-                    {
-                        (protocol, handler) = (Some(found), found.handler());
-                    }
-                    handler.take_line(line, &mut session);
-                }
-                Err(TryRecvError::Disconnected) => session.input_ended = true,
-                Err(TryRecvError::Empty) => {}
-            }
+            Next::Idle | Next::Ponder(..) => pondering = None,
+            Next::Quit => break,
         }
     }
     Ok(())
-}
-
-/// Until there is a line or an event, or the deadline has come.
-fn wait(lines: Option<&Receiver<Input>>, engine: &SearchThread, deadline: Option<Instant>) {
-    let mut select = Select::new();
-    engine.watch(&mut select);
-    if let Some(lines) = lines {
-        select.recv(lines);
-    }
-    match deadline {
-        Some(deadline) => _ = select.ready_deadline(deadline),
-        None => _ = select.ready(),
-    }
-}
-
-/// The channel closes at the end of input, and also if stdin fails.
-fn read_lines(has_closed: Arc<AtomicBool>) -> Result<Receiver<Input>> {
-    let (sink, lines) = bounded(16);
-    let read = move || {
-        for mut line in BoundedLines(io::stdin().lock()).map_while(Result::ok) {
-            if let Ok(bytes) = &mut line {
-                // Windows shells put a byte-order mark before what they pipe.
-                if bytes.starts_with("\u{feff}".as_bytes()) {
-                    bytes.drain(..3);
-                }
-                log::info!("< {}", String::from_utf8_lossy(bytes));
-            }
-            if sink.send(line).is_err() {
-                break;
-            }
-        }
-        has_closed.store(true, Ordering::SeqCst);
-    };
-    std::thread::Builder::new()
-        .name("reader".to_owned())
-        .spawn(read)
-        .context("cannot start the reader thread")?;
-    Ok(lines)
 }

@@ -15,6 +15,11 @@ pub struct Budget {
 }
 
 impl Budget {
+    /// All of this time, from now on.
+    pub fn from_now(limit: Duration) -> Self {
+        Self { start: Instant::now(), target: None, saves_time: false, limit }
+    }
+
     pub(super) fn is_spent(&self) -> bool {
         self.start.elapsed() >= self.limit
     }

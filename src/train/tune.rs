@@ -16,8 +16,8 @@ use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
 use crate::board::{Game, Move};
-use crate::engine::{Clock, Executor, Level, Limits, Request, Setup, Task};
-use crate::search::{Control, Parameters};
+use crate::engine::{Engine, Level, Limits, Setup};
+use crate::search::Parameters;
 use crate::storage::replace_file;
 use crate::train::seed_of;
 
@@ -108,7 +108,8 @@ pub fn run(
     let state = || shared.lock().expect("a panic ends the process");
     let work = || -> Result<()> {
         let alone = Setup { threads: 1, ..setup.clone() };
-        let mut players = [Executor::new(&alone)?, Executor::new(&alone)?];
+        let master = || Engine::start(&alone, Level::Master, Limits::default());
+        let mut players = [master()?, master()?];
         loop {
             let pair = next.fetch_add(1, Relaxed);
             if pair >= recipe.pairs {
@@ -117,7 +118,7 @@ pub fn run(
             let mut rng = Rng::with_seed(seed_of(recipe.seed, pair.into()));
             let (directions, opening) = (directions(&mut rng), opening(&mut players[0], &mut rng));
             for (player, steps) in players.iter_mut().zip([PERTURBATION, -PERTURBATION]) {
-                player.set_parameters(state().moved(setup.parameters, &directions, steps));
+                player.searcher.set_parameters(state().moved(setup.parameters, &directions, steps));
             }
             let [raised, lowered] = &mut players;
             let lead = play(&opening, [raised, lowered], recipe.game_time)
@@ -140,33 +141,30 @@ pub fn run(
 }
 
 /// Random moves that lead to a nearly even position.
-fn opening(judge: &mut Executor, rng: &mut Rng) -> Game {
+fn opening(judge: &mut Engine, rng: &mut Rng) -> Game {
     loop {
         let mut game = Game::default();
         for _ in 0..OPENING_MOVES {
             let square = game.position().board.moves().pick(rng);
             _ = game.play(square.map_or(Move::Pass, Move::Place));
         }
-        let limits = Limits { depth: Some(4), ..Limits::default() };
-        let request = Request::new(Task::Play, game, Level::Master, limits);
-        let answer = judge.play(&request, &Control::default(), &mut |_| {});
-        if answer.report.best().score.discs().abs() <= BALANCE {
-            return request.game;
+        judge.set_limits(Limits::depth(4));
+        if judge.choose_move(&game).score().discs().abs() <= BALANCE {
+            return game;
         }
     }
 }
 
 /// The result for Black, who is the first player, from -1 to 1. Nobody loses on time, but a
 /// player who has none left moves at once.
-fn play(opening: &Game, mut players: [&mut Executor; 2], game_time: Duration) -> f64 {
-    players.iter_mut().for_each(|player| player.new_game(0));
+fn play(opening: &Game, mut players: [&mut Engine; 2], game_time: Duration) -> f64 {
+    players.iter_mut().for_each(|player| player.new_seeded_game(0));
     let (mut game, mut clocks) = (opening.clone(), [game_time; 2]);
     while !game.is_over() {
         let side = game.position().turn.index();
-        let limits = Limits { clock: Some(Clock::sudden_death(clocks[side])), ..Limits::default() };
-        let request = Request::new(Task::Play, game.clone(), Level::Master, limits);
-        let answer = players[side].play(&request, &Control::default(), &mut |_| {});
-        clocks[side] = clocks[side].saturating_sub(answer.time);
+        players[side].set_limits(Limits::clock(clocks[side], Duration::ZERO));
+        let answer = players[side].choose_move(&game);
+        clocks[side] = clocks[side].saturating_sub(answer.time());
         game.play(answer.report.best().first_move()).expect("the engine's moves are legal");
     }
     f64::from(game.position().black_score().clamp(-CLEAR_WIN, CLEAR_WIN)) / f64::from(CLEAR_WIN)

@@ -1,25 +1,21 @@
 //! Black's score after each move, as a picture in text.
 
-use std::fmt::Write;
-
-use super::Review;
+use crate::study::{GameReview, MoveReview};
 
 /// Rows of text above the zero line, and below it.
 const HALF_HEIGHT: i32 = 4;
 
 /// The scores in discs, and a round number that none of them exceeds.
-pub fn series(review: &Review) -> (Vec<f64>, f64) {
-    let scores: Vec<f64> = review
-        .moves
-        .iter()
-        .map(|reviewed| reviewed.score.discs() * f64::from(reviewed.mover.sign()))
-        .collect();
+pub fn series(review: &GameReview) -> (Vec<f64>, f64) {
+    let for_black =
+        |reviewed: &MoveReview| reviewed.score.discs() * f64::from(reviewed.mover.sign());
+    let scores = Vec::from_iter(review.moves.iter().map(for_black));
     let greatest = scores.iter().fold(1.0, |greatest: f64, score| greatest.max(score.abs()));
     (scores, (greatest / 8.0).ceil() * 8.0)
 }
 
 /// One column for each move, in half-row steps.
-pub fn text(review: &Review) -> String {
+pub fn text(review: &GameReview) -> String {
     let (scores, range) = series(review);
     let mut picture = String::new();
     for row in (-HALF_HEIGHT..=HALF_HEIGHT).rev() {
@@ -39,11 +35,8 @@ pub fn text(review: &Review) -> String {
             _ if row == -HALF_HEIGHT => format!("White +{range}"),
             _ => String::new(),
         };
-        _ = writeln!(
-            picture,
-            "{label:>9} │{}",
-            scores.iter().map(cell).collect::<String>().trim_end()
-        );
+        let cells: String = scores.iter().map(cell).collect();
+        picture += &format!("{label:>9} │{}\n", cells.trim_end());
     }
     let numbers: String =
         (1..=scores.len() / 10).map(|tens| format!("{:>10}", tens * 10)).collect();

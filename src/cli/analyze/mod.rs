@@ -1,7 +1,6 @@
 //! `montano analyze`: every move of a game, judged.
 
 mod graph;
-mod people;
 mod player;
 mod summary;
 mod svg;
@@ -15,20 +14,19 @@ use serde_json::json;
 use super::Usage;
 use super::input::{Pick, Source, no_game};
 use super::options::EngineOptions;
-use super::output::{describe_losses, json_discs, progress_bar, say_json, tell};
+use super::output::{
+    describe_losses, json_color, json_discs, no_player, progress_bar, say, say_json, tell,
+};
 use super::overwrite::{check_output, resolved, spare_inputs_from_stdout};
-use super::player_name::PlayerName;
-use crate::board::Color;
 use crate::book::names::opening_name;
-use crate::engine::{Engine, Level, MoveReview, PeoplesView, Trap};
-use crate::formats::{Format, GameFile, Outcome, Record};
-use crate::search::Horizon;
+use crate::engine::Level;
+use crate::formats::{Format, GameFile, Record};
 use crate::storage::replace_file;
-use player::PlayerSummary;
+use crate::study::{GameReview, PeoplesView, PlayerName, PlayerRecord, Trap};
 
 #[derive(Args, Debug)]
-#[command(mut_arg("level", |level| level.env(None).help(
-    "The judge; at a human level Master judges, and compares the moves with that level's"
+#[command(mut_arg("level", |level| level.help(
+    "The judge; at a human level Master judges, and compares the moves with that level's [default: master]"
 )))]
 #[command(
     after_help = "Without --depth, --move-time or --game-time, a game takes about 10 seconds."
@@ -49,7 +47,7 @@ pub struct Analyze {
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     /// Write the games with each move's score, as GGF unless the extension names another format
-    #[arg(long, visible_alias = "ggf", value_name = "FILE")]
+    #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Print one JSON object for each move, or one for --player
     #[arg(long)]
@@ -58,54 +56,10 @@ pub struct Analyze {
     engine: EngineOptions,
 }
 
-/// A game and the verdict on each disc placed: move 1 first, and no passes.
-struct Review {
-    number: usize,
-    record: Record,
-    moves: Vec<MoveReview>,
-    /// The first moves, which nobody chose.
-    given: usize,
-    /// The level that was asked for.
-    level: Level,
-    /// One for each move, if Master was the judge.
-    people: Vec<PeoplesView>,
-}
-
-impl Review {
-    /// As in `Ada (Black)`.
-    fn player(&self, color: Color) -> String {
-        let name = self.record.name(color);
-        if name.is_empty() { color.to_string() } else { format!("{name} ({color})") }
-    }
-
-    /// The moves that the players chose, each with its place in `moves`.
-    fn chosen(&self) -> impl DoubleEndedIterator<Item = (usize, &MoveReview)> {
-        self.moves.iter().enumerate().skip(self.given)
-    }
-
-    fn into_scored_record(mut self) -> Record {
-        for reviewed in &self.moves {
-            self.record.notes_mut()[reviewed.index].score = Some(reviewed.score.discs());
-        }
-        self.record
-    }
-
-    fn title(&self) -> String {
-        let position = self.record.game().position();
-        let result = match self.record.outcome() {
-            _ if position.board.is_over() => format!("{:+} for Black", position.black_score()),
-            Some(Outcome::Margin(margin)) => format!("recorded as {margin:+} for Black"),
-            Some(Outcome::Resignation(winner)) => format!("{} resigned", winner.other()),
-            Some(Outcome::Timeout(winner)) => format!("{} lost on time", winner.other()),
-            Some(Outcome::Win(winner)) => format!("{} resigned or lost on time", winner.other()),
-            None => "unfinished".to_owned(),
-        };
-        format!("{} against {}, {result}", self.player(Color::Black), self.player(Color::White))
-    }
-}
-
 impl Analyze {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
+        // MONTANO_LEVEL names an opponent, who may be a poor judge.
+        self.engine.level.get_or_insert(Level::Master);
         let source = Source::open(&self.source)?;
         self.check_outputs(&source)?;
         let cannot_write = |path: &Path| format!("cannot write {}", path.display());
@@ -126,7 +80,7 @@ impl Analyze {
             .games(self.pick)
             .filter(|game| !game.as_ref().is_ok_and(|(_, record)| !is_wanted(record)));
         let (mut games, mut player) =
-            (games.peekable(), self.player.as_ref().map(PlayerSummary::new));
+            (games.peekable(), self.player.clone().map(PlayerRecord::new));
         let mut engine = self.engine.start()?;
         let (mut reviewed, mut unreadable) = (0, 0);
         while let Some(game) = games.next() {
@@ -145,18 +99,29 @@ impl Analyze {
                 self.svg.is_none() || games.peek().is_none(),
                 Usage("--svg draws one game; pick it with --game N".to_owned())
             );
-            let review = self.review(&mut engine, number, record);
-            match &mut player {
-                Some(player) => player.add(&review, self.json)?,
-                None if self.json => print_json(&review)?,
-                None => summary::print(&review)?,
+            let bar = progress_bar(Some(record.game().move_number() as u64 - 1));
+            let shown = bar.clone().with_message(format!("game {number}"));
+            engine.on_progress(move |progress| {
+                shown.set_position(shown.position().max(progress.reviewed_moves as u64));
+            });
+            engine.new_game();
+            let review = engine.review_game(record, self.given);
+            let people =
+                if player.is_none() { engine.compare_with_people(&review) } else { vec![] };
+            bar.finish_and_clear();
+            let title = format!("Game {number}: {}", summary::title(&review.record));
+            match player.as_mut().and_then(|player| player.add(&review)) {
+                Some(_) if self.json => {}
+                Some(lost) => say!("{title}; lost {lost:.1} discs")?,
+                None if self.json => print_json(number, &review, &people)?,
+                None => summary::print(&title, &review, &people, engine.level)?,
             }
             if let Some(path) = &self.svg {
                 replace_file(path, svg::draw(&review).as_bytes())
                     .with_context(|| cannot_write(path))?;
             }
             if let Some((path, _, file)) = &mut out {
-                file.write(&review.into_scored_record()).with_context(|| cannot_write(path))?;
+                file.write(&with_scores(review)).with_context(|| cannot_write(path))?;
             }
             reviewed += 1;
         }
@@ -165,12 +130,12 @@ impl Analyze {
             describe_losses(format, &losses).inspect(|text| tell(format_args!("warning: {text}")));
         }
         if let Some(player) = player.filter(|_| reviewed > 0) {
-            player.print(self.json)?;
+            player::print(&player, self.json)?;
         }
         ensure!(unreadable == 0, "{unreadable} of the games could not be read");
         if reviewed == 0 {
             bail!(
-                self.player.map_or(no_game(&self.source, self.pick.game), |name| name.not_found())
+                self.player.map_or(no_game(&self.source, self.pick.game), |name| no_player(&name))
             );
         }
         Ok(())
@@ -188,52 +153,37 @@ impl Analyze {
         }
         Ok(())
     }
-
-    fn review(&self, engine: &mut Engine, number: usize, record: Record) -> Review {
-        let bar = progress_bar(Some(record.game().move_number() as u64 - 1))
-            .with_message(format!("game {number}"));
-        let shown = bar.clone();
-        engine.on_progress(move |progress| shown.set_position(progress.reviewed_moves as u64));
-        engine.new_game();
-        let (game, level) = (record.game(), self.engine.level);
-        let moves = engine.review(game);
-        engine.on_progress(|_| {});
-        let given = self.given.or(record.untimed_opening()).or_else(|| engine.dealt_moves(game));
-        let compared =
-            (0..moves.len()).filter(|_| level.analyst() == Level::Master && self.player.is_none());
-        let people = compared
-            .map(|place| engine.peoples_view(game, &moves[place..], level.percentile()))
-            .collect();
-        bar.finish_and_clear();
-        Review { number, given: given.unwrap_or(0).min(moves.len()), record, moves, level, people }
-    }
 }
 
-fn print_json(review: &Review) -> Result<()> {
+fn with_scores(GameReview { mut record, moves }: GameReview) -> Record {
+    for reviewed in moves {
+        record.notes_mut()[reviewed.index].score = Some(reviewed.score.discs());
+    }
+    record
+}
+
+fn print_json(number: usize, review: &GameReview, people: &[PeoplesView]) -> Result<()> {
     for (place, reviewed) in review.moves.iter().enumerate() {
         let mut game = review.record.game().clone();
-        let (empties, is_given) =
-            (game.positions()[reviewed.index].empties().len(), place < review.given);
         game.truncate(reviewed.index + 1);
         let mut object = json!({
-            "game": review.number,
-            "number": place + 1,
-            "color": reviewed.mover.to_string().to_lowercase(),
+            "game": number,
+            "number": reviewed.number,
+            "color": json_color(reviewed.mover),
             "move": reviewed.played.to_string(),
             "score": json_discs(reviewed.score),
             "best": reviewed.best.to_string(),
             "best_score": json_discs(reviewed.best_score),
             "loss": json_discs(reviewed.loss()),
-            "exact": reviewed.horizon == Horizon::Exact,
-            "depth": reviewed.horizon.depth(empties),
-            "given": is_given,
+            "exact": reviewed.is_exact(),
+            "depth": reviewed.horizon.depth(game.positions()[reviewed.index].empties().len()),
+            "given": reviewed.is_given,
             "opening": opening_name(&game),
         });
-        if let Some(view) = review.people.get(place) {
+        if let Some(view) = people.get(place) {
             object["probability"] = view.probability.into();
-            object["verdict"] =
-                view.verdict.filter(|_| !is_given).map(|verdict| verdict.name()).into();
-            object["traps"] = view.traps.iter().filter(|_| !is_given).map(trap_json).collect();
+            object["verdict"] = view.verdict.map(|verdict| verdict.to_string()).into();
+            object["traps"] = view.traps.iter().map(trap_json).collect();
         }
         say_json(&object)?;
     }

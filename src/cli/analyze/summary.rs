@@ -2,134 +2,143 @@
 
 use anyhow::Result;
 
-use super::{Review, graph, people};
+use super::graph;
 use crate::board::Color;
 use crate::book::names::opening_name;
 use crate::cli::output::{counted, percent, say, spell_score};
-use crate::engine::{Level, MoveReview};
-use crate::eval::Score;
-use crate::search::Horizon;
+use crate::engine::Level;
+use crate::formats::{Outcome, Record};
+use crate::study::{GameReview, MoveReview, PeoplesView, Trap, Verdict};
 
-const WORST_SHOWN: usize = 3;
+const TRAPS_SHOWN: usize = 3;
 
-pub fn print(review: &Review) -> Result<()> {
-    say!("Game {}: {}", review.number, review.title())?;
-    if let Some(name) = opening_name(review.record.game()) {
-        say!("Opening: {name}")?;
-    }
-    say!("")?;
+/// `people` has a view of each move if Master was the judge, and `level` is the one asked for.
+pub fn print(title: &str, review: &GameReview, people: &[PeoplesView], level: Level) -> Result<()> {
+    let opening = opening_name(review.record.game()).map(|name| format!("Opening: {name}\n"));
+    say!("{title}\n{}", opening.unwrap_or_default())?;
     if review.moves.is_empty() {
         return say!("It has no moves to judge; `montano hint` scores a position.\n");
     }
-    print_moves(review)?;
-    say!("\n{}", graph::text(review))?;
-
-    for color in Color::BOTH {
-        let own = review.chosen().filter(|(_, reviewed)| reviewed.mover == color);
-        let lost = own.map(|(_, reviewed)| reviewed.loss().0).sum();
-        say!("Total loss of {}: {:.1} discs", review.player(color), Score(lost).discs())?;
-    }
-    for place in worst_mistakes(review) {
-        say!("Mistake: {}", describe(review, place))?;
-    }
-    people::print(review)?;
-    match deciding_move(review) {
-        Some(place) => say!("Deciding move: {}\n", describe(review, place)),
-        None => say!("Deciding move: none, as no move changed the expected outcome\n"),
-    }
-}
-
-fn print_moves(review: &Review) -> Result<()> {
-    let people = if review.people.is_empty() { "" } else { "  people" };
-    say!("  #  side   move   score  best   score   loss  depth{people}")?;
+    let last_column = if people.is_empty() { "" } else { "  people" };
+    say!("  #  side   move   score  best   score   loss  depth{last_column}")?;
     for (place, reviewed) in review.moves.iter().enumerate() {
-        let exact = reviewed.horizon == Horizon::Exact;
-        let [score, best_score, loss] = [reviewed.score, reviewed.best_score, reviewed.loss()]
-            .map(|score| spell_score(score, exact));
-        let loss = if reviewed.loss().0 == 0 { "" } else { &loss[1..] };
-        let depth = if exact { "exact".to_owned() } else { reviewed.horizon.to_string() };
-        let remark = match review.people.get(place) {
-            _ if place < review.given => "  given".to_owned(),
-            Some(view) => {
-                let is_trap = view.traps.iter().any(|trap| trap.bait == reviewed.played);
-                let marks = view
-                    .verdict
-                    .map(|verdict| verdict.name())
-                    .into_iter()
-                    .chain(is_trap.then_some("trap"));
-                format!("{:>7}  {}", percent(view.probability), Vec::from_iter(marks).join(", "))
-            }
-            None => String::new(),
-        };
-        let row = format!(
-            "{:>3}  {:5}  {:4} {score:>7}  {:4} {best_score:>7} {loss:>6}  {depth:>5} {remark}",
-            place + 1,
-            reviewed.mover,
-            reviewed.played,
-            reviewed.best
-        );
-        say!("{}", row.trim_end())?;
+        say!("{}", row(reviewed, people.get(place)).trim_end())?;
     }
-    say!("\n{}", explanation(review))
+    explain(review, level)?;
+    say!("\n{}", graph::text(review))?;
+    for color in Color::BOTH {
+        let lost = review.total_loss(color).discs();
+        say!("Total loss of {}: {lost:.1} discs", player(&review.record, color))?;
+    }
+    review.worst_moves().into_iter().try_for_each(|worst| say!("Mistake: {}", describe(worst)))?;
+    print_verdicts(people)?;
+    print_traps(people)?;
+    let none = "none, as no move changed the expected outcome".to_owned();
+    say!("Deciding move: {}\n", review.deciding_move().map_or(none, describe))
 }
 
-/// Who judged, and how far the figures can be trusted.
-fn explanation(review: &Review) -> String {
-    let judge = review.level.analyst();
-    let mut lines = vec![match review.moves.iter().rposition(|reviewed| !reviewed.is_exact()) {
-        None => format!("Judged by {judge}. All scores are exact."),
-        Some(last) if last + 1 == review.moves.len() => {
-            format!("Judged by {judge}. All scores are estimates.")
+/// A player is named as in `Ada (Black)`.
+fn player(record: &Record, color: Color) -> String {
+    let name = record.name(color);
+    if name.is_empty() { color.to_string() } else { format!("{name} ({color})") }
+}
+
+pub fn title(record: &Record) -> String {
+    let position = record.game().position();
+    let result = match record.outcome() {
+        _ if position.is_over() => format!("{:+} for Black", position.black_score()),
+        Some(Outcome::Margin(margin)) => format!("recorded as {margin:+} for Black"),
+        Some(Outcome::Resignation(winner)) => format!("{} resigned", winner.other()),
+        Some(Outcome::Timeout(winner)) => format!("{} lost on time", winner.other()),
+        Some(Outcome::Win(winner)) => format!("{} resigned or lost on time", winner.other()),
+        None => "unfinished".to_owned(),
+    };
+    format!("{} against {}, {result}", player(record, Color::Black), player(record, Color::White))
+}
+
+fn row(reviewed: &MoveReview, view: Option<&PeoplesView>) -> String {
+    let (&MoveReview { number, mover, played, best, .. }, exact) = (reviewed, reviewed.is_exact());
+    let [score, best_score, loss] = [reviewed.score, reviewed.best_score, reviewed.loss()]
+        .map(|score| spell_score(score, exact));
+    let loss = if reviewed.loss().0 == 0 { "" } else { &loss[1..] };
+    let depth = if exact { "exact".to_owned() } else { reviewed.horizon.to_string() };
+    let remark = match view {
+        _ if reviewed.is_given => "  given".to_owned(),
+        Some(PeoplesView { probability, verdict, traps, .. }) => {
+            let trap = traps.iter().any(|trap| trap.bait == played).then(|| "trap".to_owned());
+            let marks = Vec::from_iter(verdict.iter().map(Verdict::to_string).chain(trap));
+            format!("{:>7}  {}", percent(*probability), marks.join(", "))
         }
-        Some(last) => format!(
-            "Judged by {judge}. Scores are estimates up to move {}, and exact after it.",
-            last + 1
-        ),
-    }];
-    if judge == Level::Master {
-        let level = Level::Human(review.level.percentile());
-        lines.push(format!(
-            "People is the chance that a player of the strength {level} chooses the move."
-        ));
+        None => String::new(),
+    };
+    let scores = format!("{played:4} {score:>7}  {best:4} {best_score:>7} {loss:>6}");
+    format!("{number:>3}  {mover:5}  {scores}  {depth:>5} {remark}")
+}
+
+/// Says who judged, and how far the figures can be trusted.
+fn explain(review: &GameReview, level: Level) -> Result<()> {
+    let certainty = match review.moves.iter().rfind(|reviewed| !reviewed.is_exact()) {
+        None => "All scores are exact.".to_owned(),
+        Some(last) if last.number == review.moves.len() => "All scores are estimates.".to_owned(),
+        Some(last) => {
+            format!("Scores are estimates up to move {}, and exact after it.", last.number)
+        }
+    };
+    say!("\nJudged by {}. {certainty}", level.analyst())?;
+    if level.analyst() == Level::Master {
+        let human = Level::Human(level.percentile());
+        say!("People is the chance that a player of the strength {human} chooses the move.")?;
     }
-    if review.given > 0 {
-        lines.push(format!(
+    match review.moves.len() - review.chosen().count() {
+        0 => Ok(()),
+        given => say!(
             "Taking the first {} as given, as in XOT; --given 0 judges all.",
-            counted(review.given, "move")
-        ));
+            counted(given, "move")
+        ),
     }
-    lines.join("\n")
 }
 
-fn describe(review: &Review, place: usize) -> String {
-    let MoveReview { mover, played, best, .. } = review.moves[place];
-    format!(
-        "{}. {played} by {mover} lost {:.1} discs; {best} was best",
-        place + 1,
-        review.moves[place].loss().discs()
-    )
+/// A move is named as in `23. c5 by Black`.
+fn name(MoveReview { number, played, mover, .. }: MoveReview) -> String {
+    format!("{number}. {played} by {mover}")
 }
 
-/// Places in `moves`, the worst first. Less than a disc is no mistake.
-pub fn worst_mistakes(review: &Review) -> Vec<usize> {
-    let mistakes = review.chosen().filter(|(_, reviewed)| reviewed.loss().0 >= Score::DISC);
-    let mut places: Vec<usize> = mistakes.map(|(place, _)| place).collect();
-    places.sort_by_key(|&place| -review.moves[place].loss());
-    places.truncate(WORST_SHOWN);
-    places
+fn describe(reviewed: MoveReview) -> String {
+    let (lost, best) = (reviewed.loss().discs(), reviewed.best);
+    format!("{} lost {lost:.1} discs; {best} was best", name(reviewed))
 }
 
-/// The last mistake after which the game was headed for its outcome, when before it was not.
-pub fn deciding_move(review: &Review) -> Option<usize> {
-    // A game is won by two discs or more, so an estimate within one stands for a draw.
-    let outcome = |reviewed: &MoveReview, score: Score| {
-        (score.0 * reviewed.mover.sign() / Score::DISC).signum()
-    };
-    let last = review.moves.last()?;
-    let result = outcome(last, last.score);
-    let decides = |(_, reviewed): &(usize, &MoveReview)| {
-        outcome(reviewed, reviewed.score) == result
-            && outcome(reviewed, reviewed.best_score) != result
-    };
-    review.chosen().rfind(decides).map(|(place, _)| place)
+/// Prints the worst common mistake, the worst rare one, and the best find.
+fn print_verdicts(people: &[PeoplesView]) -> Result<()> {
+    let with = |verdict| people.iter().filter(move |view| view.verdict == Some(verdict));
+    for (kind, verdict) in [("Common", Verdict::CommonMistake), ("Rare", Verdict::RareMistake)] {
+        if let Some(worst) = with(verdict).max_by_key(|view| view.reviewed.loss()) {
+            let (name, share) = (name(worst.reviewed), percent(worst.share_no_better));
+            say!("{kind} mistake: {name}; {share} of such players do no better")?;
+        }
+    }
+    let finds = with(Verdict::GoodFind);
+    if let Some(best) = finds.min_by(|one, other| one.share_right.total_cmp(&other.share_right)) {
+        let (name, share) = (name(best.reviewed), percent(best.share_right));
+        say!("Good find: {name}; {share} of such players find a good move")?;
+    }
+    Ok(())
+}
+
+fn print_traps(people: &[PeoplesView]) -> Result<()> {
+    let best_of = |view: &PeoplesView| Some((view.reviewed, *view.traps.first()?));
+    let mut traps = Vec::from_iter(people.iter().filter_map(best_of));
+    traps.sort_by(|first, second| second.1.promise().total_cmp(&first.1.promise()));
+    for (reviewed, trap) in traps.into_iter().take(TRAPS_SHOWN) {
+        let Trap { bait, usual_reply, best_reply, .. } = trap;
+        let (cost, loss) = (trap.cost.discs(), trap.reply_loss.discs());
+        say!(
+            "Trap: {}{} costs {cost:.1} discs, and {} reply badly; \
+             {usual_reply} loses {loss:.1}, where {best_reply} is right",
+            name(MoveReview { played: bait, ..reviewed }),
+            if bait == reviewed.played { "" } else { " (not played)" },
+            percent(trap.probability),
+        )?;
+    }
+    Ok(())
 }

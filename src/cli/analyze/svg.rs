@@ -1,10 +1,8 @@
 //! Black's score after each move, as an SVG picture.
 
-use super::Review;
 use super::graph::series;
-use super::summary::{deciding_move, worst_mistakes};
-use crate::engine::MoveReview;
-use crate::search::Horizon;
+use super::summary::title;
+use crate::study::{GameReview, MoveReview};
 
 /// The plot's edges and its zero line, in pixels.
 const LEFT: f64 = 90.0;
@@ -19,10 +17,10 @@ font-family="sans-serif" font-size="13">
 const LEGEND: &str =
     "Score in discs after each move; red: worst mistakes, ringed: the deciding move, shaded: exact";
 
-pub fn draw(review: &Review) -> String {
+pub fn draw(review: &GameReview) -> String {
     let (scores, range) = series(review);
     let mut plot = Plot { scores, range, elements: vec![HEAD.to_owned()] };
-    plot.label(LEFT, 30.0, r#"font-size="16""#, &review.title());
+    plot.label(LEFT, 30.0, r#"font-size="16""#, &title(&review.record));
     plot.shade_exact_part(&review.moves);
     plot.axes();
     plot.curve();
@@ -48,8 +46,8 @@ impl Plot {
         MIDDLE - (MIDDLE - TOP) * score / self.range
     }
 
-    fn point(&self, place: usize) -> (f64, f64) {
-        (self.x(place + 1), self.y(self.scores[place]))
+    fn point(&self, number: usize) -> (f64, f64) {
+        (self.x(number), self.y(self.scores[number - 1]))
     }
 
     fn label(&mut self, x: f64, y: f64, style: &str, text: &str) {
@@ -57,14 +55,13 @@ impl Plot {
         self.elements.push(format!(r#"<text x="{x:.1}" y="{y:.1}" {style}>{text}</text>"#));
     }
 
-    fn circle(&mut self, place: usize, style: &str) {
-        let (x, y) = self.point(place);
+    fn circle(&mut self, number: usize, style: &str) {
+        let (x, y) = self.point(number);
         self.elements.push(format!(r#"<circle cx="{x:.1}" cy="{y:.1}" {style}/>"#));
     }
 
     fn shade_exact_part(&mut self, moves: &[MoveReview]) {
-        let exact =
-            moves.iter().rev().take_while(|reviewed| reviewed.horizon == Horizon::Exact).count();
+        let exact = moves.iter().rev().take_while(|reviewed| reviewed.is_exact()).count();
         if exact > 0 {
             let start = self.x(moves.len() - exact + 1);
             let outline = format!("M{start:.1} {TOP}H{RIGHT}V{BOTTOM}H{start:.1}");
@@ -87,23 +84,22 @@ impl Plot {
     }
 
     fn curve(&mut self) {
-        let points = (0..self.scores.len()).map(|place| self.point(place));
+        let points = (1..=self.scores.len()).map(|number| self.point(number));
         let points: Vec<String> = points.map(|(x, y)| format!("{x:.1},{y:.1}")).collect();
         let style = r##"fill="none" stroke="#1f4e8c" stroke-width="2" stroke-linejoin="round""##;
         self.elements.push(format!(r#"<polyline points="{}" {style}/>"#, points.join(" ")));
     }
 
-    fn mark_mistakes(&mut self, review: &Review) {
-        for place in worst_mistakes(review) {
-            let (MoveReview { mover, played, .. }, (x, y)) =
-                (review.moves[place], self.point(place));
+    fn mark_mistakes(&mut self, review: &GameReview) {
+        for MoveReview { number, mover, played, .. } in review.worst_moves() {
+            let (x, y) = self.point(number);
             // A mistake makes a peak or a trough, and its name goes on the open side.
             let offset = if mover.sign() > 0 { 22.0 } else { -13.0 };
-            self.circle(place, r##"r="4" fill="#c62828""##);
-            self.label(x, y + offset, CENTRED, &format!("{}. {played}", place + 1));
+            self.circle(number, r##"r="4" fill="#c62828""##);
+            self.label(x, y + offset, CENTRED, &format!("{number}. {played}"));
         }
-        if let Some(place) = deciding_move(review) {
-            self.circle(place, r##"r="8" fill="none" stroke="#000""##);
+        if let Some(MoveReview { number, .. }) = review.deciding_move() {
+            self.circle(number, r##"r="8" fill="none" stroke="#000""##);
         }
     }
 }

@@ -1,12 +1,11 @@
 //! What a book has for one position.
 
 use anyhow::Result;
-use serde_json::json;
 
 use crate::board::{Game, Move};
-use crate::book::{Book, BookLine, Tree};
+use crate::book::{Book, BookMove, Tree};
 use crate::cli::output::{
-    counted, heading, json_discs, say, say_aside, say_json, spell_moves, spell_score,
+    counted, heading, json_line, say, say_aside, say_json, spell_moves, spell_score,
 };
 use crate::eval::Score;
 use crate::search::Horizon;
@@ -25,28 +24,19 @@ pub fn print(game: &Game, book: Book, as_json: bool) -> Result<()> {
     if !as_json {
         say!("{}, in a book of {size}\nmove   score  depth  games  line", heading(&game))?;
     }
-    for BookLine { known, moves } in
-        moves.into_iter().map(|known| tree.line(position, known, Score::ZERO))
-    {
-        let is_exact = known.horizon == Horizon::Exact;
+    for known in moves {
+        let BookMove { square, score, horizon, games, next } = known;
+        let line = tree.line(position, known, Score::ZERO).moves;
         if as_json {
-            say_json(&json!({
-                "move": known.square.to_string(),
-                "score": json_discs(known.score),
-                "depth": known.horizon.depth(position.empties().len()),
-                "exact": is_exact,
-                "games": known.games,
-                "leaves_book": known.next.is_none(),
-                "line": spell_moves(&moves),
-            }))?;
+            let mut object = json_line(&line, score, horizon, &game);
+            (object["games"], object["leaves_book"]) = (games.into(), next.is_none().into());
+            say_json(&object)?;
         } else {
+            let (score, line) = (spell_score(score, horizon == Horizon::Exact), spell_moves(&line));
             say!(
-                "{:4} {:>7} {:>6} {:>6}  {}",
-                Move::Place(known.square),
-                spell_score(known.score, is_exact),
-                known.horizon,
-                known.games,
-                spell_moves(&moves).join(" ")
+                "{:4} {score:>7} {horizon:>6} {games:>6}  {}",
+                Move::Place(square),
+                line.join(" ")
             )?;
         }
     }

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use clap::Args;
 
 use crate::board::Color;
-use crate::cli::player_name::PlayerName;
 use crate::formats::Record;
+use crate::study::PlayerName;
 
 #[derive(Args, Debug)]
 pub struct Filter {
@@ -41,22 +41,14 @@ fn years(text: &str) -> Result<RangeInclusive<u16>, &'static str> {
 }
 
 impl Filter {
-    /// On either side. It is true if no player is asked for.
-    fn has_player(&self, record: &Record) -> bool {
-        self.players.is_empty()
-            || Color::BOTH.into_iter().any(|color| self.has_player_as(record, color))
-    }
-
-    fn has_player_as(&self, record: &Record, color: Color) -> bool {
-        self.players.iter().any(|player| player.plays(record, color))
-    }
-
     /// `turn` is the side to move in the position that is explored.
     pub fn admits(&self, record: &Record, turn: Color) -> bool {
-        self.years
-            .as_ref()
-            .is_none_or(|years| record.year().is_some_and(|year| years.contains(&year)))
+        let sides: &[Color] = if self.to_move { &[turn] } else { &Color::BOTH };
+        let plays = |player: &PlayerName| sides.iter().any(|&side| player.plays(record, side));
+        let is_within =
+            |years: &RangeInclusive<u16>| record.year().is_some_and(|year| years.contains(&year));
+        self.years.as_ref().is_none_or(is_within)
             && !(self.no_programs && record.has_program())
-            && if self.to_move { self.has_player_as(record, turn) } else { self.has_player(record) }
+            && (self.players.is_empty() || self.players.iter().any(plays))
     }
 }

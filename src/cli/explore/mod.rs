@@ -1,7 +1,6 @@
 //! `montano explore`: what people have played in a position.
 
 mod filter;
-mod tally;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -15,19 +14,19 @@ use super::Usage;
 use super::input::{Pick, Source, game_files, no_game};
 use super::options::{LimitOptions, SearchOptions};
 use super::output::{
-    counted, heading, json_discs, percent, progress_bar, say, say_aside, say_json, spell_moves,
-    spell_score, tell,
+    counted, heading, json_color, json_discs, no_player, percent, progress_bar, say, say_aside,
+    say_json, spell_moves, spell_score, tell,
 };
 use super::overwrite::spare_inputs_from_stdout;
-use crate::board::{Color, Game, Move};
+use crate::board::{Color, Game};
 use crate::book::names::{OPENINGS, opening_name};
 use crate::engine::{Analysis, Engine, Level, Limits, Setup};
 use crate::eval::Score;
 use crate::formats::{Outcome, Record, Skim, plain_text};
+use crate::study::{Explorer, MoveTally, Visit};
 use filter::Filter;
-use tally::{Results, Tally, Visit};
 
-/// For Master's scores, where no limit is given.
+/// Master's scores take this long where no limit is given.
 const SEARCH_TIME: Duration = Duration::from_millis(300);
 const HASH_MEGABYTES: usize = 32;
 /// Of the games that cannot be read, this many are named.
@@ -77,15 +76,10 @@ impl Explore {
         if self.names {
             return self.print_names(game);
         }
-        let (mut engine, mut tally) = (self.engine()?, Tally::default());
-        let searched = self.visit_games(game, &mut |path, number, record, visit| {
-            tally.add(game.position().board, visit, record.outcome());
-            if self.list { self.print_game(path, number, record, visit) } else { Ok(()) }
-        })?;
-        let summary =
-            format!("{}: {} of {}", heading(game), tally.games, counted(searched, "game"));
-        say_aside(summary, self.json)?;
-        let moves = tally.into_moves();
+        let (mut engine, mut explorer) = (self.engine()?, Explorer::new(game.position()));
+        let searched = counted(self.read_games(game, &mut explorer)?, "game");
+        say_aside(format!("{}: {} of {searched}", heading(game), explorer.games()), self.json)?;
+        let moves = explorer.moves();
         if self.list || moves.is_empty() {
             return Ok(());
         }
@@ -93,21 +87,15 @@ impl Explore {
     }
 
     fn engine(&self) -> Result<Engine> {
-        let setup = Setup {
-            hash_megabytes: self.search.hash.unwrap_or(HASH_MEGABYTES),
-            ..self.search.setup()?
-        };
+        let hash_megabytes = self.search.hash.unwrap_or(HASH_MEGABYTES);
+        let setup = Setup { hash_megabytes, ..self.search.setup()? };
         let given = Some(self.limits.limits()).filter(|&limits| limits != Limits::default());
         Ok(Engine::start(&setup, Level::Master, given.unwrap_or(Limits::move_time(SEARCH_TIME)))?)
     }
 
-    /// Hands over each wanted game that reaches the position, with its file and number. Returns the
-    /// count of the wanted games, whether they reach it or not.
-    fn visit_games(
-        &self,
-        game: &Game,
-        on_visit: &mut dyn FnMut(&Path, usize, &Record, Visit) -> Result<()>,
-    ) -> Result<usize> {
+    /// Adds the wanted games to the `explorer`, and returns their count, whether they reach the
+    /// position or not.
+    fn read_games(&self, game: &Game, explorer: &mut Explorer) -> Result<usize> {
         let (board, files) = (game.position().board, game_files(&self.games)?);
         spare_inputs_from_stdout(&files)?;
         // A list shows its own progress.
@@ -130,11 +118,12 @@ impl Explore {
                 };
                 read += 1;
                 unseen.retain(|player| player.sides(&record).is_empty());
-                // A board can be given with its colours exchanged.
-                let visit = Visit::find(record.game(), board);
-                if self.filter.admits(&record, visit.map_or(game.position().turn, |at| at.mover)) {
+                let turn = explorer.find(record.game()).map_or(game.position().turn, |at| at.mover);
+                if self.filter.admits(&record, turn) {
                     wanted += 1;
-                    visit.map_or(Ok(()), |visit| on_visit(path, number, &record, visit))?;
+                    if let Some(visit) = explorer.add(&record).filter(|_| self.list) {
+                        self.print_game(path, number, &record, visit)?;
+                    }
                 }
             }
         }
@@ -145,22 +134,22 @@ impl Explore {
         let names = Vec::from_iter(self.games.iter().map(|path| path.display().to_string()));
         ensure!(read > 0, no_game(&names.join(", "), None));
         for player in unseen {
-            tell(format_args!("warning: {}", player.not_found()));
+            tell(format_args!("warning: {}", no_player(player)));
         }
         Ok(wanted)
     }
 
-    fn print_moves(&self, moves: &[(Move, Results)], scored: &Analysis) -> Result<()> {
-        let total: u32 = moves.iter().map(|(_, results)| results.games).sum();
-        let score_of = |played| {
-            scored.lines().iter().find(|line| line.first_move() == played).map(|line| line.score)
-        };
+    fn print_moves(&self, moves: &[MoveTally], scored: &Analysis) -> Result<()> {
+        let total: u32 = moves.iter().map(|tally| tally.games).sum();
+        let spell = |score| spell_score(score, scored.is_exact());
         if !self.json {
             say!("move   games  share    won  drawn   lost  discs  Master")?;
         }
-        for &(played, ref results) in moves {
-            let Results { games, wins, draws, losses, .. } = *results;
-            let share = f64::from(games) / f64::from(total);
+        let mut has_best = false;
+        for tally @ &MoveTally { played, games, wins, draws, losses, .. } in moves {
+            let line = scored.lines().iter().find(|line| line.first_move() == played);
+            let (score, share) = (line.map(|line| line.score), f64::from(games) / f64::from(total));
+            has_best |= score.is_some_and(|score| scored.score() - score < Score::from_discs(1));
             if self.json {
                 say_json(&json!({
                     "move": played.to_string(),
@@ -169,29 +158,23 @@ impl Explore {
                     "wins": wins,
                     "draws": draws,
                     "losses": losses,
-                    "mean_disc_lead": results.mean_lead(),
-                    "score": score_of(played).map(json_discs),
+                    "mean_disc_lead": tally.mean_lead(),
+                    "score": score.map(json_discs),
                     "depth": scored.depth(),
                     "exact": scored.is_exact(),
                 }))?;
                 continue;
             }
+            let lead = tally.mean_lead().map_or("-".to_owned(), |lead| format!("{lead:+.1}"));
+            let (share, score) = (percent(share), score.map_or("-".to_owned(), spell));
             say!(
-                "{played:4} {games:>7} {:>6} {wins:>6} {draws:>6} {losses:>6} {:>6} {:>7}",
-                percent(share),
-                results.mean_lead().map_or("-".to_owned(), |lead| format!("{lead:+.1}")),
-                score_of(played)
-                    .map_or("-".to_owned(), |score| spell_score(score, scored.is_exact()))
+                "{played:4} {games:>7} {share:>6} {wins:>6} {draws:>6} {losses:>6} {lead:>6} {score:>7}"
             )?;
         }
-        let is_best = |&(played, _): &(Move, Results)| {
-            score_of(played).is_some_and(|score| scored.score() - score < Score::from_discs(1))
-        };
-        match scored.best_move().filter(|_| !self.json && !moves.iter().any(is_best)) {
-            Some(best) => say!(
-                "Master prefers {best} ({}), which nobody played.",
-                spell_score(scored.score(), scored.is_exact())
-            ),
+        match scored.best_move().filter(|_| !self.json && !has_best) {
+            Some(best) => {
+                say!("Master prefers {best} ({}), which nobody played.", spell(scored.score()))
+            }
             None => Ok(()),
         }
     }
@@ -200,6 +183,7 @@ impl Explore {
         let [black, white] = Color::BOTH.map(|color| record.name(color));
         let (outcome, event) = (record.outcome(), record.event().map(plain_text));
         let winner = outcome.and_then(Outcome::winner);
+        let lead = if let Some(Outcome::Margin(lead)) = outcome { Some(lead) } else { None };
         if self.json {
             return say_json(&json!({
                 "file": path.display().to_string(),
@@ -208,8 +192,8 @@ impl Explore {
                 "white": white,
                 "year": record.year(),
                 "event": event,
-                "winner": winner.map(|winner| winner.to_string().to_lowercase()),
-                "result": outcome.and_then(|outcome| if let Outcome::Margin(lead) = outcome { Some(lead) } else { None }),
+                "winner": winner.map(json_color),
+                "result": lead,
                 "move": visit.next.map(|next| next.to_string()),
                 "moves": spell_moves(record.game().moves()),
             }));
@@ -229,11 +213,9 @@ impl Explore {
     }
 
     fn print_names(&self, game: &Game) -> Result<()> {
-        let board = game.position().board;
-        let mut openings = OPENINGS
-            .iter()
-            .filter(|opening| Visit::find(&opening.game, board).is_some())
-            .peekable();
+        let explorer = Explorer::new(game.position());
+        let mut openings =
+            OPENINGS.iter().filter(|named| explorer.find(&named.game).is_some()).peekable();
         if openings.peek().is_none() {
             let last = opening_name(game).map(|name| format!("; the last was the {name}"));
             tell(format_args!("No named opening goes on from here{}.", last.unwrap_or_default()));

@@ -1,8 +1,9 @@
 //! What to tell the user when a result may not reflect play, and what to change.
 
 use crate::arena::{
-    Caveat, Fault, Kind, Player, PlayerFailure, Standings, TIMED_DEPTH, Terms, spell_time,
+    Caveat, Fault, Kind, Player, PlayerFailure, Standings, TIMED_DEPTH, spell_time,
 };
+use crate::engine::Limits;
 
 /// A player that keeps to its clock uses well over this share of it.
 const LEAST_SHARE_OF_TIME: f64 = 0.25;
@@ -57,7 +58,7 @@ pub fn explanation(failure: &PlayerFailure, player: &Player) -> String {
     text + "\n" + &remedy(fault, &player.kind, player.terms)
 }
 
-fn remedy(fault: &Fault, kind: &Kind, terms: Terms) -> String {
+fn remedy(fault: &Fault, kind: &Kind, terms: Limits) -> String {
     let protocol = if matches!(kind, Kind::Gtp(_)) { "GTP" } else { "the NBoard protocol" };
     match (fault, kind) {
         (_, Kind::Level(..)) => "The machine may be too busy for this clock. Lower --concurrency, \

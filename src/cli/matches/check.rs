@@ -4,18 +4,18 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::advice;
-use crate::arena::check::{self, Outcome, Step};
+use crate::arena::check::{self, Finding, Step};
 use crate::arena::{Kind, Player, Rules, spell_time};
 use crate::cli::output::{say, say_json};
 
 pub fn run(players: &[Player], rules: Rules, json: bool) -> Result<()> {
     let mut failures = 0;
     for player in players {
-        check::check(player, rules, |step, outcome, caveats| {
+        check::check(player, rules, |step, finding, caveats| {
             let mut warnings: Vec<String> =
                 caveats.iter().map(|&caveat| advice::caveat(&player.name, caveat)).collect();
-            let (verdict, detail) = describe(step, &outcome, player, &mut warnings);
-            failures += usize::from(matches!(outcome, Outcome::Failed(_)));
+            let (verdict, detail) = describe(step, &finding, player, &mut warnings);
+            failures += usize::from(matches!(finding, Finding::Failed(_)));
             if json {
                 return say_json(&json!({
                     "player": player.name,
@@ -49,15 +49,15 @@ fn title(step: Step) -> &'static str {
 /// A word and the details.
 fn describe(
     step: Step,
-    outcome: &Outcome,
+    finding: &Finding,
     player: &Player,
     warnings: &mut Vec<String>,
 ) -> (&'static str, String) {
-    match outcome {
-        Outcome::Started { name, time } => {
+    match finding {
+        Finding::Started { name, time } => {
             ("ok", format!("{:.2} s, as {name}", time.as_secs_f64()))
         }
-        Outcome::Moved { time, terms } => {
+        Finding::Moved { time, terms } => {
             if let Some(allowed) = terms.move_time {
                 let has_limit =
                     matches!(player.kind, Kind::NBoard(_)) && player.terms.depth.is_some();
@@ -68,8 +68,8 @@ fn describe(
             let clock = clock.map(|allowed| format!(" of {}", spell_time(allowed)));
             ("ok", format!("{:.2} s{}", time.as_secs_f64(), clock.unwrap_or_default()))
         }
-        Outcome::Impossible => ("skipped", "GTP cannot send one".to_owned()),
-        Outcome::Failed(failure) => {
+        Finding::Impossible => ("skipped", "GTP cannot send one".to_owned()),
+        Finding::Failed(failure) => {
             let scope = match step {
                 Step::Pass if matches!(player.kind, Kind::Gtp(_)) => {
                     "\nPasses are not sent, so it must accept the same colour twice in a row."

@@ -6,10 +6,10 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::{Args, Parser};
 
-use crate::arena::{Kind, Launch, Player, Terms};
+use crate::arena::{Kind, Launch, Player};
 use crate::cli::Usage;
 use crate::cli::options::{BookOptions, HumanOptions, LimitOptions, SearchOptions, duration};
-use crate::engine::{Level, Setup};
+use crate::engine::{Level, Limits, Setup};
 use crate::formats::ggf;
 
 pub const HELP: &str = "\
@@ -140,13 +140,14 @@ fn parse(text: &str, common: &PlayerOptions) -> Result<Player> {
 
 impl PlayerOptions {
     /// A player's own limits replace the common ones one by one.
-    fn terms_over(&self, common: &Self) -> Terms {
-        Terms {
+    fn terms_over(&self, common: &Self) -> Limits {
+        Limits {
             depth: self.limits.depth.or(common.limits.depth),
             nodes: self.limits.nodes.or(common.limits.nodes),
             move_time: self.limits.move_time.or(common.limits.move_time),
             game_time: self.limits.game_time.or(common.limits.game_time),
             increment: self.increment.or(common.increment).unwrap_or_default(),
+            ..Limits::default()
         }
     }
 

@@ -2,17 +2,13 @@
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::practice::{Ruling, as_coach};
+use super::practice::{Ruling, as_master, coach_limits};
 use super::remote::Message;
-use super::screen::color_name;
+use super::screen::{COMMANDS, color_name};
 use super::session::{Opponent, Session};
 use crate::board::{Color, Game, IllegalMove, Move};
 use crate::cli::output::{counted, spell_score};
-use crate::engine::{Level, Limits};
 use crate::formats::excerpt;
-
-pub const COMMANDS: &str = "Type a square such as f5, or: rules, hint, undo, redo, resign, new, swap,\n\
-                            level NAME, depth N, notes, save [FILE], quit";
 
 impl Session {
     pub fn take_line(&mut self, line: &str) {
@@ -88,7 +84,7 @@ impl Session {
         let mut after = self.game.clone();
         after.play(played)?;
         if let Some(practice) = &mut self.practice {
-            let (ruling, reason) = practice.rule(&mut self.engine, &self.game, &after);
+            let (ruling, reason) = practice.rule(&mut self.engine, &after);
             self.news.push(reason);
             match ruling {
                 Ruling::Play => {}
@@ -139,12 +135,6 @@ impl Session {
     fn give_up(&mut self) -> Result<()> {
         ensure!(!self.is_over(), "The game is over already.");
         ensure!(!self.is_drill(), "This position is yours to solve; type next to skip it.");
-        if let Opponent::Remote(link) = &self.opponent {
-            ensure!(
-                link.speaks_version_2,
-                "The other player's Montano is too old to hear that; type quit."
-            );
-        }
         let is_shared = matches!(self.opponent, Opponent::SameTerminal);
         self.resign(if is_shared { self.game.position().turn } else { self.own });
         self.tell_remote(&Message::Resign);
@@ -156,16 +146,12 @@ impl Session {
             !self.is_over() && !self.is_opponents_turn(),
             "There is no move of yours to hint at."
         );
-        let answer = if let Some(practice) = &mut self.practice {
-            practice.note_hint();
-            as_coach(&mut self.engine, &self.game, |coach| coach.hints(&self.game, 1))
-        } else {
-            let level = self.engine.level();
-            self.engine.set_level(Level::Master);
-            let answer = self.engine.hints(&self.game, 1);
-            self.engine.set_level(level);
-            answer
-        };
+        let mut limits = self.engine.limits;
+        if let Some(practice) = &mut self.practice {
+            practice.was_helped = true;
+            limits = coach_limits(self.game.position());
+        }
+        let answer = as_master(&mut self.engine, limits, |master| master.hints(&self.game, 1));
         let (best, score) =
             (answer.lines()[0].first_move(), spell_score(answer.score(), answer.is_exact()));
         self.news.push(format!("Hint: {best} ({score})"));
@@ -181,7 +167,7 @@ impl Session {
                 Some(plies.context("Type a depth from 1 to 64, or depth off.")?)
             }
         };
-        self.engine.set_limits(Limits { depth, ..self.engine.limits() });
+        self.engine.limits.depth = depth;
         self.news.push(match depth {
             Some(plies) => {
                 format!("The computer looks at most {} ahead.", counted(plies as usize, "move"))
@@ -191,7 +177,7 @@ impl Session {
         Ok(())
     }
 
-    /// Back to the last position in which a person at this terminal chose a move, or resigned.
+    /// Goes back to the last position in which a person at this terminal chose a move, or resigned.
     fn undo(&mut self) -> Result<()> {
         ensure!(!self.is_remote(), "There is no undo in a remote game.");
         if self.resigned.take().is_some() {

@@ -6,21 +6,20 @@ mod remote;
 mod saves;
 mod screen;
 mod session;
+mod turns;
 
 use std::io;
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
-use crossbeam_channel::{Receiver, bounded};
 
 use super::Usage;
 use super::input::Pick;
 use super::options::EngineOptions;
-use super::player_name::PlayerName;
 use crate::board::{Color, Game, Move};
-use crate::formats::{BoundedLines, decode};
+use crate::study::PlayerName;
 use practice::{Course, Practice};
-use remote::Link;
+use remote::{Link, lines_of};
 use session::{Opponent, Session};
 
 #[derive(Args, Debug)]
@@ -134,14 +133,4 @@ impl Play {
             None => position.play(Move::Pass).unwrap_or(position).turn,
         }
     }
-}
-
-/// The channel closes when the input ends or fails. Of an overlong line, only the start comes.
-fn lines_of(input: impl io::Read + Send + 'static) -> Receiver<String> {
-    let (sink, lines) = bounded(1);
-    let read = BoundedLines(io::BufReader::new(input))
-        .map_while(Result::ok)
-        .map(|line| decode(line.unwrap_or_else(|too_long| too_long.0)));
-    std::thread::spawn(move || read.map(|line| sink.send(line)).find(Result::is_err));
-    lines
 }

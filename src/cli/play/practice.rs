@@ -5,13 +5,13 @@ use std::vec;
 use anyhow::{Context, Result, ensure};
 
 use crate::arena::Openings;
-use crate::board::{Game, Move};
+use crate::board::{Game, Move, Position};
 use crate::cli::input::{Pick, Source, no_game};
-use crate::cli::output::{counted, progress_bar};
-use crate::cli::player_name::PlayerName;
-use crate::engine::{Engine, Level, Limits, MoveReview};
+use crate::cli::output::{counted, no_player, progress_bar};
+use crate::engine::{Engine, Level, Limits};
 use crate::eval::Score;
 use crate::formats::Record;
+use crate::study::{MoveReview, PlayerName};
 
 /// The coach searches this deep, and solves from this many empty squares. That takes a fraction
 /// of a second, and gives a move the same verdict each time.
@@ -30,10 +30,10 @@ pub enum Course {
 
 /// Goes through the mistakes of some games, each game's worst first.
 pub struct Drill {
-    /// With their numbers. Each is reviewed when its turn comes.
+    /// The games with their numbers. Each is reviewed when its turn comes.
     games: vec::IntoIter<(usize, Record)>,
     player: Option<PlayerName>,
-    /// Of the present game, the worst last: the game before the mistake, and its description.
+    /// The present game's mistakes, the worst last: the game before each, and its description.
     waiting: Vec<(Game, String)>,
     posed: usize,
     right_at_once: usize,
@@ -48,7 +48,7 @@ pub struct Practice {
     /// The game with the last move that was turned down.
     refused: Option<Game>,
     /// Whether the present start has had a wrong try or a hint.
-    was_helped: bool,
+    pub was_helped: bool,
 }
 
 /// What follows from a move.
@@ -69,28 +69,31 @@ impl Course {
         ensure!(!games.is_empty(), no_game(source, pick.game));
         if let Some(player) = player {
             games.retain(|(_, record)| !player.sides(record).is_empty());
-            ensure!(!games.is_empty(), player.not_found());
+            ensure!(!games.is_empty(), no_player(player));
         }
         let (games, player) = (games.into_iter(), player.cloned());
         Ok(Self::Mistakes(Drill { games, player, waiting: Vec::new(), posed: 0, right_at_once: 0 }))
     }
 }
 
-/// Asks Master about a position, whatever the opponent's level and limits are.
-pub fn as_coach<T>(engine: &mut Engine, game: &Game, ask: impl FnOnce(&mut Engine) -> T) -> T {
-    let (level, limits, empties) =
-        (engine.level(), engine.limits(), game.position().empties().len());
-    engine.set_level(Level::Master);
-    engine.set_limits(Limits::depth(if empties <= COACH_SOLVES { empties } else { COACH_DEPTH }));
-    let answer = ask(engine);
-    engine.set_level(level);
-    engine.set_limits(limits);
+pub fn coach_limits(position: Position) -> Limits {
+    let empties = position.empties().len();
+    Limits::depth(if empties <= COACH_SOLVES { empties } else { COACH_DEPTH })
+}
+
+/// Asks Master within these limits, whatever the opponent's level and limits are.
+pub fn as_master<T>(engine: &mut Engine, limits: Limits, ask: impl FnOnce(&mut Engine) -> T) -> T {
+    let opponent = (engine.level, engine.limits);
+    (engine.level, engine.limits) = (Level::Master, limits);
+    let answer = engine.call(ask);
+    (engine.level, engine.limits) = opponent;
     answer
 }
 
-/// Judges the disc that was placed last, in the position `before`.
-fn judge(engine: &mut Engine, before: &Game, after: &Game) -> MoveReview {
-    as_coach(engine, before, |coach| coach.review_from(after, before.moves().len())[0])
+/// The coach's judgement of the move at this place of the game.
+fn judge(engine: &mut Engine, game: &Game, index: usize) -> MoveReview {
+    let limits = coach_limits(game.positions()[index]);
+    as_master(engine, limits, |coach| coach.judge(game, index, limits))
 }
 
 impl Drill {
@@ -104,30 +107,24 @@ impl Drill {
     }
 
     fn review(&mut self, engine: &mut Engine, number: usize, record: &Record) {
-        let given =
-            record.untimed_opening().or_else(|| engine.dealt_moves(record.game())).unwrap_or(0);
-        let bar = progress_bar(Some(record.game().moves().len() as u64))
+        let (game, given) = (record.game(), engine.call(|engine| engine.given_moves(record)));
+        let is_wanted = |&index: &usize| {
+            let before = game.positions()[index];
+            game.moves()[index] != Move::Pass
+                && (game.start().empties().len() - before.empties().len()) as usize >= given
+                && self.player.as_ref().is_none_or(|player| player.plays(record, before.turn))
+        };
+        let bar = progress_bar(Some(game.moves().len() as u64))
             .with_message(format!("reviewing game {number}"));
-        let (mut before, mut mistakes) = (record.game().clone(), Vec::new());
-        while before.move_number() > given + 1 {
-            let after = before.clone();
-            let (played, mover) = (before.undo(), before.position().turn);
-            bar.inc(1);
-            if played != Some(Move::Pass)
-                && self.player.as_ref().is_none_or(|player| player.plays(record, mover))
-            {
-                mistakes.push((judge(engine, &before, &after), before.clone()));
-            }
-        }
-        mistakes.retain(|(reviewed, _)| reviewed.is_mistake());
-        mistakes.sort_by_key(|(reviewed, _)| reviewed.loss());
-        for (reviewed, before) in mistakes {
-            let (move_number, lost) = (before.move_number(), discs(reviewed.loss()));
-            let text = format!(
-                "Game {number}, move {move_number}: {} lost {lost}. Find a better move, or type next.",
-                reviewed.played
-            );
-            self.waiting.push((before, text));
+        let wanted = bar.wrap_iter((0..game.moves().len()).rev()).filter(is_wanted);
+        let mut mistakes = Vec::from_iter(wanted.map(|index| judge(engine, game, index)));
+        mistakes.retain(MoveReview::is_mistake);
+        mistakes.sort_by_key(MoveReview::loss);
+        for mistake @ MoveReview { number: move_number, played, .. } in mistakes {
+            let (mut before, lost) = (game.clone(), discs(mistake.loss()));
+            before.truncate(mistake.index);
+            let text = format!("Game {number}, move {move_number}: {played} lost {lost}.");
+            self.waiting.push((before, text + " Find a better move, or type next."));
         }
     }
 }
@@ -180,13 +177,9 @@ impl Practice {
         Some(start)
     }
 
-    pub fn note_hint(&mut self) {
-        self.was_helped = true;
-    }
-
-    /// Rules on the move that leads from `before` to `after`, and says why.
-    pub fn rule(&mut self, engine: &mut Engine, before: &Game, after: &Game) -> (Ruling, String) {
-        let reviewed = judge(engine, before, after);
+    /// Rules on the move that leads to `after`, and says why.
+    pub fn rule(&mut self, engine: &mut Engine, after: &Game) -> (Ruling, String) {
+        let reviewed = judge(engine, after, after.moves().len() - 1);
         let (played, best, lost) = (reviewed.played, reviewed.best, discs(reviewed.loss()));
         let insists = self.refused.take().as_ref() == Some(after);
         if !reviewed.is_mistake() {
@@ -214,7 +207,7 @@ impl Practice {
         }
     }
 
-    /// For the end of a drill.
+    /// The sentence that ends a drill.
     pub fn tally(&self) -> Option<String> {
         let Course::Mistakes(Drill { posed, right_at_once, .. }) = self.course else { return None };
         Some(format!(

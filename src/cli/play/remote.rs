@@ -1,32 +1,24 @@
 //! The connection between two people's terminals. docs/formats.md has its protocol.
 
-use std::io::Write;
+use std::io::{BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use crossbeam_channel::{Receiver, Select};
+use crossbeam_channel::{Receiver, bounded};
 
-use super::lines_of;
 use crate::board::{Color, Game, Move};
 use crate::cli::output::say;
-use crate::formats::{excerpt, ggf};
+use crate::formats::{BoundedLines, decode, excerpt, ggf};
 
 pub const DEFAULT_PORT: &str = "7654";
-const GREETING: &str = "montano-play 1";
-/// Version 2 adds `resign` and `quit`. The host offers it by this tag in its game, which a guest of
-/// version 1 ignores, and the guest accepts with this line.
-const OFFER: &str = "MP[2]";
-const ACCEPTANCE: &str = "version 2";
-/// How long the host holds the game back for that line. One that comes later counts too.
-const ACCEPTANCE_TIMEOUT: Duration = Duration::from_millis(300);
+const GREETING: &str = "montano-play 2";
 const GREETING_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub enum Message {
     Move(Move),
-    /// Only after a game has ended.
+    /// This is allowed only after a game has ended.
     NewGame,
-    Version,
     Resign,
     Quit,
 }
@@ -38,7 +30,6 @@ impl Message {
             None if line == "new" => Ok(Self::NewGame),
             None if line == "resign" => Ok(Self::Resign),
             None if line == "quit" => Ok(Self::Quit),
-            _ if line == ACCEPTANCE => Ok(Self::Version),
             _ => bail!("{} is not part of the protocol", excerpt(line)),
         }
     }
@@ -47,7 +38,16 @@ impl Message {
 pub struct Link {
     stream: TcpStream,
     pub lines: Receiver<String>,
-    pub speaks_version_2: bool,
+}
+
+/// The channel closes when the input ends or fails. Of an overlong line, only the start comes.
+pub fn lines_of(input: impl Read + Send + 'static) -> Receiver<String> {
+    let (sink, lines) = bounded(1);
+    let read = BoundedLines(BufReader::new(input))
+        .map_while(Result::ok)
+        .map(|line| decode(line.unwrap_or_else(|too_long| too_long.0)));
+    std::thread::spawn(move || read.map(|line| sink.send(line)).find(Result::is_err));
+    lines
 }
 
 /// A bare port means loopback, and a bare host the default port.
@@ -72,14 +72,8 @@ impl Link {
         loop {
             match Self::greet(listener.accept()?.0) {
                 Ok(mut link) => {
-                    link.write(&format!(
-                        "{} {}",
-                        guest.to_string().to_lowercase(),
-                        ggf::write(&game.clone().into()).replacen("BO[", &format!("{OFFER}BO["), 1)
-                    ))?;
-                    let mut first_line = Select::new();
-                    first_line.recv(&link.lines);
-                    _ = first_line.ready_timeout(ACCEPTANCE_TIMEOUT);
+                    let color = guest.to_string().to_lowercase();
+                    link.write(&format!("{color} {}", ggf::write(&game.clone().into())))?;
                     return Ok(link);
                 }
                 Err(error) => say!("Turned a connection away: {error}")?,
@@ -91,7 +85,7 @@ impl Link {
     pub fn join(address: &str) -> Result<(Self, Game, Color)> {
         let address = completed(address);
         let join = || {
-            let mut link = Self::greet(TcpStream::connect(&address)?)?;
+            let link = Self::greet(TcpStream::connect(&address)?)?;
             let line =
                 link.lines.recv_timeout(GREETING_TIMEOUT).context("the host sent no game")?;
             let (own, game) = match line.split_once(' ') {
@@ -99,22 +93,17 @@ impl Link {
                 Some(("white", game)) => (Color::White, game),
                 _ => bail!("the host sent no game"),
             };
-            if game.contains(OFFER) {
-                link.speaks_version_2 = true;
-                link.send(&Message::Version);
-            }
             Ok((link, ggf::parse(game)?.game().clone(), own))
         };
         join().with_context(|| format!("cannot join the game at {address}"))
     }
 
     fn greet(stream: TcpStream) -> Result<Self> {
-        let mut link =
-            Self { lines: lines_of(stream.try_clone()?), stream, speaks_version_2: false };
+        let mut link = Self { lines: lines_of(stream.try_clone()?), stream };
         link.write(GREETING)?;
         ensure!(
             link.lines.recv_timeout(GREETING_TIMEOUT).is_ok_and(|line| line == GREETING),
-            "the other side is not `montano play`"
+            "the other side is not `montano play`, or is of another release"
         );
         Ok(link)
     }
@@ -128,8 +117,6 @@ impl Link {
         _ = match message {
             Message::Move(played) => self.write(&format!("move {played}")),
             Message::NewGame => self.write("new"),
-            Message::Version => self.write(ACCEPTANCE),
-            Message::Resign | Message::Quit if !self.speaks_version_2 => Ok(()),
             Message::Resign => self.write("resign"),
             Message::Quit => self.write("quit"),
         };

@@ -4,6 +4,9 @@ use console::{StyledObject, colors_enabled, style};
 
 use crate::board::{Color, Game, Move, Square};
 
+pub const COMMANDS: &str = "Type a square such as f5, or: rules, hint, undo, redo, resign, new, swap,\n\
+                            level NAME, depth N, notes, save [FILE], quit";
+
 pub fn color_name(color: Color) -> &'static str {
     ["Blue", "Red"][color.index()]
 }
@@ -15,7 +18,7 @@ pub fn disc(color: Color) -> StyledObject<&'static str> {
     if color == Color::Black { symbol.blue() } else { symbol.red() }
 }
 
-/// With a dot on each legal move if `show_moves`, and brackets around the last disc placed.
+/// The board has a dot on each legal move if `show_moves`, and brackets around the last disc placed.
 pub fn board(game: &Game, show_moves: bool) -> String {
     let position = game.position();
     let last = game.moves().iter().rfind(|&&played| played != Move::Pass);

@@ -1,21 +1,19 @@
-//! A run of games at the terminal: whose turn it is, what the screen shows, and the tally.
+//! The state of a run of games at the terminal: whose turn it is, what the screen shows, and the tally.
 
 use std::io::{self, Write};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::Result;
 use console::Term;
-use crossbeam_channel::{Receiver, never, select_biased};
 
-use super::commands::COMMANDS;
 use super::practice::Practice;
 use super::remote::{Link, Message};
 use super::saves::Saves;
-use super::screen::{self, color_name, disc};
-use crate::board::{Color, Game, Move};
+use super::screen::{self, COMMANDS, color_name, disc};
+use crate::board::{Color, Game};
 use crate::book::names::opening_name;
-use crate::cli::output::{note_line, say};
-use crate::engine::{Engine, Task};
-use crate::formats::{Outcome, Record, ggf};
+use crate::cli::output::say;
+use crate::engine::Engine;
+use crate::formats::{Outcome, Record};
 
 pub enum Opponent {
     Computer,
@@ -36,9 +34,9 @@ pub struct Session {
     /// Games won by the user and the opponent, or by Blue and Red; the present game apart.
     earlier_wins: [u32; 2],
     pub shows_notes: bool,
-    /// The computer's in this game.
-    nodes: u64,
-    /// To show under the next board.
+    /// The positions that the computer has searched in this game.
+    pub nodes: u64,
+    /// The lines to show under the next board.
     pub news: Vec<String>,
     pub saves: Saves,
     pub quitting: bool,
@@ -71,62 +69,6 @@ impl Session {
         }
     }
 
-    pub fn run(mut self, keyboard: &Receiver<String>) -> Result<()> {
-        let link =
-            if let Opponent::Remote(link) = &self.opponent { link.lines.clone() } else { never() };
-        // A move typed during the other side's turn waits for its own.
-        let (mut typed_ahead, silence) = (None::<String>, never());
-        while !self.quitting {
-            self.make_forced_pass();
-            self.draw()?;
-            let waiting = self.is_opponents_turn();
-            if waiting && matches!(self.opponent, Opponent::Computer) {
-                self.computer_moves();
-                continue;
-            }
-            self.news.clear();
-            if let Some(line) = typed_ahead.take_if(|_| !waiting) {
-                self.take_line(&line);
-                continue;
-            }
-            let keyboard = if typed_ahead.is_some() { &silence } else { keyboard };
-            let is_move = |line: &str| line.trim().parse::<Move>().is_ok();
-            select_biased! {
-                recv(link) -> line => {
-                    let line = line.map_err(|_| anyhow!("the connection was dropped"));
-                    if let Err(error) = line.and_then(|line| self.take_message(&line)) {
-                        return self.part(Some(error));
-                    }
-                }
-                recv(keyboard) -> line => match line {
-                    Ok(line) if waiting && is_move(&line) => typed_ahead = Some(line),
-                    Ok(line) => self.take_line(&line),
-                    Err(_) => self.quitting = true,
-                },
-            }
-        }
-        self.tell_remote(&Message::Quit);
-        self.part(None)
-    }
-
-    /// A remote game cannot be taken up again unless it is saved, so it always is.
-    fn part(mut self, trouble: Option<anyhow::Error>) -> Result<()> {
-        say!("")?;
-        let tally = self.practice.as_ref().and_then(Practice::tally);
-        self.news.iter().chain(&tally).try_for_each(|line| say!("{line}"))?;
-        if matches!(self.opponent, Opponent::Remote(_)) && !self.game.moves().is_empty() {
-            let (path, _) = self.saves.write("", &self.record()).with_context(|| {
-                format!("the game could not be saved: {}", ggf::write(&self.record()))
-            })?;
-            let side = if self.own == Color::White { " --swap" } else { "" };
-            say!(
-                "The game is saved; to go on with it: montano play --listen{side} --load {}",
-                path.display()
-            )?;
-        }
-        trouble.filter(|_| !self.is_over()).map_or(Ok(()), Err)
-    }
-
     pub fn is_over(&self) -> bool {
         self.game.is_over() || self.resigned.is_some()
     }
@@ -156,7 +98,7 @@ impl Session {
         [self.earlier_wins[0] + has_won(self.own), self.earlier_wins[1] + has_won(self.own.other())]
     }
 
-    fn draw(&mut self) -> Result<()> {
+    pub fn draw(&mut self) -> Result<()> {
         let (position, terminal) = (self.game.position(), Term::stdout());
         if terminal.is_term() {
             terminal.clear_screen()?;
@@ -191,55 +133,6 @@ impl Session {
         };
         write!(io::stdout(), "{prompt}{}", if terminal.is_term() { " " } else { "\n" })?;
         Ok(io::stdout().flush()?)
-    }
-
-    fn make_forced_pass(&mut self) {
-        let passer = self.game.position().turn;
-        if self.game.play(Move::Pass).is_ok() {
-            self.news.push(format!("{} has no move and must pass.", color_name(passer)));
-        }
-    }
-
-    fn computer_moves(&mut self) {
-        let answer = self.engine.search(Task::Play, &self.game);
-        let (played, score) = (answer.report.best().first_move(), answer.score().discs());
-        self.nodes += answer.nodes();
-        self.news.push(format!("{} plays {played}.", color_name(self.own.other())));
-        if self.shows_notes {
-            let (number, depth) = (self.game.move_number(), answer.depth_label());
-            self.news.push(note_line(number, played, Some(score), Some(&depth), Some(self.nodes)));
-        }
-        self.game.play(played).expect("the engine's move is legal");
-        self.undone.clear();
-    }
-
-    fn take_message(&mut self, line: &str) -> Result<()> {
-        match Message::parse(line).context("the other side broke the rules")? {
-            // It crossed with a resignation.
-            Message::Move(_) if self.resigned.is_some() => {}
-            Message::Move(played) => {
-                ensure!(self.is_opponents_turn(), "the other side moved out of turn");
-                self.game.play(played).context("the other side broke the rules")?;
-                self.news.push(format!("{} plays {played}.", color_name(self.own.other())));
-            }
-            Message::Version => {
-                if let Opponent::Remote(link) = &mut self.opponent {
-                    link.speaks_version_2 = true;
-                }
-            }
-            Message::Resign if self.is_over() => {}
-            Message::Resign => self.resign(self.own.other()),
-            Message::Quit => {
-                self.news.push("The other player has left.".to_owned());
-                self.quitting = true;
-            }
-            Message::NewGame if self.is_over() => self.begin_game(Game::default()),
-            // Both sides asked at the same time.
-            Message::NewGame => {
-                ensure!(self.game.moves().len() <= 1, "the other side abandoned the game")
-            }
-        }
-        Ok(())
     }
 
     pub fn tell_remote(&mut self, message: &Message) {

@@ -9,21 +9,19 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, value_parser};
-use serde_json::json;
 
 use super::input::{self, Pick, no_game};
 use super::options::SearchOptions;
-use super::output::{json_discs, say, say_aside, say_json, spell_moves, spell_score, tell};
+use super::output::{json_line, say, say_aside, say_json, spell_moves, spell_score, tell};
 use super::overwrite::spare_inputs_from_stdout;
 use crate::board::Move;
 use crate::engine::{Analysis, Engine, Level, Limits, Setup, default_hash_megabytes};
-use crate::eval::Score;
 use crate::formats::{Entry, Item, Record, spell_board};
 use crate::search::{Horizon, Line, Plan};
 use totals::Totals;
 use watch::Watch;
 
-/// In MB. The table takes memory only as far as a position needs it.
+/// The size is in MB. The table takes memory only as far as a position needs it.
 const HASH_PER_THREAD: usize = 256;
 
 #[derive(Args, Debug)]
@@ -127,15 +125,7 @@ impl Solve {
             Horizon::of_depth(self.depth.unwrap_or(64), board)
         };
         let plan = Plan { lines: if self.all_moves { 64 } else { 1 }, ..Plan::as_asked(goal) };
-        let (mut answer, interruption) = watch.search(engine, record.game(), plan, number);
-        if self.wld && answer.report.horizon >= Horizon::Outcome {
-            answer.report.horizon = Horizon::Outcome;
-            answer
-                .report
-                .lines
-                .iter_mut()
-                .for_each(|line| line.score = Score::from_discs(line.score.0.signum()));
-        }
+        let (answer, interruption) = watch.search(engine, record.game(), plan, number);
         if self.json {
             self.print_json(place, record, &answer)?
         } else {
@@ -149,25 +139,17 @@ impl Solve {
     }
 
     fn print_json(&self, place: Place, record: &Record, answer: &Analysis) -> Result<()> {
-        let describe = |line: &Line| {
-            json!({
-                "move": line.moves.first().map(Move::to_string),
-                "score": json_discs(line.score),
-                "line": spell_moves(&line.moves),
-            })
-        };
-        let report = &answer.report;
-        let mut object = describe(report.best());
+        let (best, game) = (answer.report.best(), record.game());
+        let mut object = json_line(&best.moves, best.score, answer.report.horizon, game);
         object["position"] = place.number.into();
         object["input_line"] = place.line.into();
-        object["board"] = spell_board(record.game().position()).into();
-        object["exact"] = report.is_exact().into();
-        object["depth"] =
-            report.horizon.depth(record.game().position().board.empties().len()).into();
-        object["nodes"] = report.nodes.into();
-        object["seconds"] = answer.time.as_secs_f64().into();
+        object["board"] = spell_board(game.position()).into();
+        object["nodes"] = answer.nodes().into();
+        object["seconds"] = answer.time().as_secs_f64().into();
         if self.all_moves {
-            object["moves"] = report.lines.iter().map(describe).collect();
+            let scored =
+                |line: &Line| json_line(&line.moves, line.score, answer.report.horizon, game);
+            object["moves"] = answer.lines().iter().map(scored).collect();
         }
         say_json(&object)
     }
@@ -177,22 +159,14 @@ fn print_rows(number: usize, answer: &Analysis, with_heading: bool) -> Result<()
     if with_heading {
         say!("   #  move   score  depth         nodes   seconds  line")?;
     }
-    let report = &answer.report;
-    for (place, line) in report.lines.iter().enumerate() {
-        let (number, cost) = match place {
-            0 => (
-                number.to_string(),
-                format!("{:>13} {:>9.3}", report.nodes, answer.time.as_secs_f64()),
-            ),
-            _ => Default::default(),
-        };
+    let (horizon, seconds) = (answer.report.horizon, answer.time().as_secs_f64());
+    let mut first_row = (number.to_string(), format!("{:>13} {seconds:>9.3}", answer.nodes()));
+    for line in answer.lines() {
+        let (number, cost) = std::mem::take(&mut first_row);
         let first = line.moves.first().map_or("none".to_owned(), Move::to_string);
-        let score = spell_score(line.score, report.horizon >= Horizon::Outcome);
-        say!(
-            "{number:>4}  {first:4} {score:>7} {:>6} {cost:23}  {}",
-            report.horizon,
-            spell_moves(&line.moves).join(" ")
-        )?;
+        let (score, moves) =
+            (spell_score(line.score, horizon >= Horizon::Outcome), spell_moves(&line.moves));
+        say!("{number:>4}  {first:4} {score:>7} {horizon:>6} {cost:23}  {}", moves.join(" "))?;
     }
     Ok(())
 }

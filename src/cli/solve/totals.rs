@@ -3,17 +3,17 @@
 use anyhow::{Result, ensure};
 
 use crate::board::Move;
-use crate::cli::output::{spell_score, tell};
+use crate::cli::output::{counted, spell_score, tell};
 use crate::engine::Analysis;
 use crate::eval::Score;
 use crate::search::{Horizon, Report};
 
 #[derive(Default)]
 pub struct Totals {
-    pub positions: u32,
+    pub positions: usize,
     nodes: u64,
     seconds: f64,
-    bad_lines: u32,
+    bad_lines: usize,
     /// Proven results that differ from the file's.
     disagreements: u32,
     /// Positions whose scores the file lists, and sums over them.
@@ -30,20 +30,15 @@ fn disagreement(report: &Report, listed: &[(Move, i32)]) -> Option<String> {
         Horizon::Outcome => Some(Score::from_discs(discs.signum())),
         _ => None,
     };
+    let differs = |what: String, score: Score, listed: i32| {
+        let text = format!("{what} {}, but the file lists {listed:+}", spell_score(score, true));
+        (as_reported(listed)? != score).then_some(text)
+    };
     let best = listed.iter().map(|&(_, score)| score).max()?;
-    if as_reported(best)? != report.best().score {
-        return Some(format!(
-            "the score is {}, but the file lists {best:+}",
-            spell_score(report.best().score, true)
-        ));
-    }
-    report.lines.iter().find_map(|line| {
-        let &(played, score) = listed.iter().find(|&&(played, _)| played == line.first_move())?;
-        (as_reported(score)? != line.score).then(|| {
-            format!(
-                "{played} scores {}, but the file lists {score:+}",
-                spell_score(line.score, true)
-            )
+    differs("the score is".to_owned(), report.best().score, best).or_else(|| {
+        report.lines.iter().find_map(|line| {
+            let &(played, score) = listed.iter().find(|listed| listed.0 == line.first_move())?;
+            differs(format!("{played} scores"), line.score, score)
         })
     })
 }
@@ -74,7 +69,7 @@ impl Totals {
         }
         self.positions += 1;
         self.nodes += answer.report.nodes;
-        self.seconds += answer.time.as_secs_f64();
+        self.seconds += answer.time().as_secs_f64();
         let scores = || listed.iter().map(|&(_, score)| score);
         let (Some(best), Some(worst)) = (scores().max(), scores().min()) else { return };
         let line = answer.report.best();
@@ -91,10 +86,9 @@ impl Totals {
 
     pub fn summary(&self, estimated: bool) -> String {
         let speed = self.nodes as f64 / self.seconds.max(1e-9) / 1e6;
-        let plural = if self.positions == 1 { "" } else { "s" };
+        let (positions, Self { nodes, seconds, .. }) = (counted(self.positions, "position"), self);
         let cost = format!(
-            "{} position{plural}, {} nodes, {:.3} s, {speed:.1} million nodes a second",
-            self.positions, self.nodes, self.seconds
+            "{positions}, {nodes} nodes, {seconds:.3} s, {speed:.1} million nodes a second"
         );
         let count = f64::from(self.listed);
         match self.listed {

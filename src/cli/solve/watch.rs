@@ -9,7 +9,7 @@ use anyhow::Result;
 use crate::board::Game;
 use crate::cli::output::{spell_score, spinner};
 use crate::cli::signals::catch_ctrl_c;
-use crate::engine::{Analysis, Engine, Task};
+use crate::engine::{Analysis, Engine};
 use crate::eval::Score;
 use crate::search::{Horizon, MoveBounds, Plan};
 
@@ -43,20 +43,21 @@ impl Watch {
             }
             if let Some(latest) = progress.latest.as_ref().filter(|_| !line.is_hidden()) {
                 let (known, millions) =
-                    (describe(latest, stopper.bounds()), progress.nodes / 1_000_000);
+                    (describe(latest, stopper.0.bounds()), progress.nodes / 1_000_000);
                 line.set_message(format!("position {number}: {known}; {millions} M nodes"));
             }
         });
         self.is_idle.store(false, SeqCst);
-        let analysis = engine.search(Task::Solve(plan), game);
+        let analysis = engine.search_afresh(game, plan);
         self.is_idle.store(true, SeqCst);
         line.finish_and_clear();
-        let known = self.is_interrupted.load(SeqCst).then(|| describe(&analysis, stopper.bounds()));
+        let known =
+            self.is_interrupted.load(SeqCst).then(|| describe(&analysis, stopper.0.bounds()));
         (analysis, known)
     }
 }
 
-/// As in `best h8, +2 at 95%; at 100%, h8 is at least +0`.
+/// What is known, as in `best h8, +2 at 95%; at 100%, h8 is at least +0`.
 fn describe(latest: &Analysis, bounds: Option<MoveBounds>) -> String {
     let spell = |score, horizon| spell_score(score, !matches!(horizon, Horizon::Plies(_)));
     let name = |horizon| match horizon {

@@ -1,48 +1,28 @@
 //! GTP's commands, parsed.
 
+use std::iter::Peekable;
 use std::str::{FromStr, SplitWhitespace};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::board::{Color, Move};
+use super::clock::SideClock;
+use super::describe;
+use crate::board::{Color, Move, Position};
 use crate::engine::Level;
 use crate::formats::{LineTooLong, excerpt};
 use crate::protocol::Input;
 
-pub const NAMES: [&str; 26] = [
-    "protocol_version",
-    "name",
-    "version",
-    "known_command",
-    "list_commands",
-    "quit",
-    "list_games",
-    "set_game",
-    "boardsize",
-    "clear_board",
-    "komi",
-    "play",
-    "genmove",
-    "reg_genmove",
-    "undo",
-    "showboard",
-    "final_score",
-    "time_settings",
-    "time_left",
-    "gogui-rules_game_id",
-    "gogui-rules_board",
-    "gogui-rules_board_size",
-    "gogui-rules_legal_moves",
-    "gogui-rules_side_to_move",
-    "gogui-rules_final_result",
-    "montano-level",
-];
+const NAMES: &str = "protocol_version name version known_command list_commands quit list_games \
+    set_game boardsize clear_board komi play genmove reg_genmove undo showboard final_score \
+    time_settings time_left gogui-rules_game_id gogui-rules_board gogui-rules_board_size \
+    gogui-rules_legal_moves gogui-rules_side_to_move gogui-rules_final_result montano-level";
 
-#[derive(Debug)]
 pub enum Command {
-    /// One whose answer is known as soon as it is parsed.
+    /// The answer is known as soon as the command is parsed.
     Settled(String),
+    /// The answer follows from the position alone.
+    Describe(fn(Position) -> Result<String>),
     Name,
     Quit,
     NewGame,
@@ -52,24 +32,15 @@ pub enum Command {
         plays: bool,
     },
     Undo,
-    ShowBoard,
-    FinalScore,
-    TimeSettings {
-        main: Duration,
-        period: Duration,
-        stones: u32,
-    },
-    TimeLeft {
-        color: Color,
-        time: Duration,
-        stones: u32,
-    },
-    RulesBoard,
-    LegalMoves,
-    SideToMove,
-    FinalResult,
+    TimeSettings(SideClock),
+    /// A side has this time left for so many moves.
+    TimeLeft(Color, Duration, u32),
     /// Without a name, it asks for the level.
     Level(Option<Level>),
+}
+
+fn is_known(word: &str) -> bool {
+    NAMES.split(' ').any(|name| name == word)
 }
 
 fn is_id(word: &str) -> bool {
@@ -78,7 +49,7 @@ fn is_id(word: &str) -> bool {
 
 /// Whether a line that starts with this word is GTP's.
 pub fn is_command(word: &str) -> bool {
-    is_id(word) || NAMES.contains(&word)
+    is_id(word) || is_known(word)
 }
 
 /// The id, which may be empty, and the command. `None` for a blank line or a comment.
@@ -86,14 +57,8 @@ pub fn parse(line: &Input) -> Option<(String, Result<Command>)> {
     let (Ok(bytes) | Err(LineTooLong(bytes))) = line;
     let bytes = bytes.split(|&byte| byte == b'#').next().unwrap_or_default();
     let text = String::from_utf8_lossy(bytes).replace(|c: char| c.is_control() && c != '\t', "");
-    let mut words = text.split_whitespace();
-    let id = words
-        .clone()
-        .next()
-        .filter(|word| is_id(word))
-        .and_then(|_| words.next())
-        .unwrap_or_default()
-        .to_owned();
+    let mut words = text.split_whitespace().peekable();
+    let id = words.next_if(|word| is_id(word)).unwrap_or_default().to_owned();
     let command = match (line, words.next()) {
         (Err(too_long), _) => Err(too_long.clone().into()),
         _ if str::from_utf8(bytes).is_err() => Err(anyhow::anyhow!("the line is not valid UTF-8")),
@@ -103,7 +68,7 @@ pub fn parse(line: &Input) -> Option<(String, Result<Command>)> {
     Some((id, command))
 }
 
-struct Arguments<'a>(SplitWhitespace<'a>);
+struct Arguments<'a>(Peekable<SplitWhitespace<'a>>);
 
 impl Arguments<'_> {
     fn command(mut self, name: &str) -> Result<Command> {
@@ -112,10 +77,8 @@ impl Arguments<'_> {
             "protocol_version" => settled("2"),
             "name" => Command::Name,
             "version" => settled(env!("CARGO_PKG_VERSION")),
-            "known_command" => {
-                settled(&NAMES.contains(&self.next::<String>("a command")?.as_str()).to_string())
-            }
-            "list_commands" => settled(&NAMES.join("\n")),
+            "known_command" => settled(&is_known(&self.next::<String>("a command")?).to_string()),
+            "list_commands" => settled(&NAMES.replace(' ', "\n")),
             "quit" => Command::Quit,
             "list_games" | "gogui-rules_game_id" => settled("Othello"),
             "set_game" => {
@@ -134,23 +97,27 @@ impl Arguments<'_> {
                 Command::Genmove { color: self.color()?, plays: name == "genmove" }
             }
             "undo" => Command::Undo,
-            "showboard" => Command::ShowBoard,
-            "final_score" => Command::FinalScore,
-            "time_settings" => Command::TimeSettings {
-                main: self.seconds()?,
-                period: self.seconds()?,
-                stones: self.next("a count of stones")?,
-            },
-            "time_left" => Command::TimeLeft {
-                color: self.color()?,
-                time: self.seconds()?,
-                stones: self.next("a count of stones")?,
-            },
-            "gogui-rules_board" => Command::RulesBoard,
+            "showboard" => Command::Describe(|position| Ok(describe::diagram(position))),
+            "final_score" => Command::Describe(describe::final_score),
+            "time_settings" => Command::TimeSettings(SideClock::new(
+                self.seconds()?,
+                self.seconds()?,
+                self.stones()?,
+            )),
+            "time_left" => Command::TimeLeft(self.color()?, self.seconds()?, self.stones()?),
+            "gogui-rules_board" => {
+                Command::Describe(|position| Ok(describe::gogui_board(position)))
+            }
             "gogui-rules_board_size" => settled("8"),
-            "gogui-rules_legal_moves" => Command::LegalMoves,
-            "gogui-rules_side_to_move" => Command::SideToMove,
-            "gogui-rules_final_result" => Command::FinalResult,
+            "gogui-rules_legal_moves" => {
+                Command::Describe(|position| Ok(describe::legal_moves(position)))
+            }
+            "gogui-rules_side_to_move" => {
+                Command::Describe(|position| Ok(position.turn.to_string().to_lowercase()))
+            }
+            "gogui-rules_final_result" => Command::Describe(|position| {
+                describe::final_score(position).or(Ok("The game is not over.".to_owned()))
+            }),
             "montano-level" => Command::Level(self.0.next().map(str::parse).transpose()?),
             _ => bail!("unknown command"),
         };
@@ -166,6 +133,10 @@ impl Arguments<'_> {
             .with_context(|| format!("syntax error: expected {wanted}, not {}", excerpt(word)))
     }
 
+    fn stones(&mut self) -> Result<u32> {
+        self.next("a count of stones")
+    }
+
     fn color(&mut self) -> Result<Color> {
         match self.next::<String>("a colour")?.to_lowercase().as_str() {
             "b" | "black" => Ok(Color::Black),
@@ -174,7 +145,7 @@ impl Arguments<'_> {
         }
     }
 
-    /// Capped at a year, which no search will tell from more.
+    /// The time is capped at a year, which no search will tell from more.
     fn seconds(&mut self) -> Result<Duration> {
         let seconds: f64 = self.next("seconds")?;
         ensure!(seconds >= 0.0, "syntax error: {seconds} is not a time");
@@ -189,7 +160,7 @@ mod tests {
 
     #[test]
     fn every_listed_command_is_known() {
-        for name in NAMES {
+        for name in NAMES.split(' ') {
             let (_, command) = parse(&Ok(name.into())).unwrap();
             assert!(
                 command.err().is_none_or(|error| error.to_string().starts_with("syntax error")),

@@ -2,19 +2,20 @@
 
 mod clock;
 mod command;
+mod describe;
 
-use std::sync::atomic::Ordering;
+use std::sync::atomic::Ordering::SeqCst;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 
-pub use command::is_command;
+pub use command::{Command, is_command, parse};
 
-use super::session::Session;
-use super::{Handler, Input};
-use crate::board::{Color, Game, Move, Position, Square};
-use crate::engine::{Event, Limits, Outcome, Request, Task, Update};
+use super::Next;
+use super::inbox::STDIN_HAS_ENDED;
+use super::output::{keep_in_touch, write, write_ahead};
+use crate::board::{Color, Game, Move};
+use crate::engine::Engine;
 use clock::SideClock;
-use command::Command;
 
 #[derive(Default)]
 pub struct Gtp {
@@ -22,117 +23,45 @@ pub struct Gtp {
     /// The length of the game before each command that moved, as one may also imply a pass.
     undo_lengths: Vec<usize>,
     clocks: [SideClock; 2],
-    awaited: Option<AwaitedMove>,
-}
-
-struct AwaitedMove {
-    id: String,
-    color: Color,
-    /// False for `reg_genmove`.
-    plays: bool,
-}
-
-impl Handler for Gtp {
-    fn take_line(&mut self, line: Input, session: &mut Session) {
-        let Some((id, command)) = command::parse(&line) else { return };
-        match command.and_then(|command| self.obey(&id, command, session)) {
-            Ok(Some(text)) => session.write(&format!("={id} {text}\n")),
-            Ok(None) => {}
-            Err(error) => session.write(&format!("?{id} {error:#}\n")),
-        }
-    }
-
-    fn take_update(&mut self, update: Update, session: &mut Session) {
-        let Event::Finished(Outcome::Analysis(answer)) = update.event else { return };
-        let Some(AwaitedMove { id, color, plays }) = self.awaited.take() else { return };
-        let chosen = answer.report.best().first_move();
-        if plays {
-            self.clocks[color.index()].charge(answer.time);
-            self.play(color, chosen).expect("the engine's move is legal");
-        }
-        let spelled = if chosen == Move::Pass {
-            chosen.to_string()
-        } else {
-            chosen.to_string().to_uppercase()
-        };
-        session.write(&format!("={id} {spelled}\n"));
-    }
-
-    /// A command may depend on the move that is being searched.
-    fn reads_ahead(&self, backlog: usize) -> bool {
-        backlog == 0
-    }
-
-    /// A closed stdin may mean a script that waits, or a GUI that has gone. On Windows only a write
-    /// can tell, and the answer's first character is all that GTP allows.
-    fn heartbeat(&mut self, session: &mut Session) {
-        if self.awaited.is_some() && session.stdin_closed.load(Ordering::SeqCst) {
-            session.write_ahead("=");
-        }
-    }
 }
 
 impl Gtp {
-    /// The answer, or `None` if it will come from the engine.
-    fn obey(
-        &mut self,
-        id: &str,
-        command: Command,
-        session: &mut Session,
-    ) -> Result<Option<String>> {
-        let position = self.game.position();
-        let mut answer = String::new();
+    pub fn take(&mut self, id: &str, command: Result<Command>, engine: &mut Engine) -> Next {
+        let (answer, next) = match command.and_then(|command| self.obey(command, engine)) {
+            Ok((text, next)) => (format!("={id} {text}\n"), next),
+            Err(error) => (format!("?{id} {error:#}\n"), Next::Continue),
+        };
+        write(&answer);
+        next
+    }
+
+    fn obey(&mut self, command: Command, engine: &mut Engine) -> Result<(String, Next)> {
+        let (mut answer, mut next) = (String::new(), Next::Continue);
         match command {
             Command::Settled(text) => answer = text,
-            Command::Name => answer = format!("Montano {}", session.level),
-            Command::Level(None) => answer = session.level.to_string(),
-            Command::Level(Some(level)) => session.level = level,
-            Command::Quit => session.input_ended = true,
+            Command::Describe(describe) => answer = describe(self.game.position())?,
+            Command::Name => answer = format!("Montano {}", engine.level),
+            Command::Level(None) => answer = engine.level.to_string(),
+            Command::Level(Some(level)) => engine.level = level,
+            Command::Quit => next = Next::Quit,
             Command::NewGame => {
                 *self = Self { clocks: self.clocks.map(SideClock::restarted), ..Self::default() };
-                session.engine.new_game();
+                engine.new_game();
+                next = Next::Idle;
             }
             Command::Play(color, played) => self.play(color, played).map_err(|cause| {
                 // GTP prescribes the exact words, so the cause can only go to the log.
                 log::warn!("{cause}");
                 anyhow!("illegal move")
             })?,
-            Command::Genmove { color, plays } => {
-                return self.generate(AwaitedMove { id: id.to_owned(), color, plays }, session);
-            }
-            Command::Undo => {
-                let Some(length) = self.undo_lengths.pop() else { bail!("cannot undo") };
-                self.game.truncate(length);
-            }
-            Command::TimeSettings { main, period, stones } => {
-                self.clocks = [SideClock::new(main, period, stones); 2]
-            }
-            Command::TimeLeft { color, time, stones } => {
+            Command::Genmove { color, plays } => return self.generate(color, plays, engine),
+            Command::Undo => self.game.truncate(self.undo_lengths.pop().context("cannot undo")?),
+            Command::TimeSettings(clock) => self.clocks = [clock; 2],
+            Command::TimeLeft(color, time, stones) => {
                 self.clocks[color.index()].report(time, stones)
             }
-            Command::ShowBoard => answer = diagram(position),
-            Command::FinalScore => {
-                ensure!(self.game.is_over(), "cannot score");
-                answer = final_score(position);
-            }
-            Command::FinalResult if self.game.is_over() => answer = final_score(position),
-            Command::FinalResult => "The game is not over.".clone_into(&mut answer),
-            Command::RulesBoard => {
-                answer = (0..8).rev().map(|row| cells(position, row)).collect::<Vec<_>>().join("\n")
-            }
-            Command::LegalMoves if position.must_pass() => answer = Move::Pass.to_string(),
-            Command::LegalMoves => {
-                answer = position
-                    .board
-                    .moves()
-                    .into_iter()
-                    .map(|square| square.to_string().to_uppercase())
-                    .collect::<Vec<_>>()
-                    .join(" ")
-            }
-            Command::SideToMove => answer = position.turn.to_string().to_lowercase(),
         }
-        Ok(Some(answer))
+        Ok((answer, next))
     }
 
     /// The game with `color` to move, after the other side's forced pass if that takes one.
@@ -156,53 +85,38 @@ impl Gtp {
         Ok(())
     }
 
-    fn generate(&mut self, awaited: AwaitedMove, session: &mut Session) -> Result<Option<String>> {
+    /// Chooses a move for `color`, and makes it if the command `plays`.
+    fn generate(
+        &mut self,
+        color: Color,
+        plays: bool,
+        engine: &mut Engine,
+    ) -> Result<(String, Next)> {
         let position = self.game.position();
-        let board =
-            if position.turn == awaited.color { position.board } else { position.board.passed() };
+        let board = if position.turn == color { position.board } else { position.board.passed() };
         if board.moves().is_empty() {
-            if awaited.plays && position.turn == awaited.color {
-                self.play(awaited.color, Move::Pass)?;
-            } else if awaited.plays {
+            if plays && position.turn == color {
+                self.play(color, Move::Pass)?;
+            } else if plays {
                 // A pass out of turn changes nothing, but is a move for `undo`.
                 self.undo_lengths.push(self.game.moves().len());
             }
-            return Ok(Some(Move::Pass.to_string()));
+            return Ok((Move::Pass.to_string(), Next::Continue));
         }
-        let limits =
-            Limits { clock: self.clocks[awaited.color.index()].for_next_move(), ..session.limits };
-        session.engine.send(Request::new(
-            Task::Play,
-            self.turned_to(awaited.color)?,
-            session.level,
-            limits,
-        ));
-        self.awaited = Some(awaited);
-        Ok(None)
+        let game = self.turned_to(color)?;
+        // A closed stdin may mean a script that waits, or a GUI that has gone. On Windows only a
+        // write can tell, and the answer's first character is all that GTP allows.
+        keep_in_touch(engine, |_| {
+            if STDIN_HAS_ENDED.load(SeqCst) {
+                write_ahead();
+            }
+        });
+        engine.limits.clock = self.clocks[color.index()].for_next_move();
+        let chosen = engine.best_move(&game).expect("the mover has a move");
+        if plays {
+            self.clocks[color.index()].charge(engine.elapsed());
+            self.play(color, chosen).expect("the engine's move is legal");
+        }
+        Ok((chosen.to_string().to_uppercase(), Next::Ponder(game, chosen)))
     }
-}
-
-fn final_score(position: Position) -> String {
-    match position.black_score() {
-        0 => "0".to_owned(),
-        margin if margin > 0 => format!("B+{margin}"),
-        margin => format!("W+{}", -margin),
-    }
-}
-
-fn cells(position: Position, row: usize) -> String {
-    let symbol = |square| position.cell(square).map_or(".", |color| ["X", "O"][color.index()]);
-    (0..8).filter_map(|column| Square::at(column, row)).map(symbol).collect::<Vec<_>>().join(" ")
-}
-
-fn diagram(position: Position) -> String {
-    let rows: String =
-        (0..8).map(|row| format!("{} {}\n", row + 1, cells(position, row))).collect();
-    let [black, white] = Color::BOTH.map(|color| position.discs(color).len());
-    let state = if position.board.is_over() {
-        "the game is over".to_owned()
-    } else {
-        format!("{} to move", position.turn)
-    };
-    format!("\n  A B C D E F G H\n{rows}Black (X) {black}, White (O) {white}; {state}")
 }

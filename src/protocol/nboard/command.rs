@@ -25,7 +25,7 @@ pub enum Command {
     Ping(i64),
     Learn,
     Analyze,
-    /// Sent before each game by novello's match client.
+    /// novello's match client sends this before each game.
     Clear,
     Quit,
 }
@@ -46,7 +46,7 @@ fn number<T: FromStr>(text: &str) -> Result<T> {
     text.parse().ok().with_context(|| format!("{} is no whole number", excerpt(text)))
 }
 
-/// Capped at 64, as neither a game nor a list of moves is longer.
+/// The count is capped at 64, as neither a game nor a list of moves is longer.
 fn count(name: &str, text: &str) -> Result<u32> {
     let count: i64 = number(text)?;
     ensure!(count >= 1, "{name} needs at least 1");

@@ -1,27 +1,25 @@
 //! The NBoard protocol, versions 1 and 2.
 //!
 //! Commands take effect in order. Only `ping` interrupts, and its `pong` follows all output of
-//! the requests that it stopped.
+//! the commands that it stopped.
 
 mod command;
+mod display;
 mod reply;
 
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 
-pub use command::is_command;
+pub use command::{Command, is_command, parse};
 
-use super::session::Session;
-use super::{Handler, Input};
-use crate::engine::{Clock, Event, Limits, Outcome, Request, Task, Update};
-use crate::eval::Score;
+use super::Next;
+use super::output::{keep_in_touch, write};
+use crate::board::Game;
+use crate::book::LearningDepth;
+use crate::engine::{Clock, Engine, Limits};
 use crate::formats::Record;
-use crate::search::Report;
-use command::Command;
-
-/// With this many commands unanswered, further input waits in the pipe.
-const MAX_BACKLOG: usize = 4096;
+use display::Hints;
 
 #[derive(Default)]
 pub struct NBoard {
@@ -29,182 +27,158 @@ pub struct NBoard {
     /// The status line for a game that was refused. The GUI shows that game all the same, so
     /// until another is accepted this is the only answer that can be given about the board.
     refusal: Option<String>,
-    contempt: Score,
-    /// As the GUI was last told it.
+    /// The engine's name as the GUI was last told it.
     name: Option<String>,
-    running: Running,
-}
-
-/// What is known of the request that the engine is working on.
-#[derive(Default)]
-struct Running {
-    /// `None` until a request begins.
-    since: Option<Instant>,
-    last_iteration: Option<Report>,
-    /// The latest status line of a request that goes through a whole game.
-    progress: Option<String>,
-}
-
-impl Handler for NBoard {
-    fn take_line(&mut self, line: Input, session: &mut Session) {
-        let outcome = command::parse(line)
-            .and_then(|command| command.map_or(Ok(()), |command| self.obey(command, session)));
-        if let Err(error) = outcome {
-            session.reply(reply::error(&error));
-        }
-    }
-
-    fn take_update(&mut self, Update { event, task, nodes }: Update, session: &mut Session) {
-        match event {
-            Event::Book(lines) => lines.iter().for_each(|line| session.write(&reply::book(line))),
-            Event::Iteration(report) => {
-                if matches!(task, Task::Hint(_)) {
-                    reply::hints(&report).for_each(|hint| session.write(&hint));
-                }
-                self.running.last_iteration = Some(report);
-            }
-            Event::Progress { done, total } => {
-                let doing = if matches!(task, Task::Learn) { "learning" } else { "analyzing" };
-                let status = format!("status {doing}: {} of {total}", done + 1);
-                session.write(self.running.progress.insert(status));
-            }
-            Event::Evaluation { index, for_black, horizon } => {
-                session.write(&reply::analysis(index, for_black, horizon));
-            }
-            Event::Finished(outcome) => {
-                let since = (session.engine.backlog() > 0).then(Instant::now);
-                std::mem::replace(&mut self.running, Running { since, ..Running::default() })
-                    .finish(task, outcome, nodes, session);
-            }
-            Event::Reviewed(_) => unreachable!("no command asks for a review"),
-        }
-    }
-
-    fn reads_ahead(&self, backlog: usize) -> bool {
-        backlog < MAX_BACKLOG
-    }
-
-    fn heartbeat(&mut self, session: &mut Session) {
-        let Running { last_iteration, progress, .. } = &self.running;
-        session
-            .write(&progress.clone().unwrap_or_else(|| reply::thinking(last_iteration.as_ref())));
-        session.write(&reply::nodestats(session.engine.nodes(), self.running.time()));
-    }
 }
 
 impl NBoard {
-    fn obey(&mut self, command: Command, session: &mut Session) -> Result<()> {
+    pub fn take(&mut self, command: Result<Command>, engine: &mut Engine) -> Next {
+        command.and_then(|command| self.obey(command, engine)).unwrap_or_else(|error| {
+            write(&reply::error(&error));
+            Next::Continue
+        })
+    }
+
+    fn obey(&mut self, command: Command, engine: &mut Engine) -> Result<Next> {
         use Command::{Analyze, Go, Hint, Learn, Move};
-        if let (Some(refusal), Move(..) | Go | Hint(_) | Analyze | Learn) =
-            (&self.refusal, &command)
-        {
-            if matches!(command, Learn) {
-                session.reply("learned".to_owned());
+        let game = self.record.game();
+        match (command, &self.refusal) {
+            (Learn, Some(refusal)) => write(&format!("learned\n{refusal}")),
+            (Move(..) | Go | Hint(_) | Analyze, Some(refusal)) => write(refusal),
+            (Command::Greet, _) => self.announce_name(engine),
+            (Command::SetLevel(level), _) => {
+                engine.level = level;
+                self.announce_name(engine);
             }
-            session.reply(refusal.clone());
-            return Ok(());
-        }
-        match command {
-            Command::Greet => self.announce_name(session),
-            Command::SetLevel(level) => {
-                session.level = level;
-                self.announce_name(session);
-            }
-            Command::SetGame(Ok(record)) => (self.record, self.refusal) = (*record, None),
-            Command::SetGame(Err(error)) => {
-                session.reply(self.refusal.insert(reply::error(&error)).clone());
-            }
-            Command::SetDepth(depth) => {
-                session.limits.midgame_depth = Some(depth);
-                if self.name.as_ref().is_some_and(|told| *told != name(session)) {
-                    self.announce_name(session);
+            (Command::SetGame(Ok(record)), _) => (self.record, self.refusal) = (*record, None),
+            (Command::SetGame(Err(error)), _) => write(self.refusal.insert(reply::error(&error))),
+            (Command::SetDepth(depth), _) => {
+                engine.limits.midgame_depth = Some(depth);
+                if self.name.as_ref().is_some_and(|told| *told != name(engine)) {
+                    self.announce_name(engine);
                 }
             }
-            Command::SetContempt(contempt) => self.contempt = contempt,
-            Move(played, note) => self.record.play(played, note)?,
-            Go => self.send(Task::Play, session),
-            Hint(_) if self.record.game().is_over() => {
-                session.reply("status the game is over".to_owned())
+            (Command::SetContempt(contempt), _) => engine.contempt = contempt,
+            (Move(played, note), _) => self.record.play(played, note)?,
+            (Go, _) => return Ok(go(engine, &self.record)),
+            (Hint(_), _) if game.is_over() => write("status the game is over"),
+            (Hint(lines), _) => return Ok(hint(engine, game, lines)),
+            (Analyze, _) => return Ok(analyze(engine, game)),
+            (Learn, _) => return Ok(learn(engine, game)),
+            (Command::Clear, _) => {
+                engine.new_game();
+                return Ok(Next::Idle);
             }
-            Hint(lines) => self.send(Task::Hint(lines), session),
-            Analyze => self.send(Task::Evaluate, session),
-            Learn => self.send(Task::Learn, session),
-            Command::Clear => session.engine.new_game(),
-            Command::Ping(number) => {
-                session.engine.stop_all();
-                session.reply(format!("pong {number}"));
+            (Command::Ping(number), _) => {
+                write(&format!("pong {number}"));
+                return Ok(Next::Idle);
             }
-            Command::Quit => session.input_ended = true,
+            (Command::Quit, _) => return Ok(Next::Quit),
         }
-        Ok(())
+        Ok(Next::Continue)
     }
 
-    fn announce_name(&mut self, session: &mut Session) {
-        session.reply(format!("set myname {}", self.name.insert(name(session))));
-    }
-
-    fn send(&mut self, task: Task, session: &mut Session) {
-        let game = self.record.game().clone();
-        let mover = game.position().turn;
-        let clock = self.record.time_control(mover).map(|control| Clock {
-            increment: control.increment,
-            ..Clock::sudden_death(control.remaining(self.record.times(mover)))
-        });
-        let request = Request::new(task, game, session.level, Limits { clock, ..session.limits });
-        if session.engine.backlog() == 0 {
-            self.running.since = Some(Instant::now());
-        }
-        session.engine.send(Request { contempt: self.contempt, for_gui: true, ..request });
-    }
-}
-
-impl Running {
-    fn time(&self) -> Duration {
-        self.since.map_or(Duration::ZERO, |since| since.elapsed())
-    }
-
-    fn finish(self, task: Task, outcome: Outcome, nodes: u64, session: &mut Session) {
-        match (task, outcome) {
-            (Task::Play, Outcome::Analysis(answer)) => {
-                session.write(&reply::nodestats(nodes, answer.time));
-                session.write(&reply::chosen_move(&answer));
-            }
-            (_, Outcome::Analysis(answer)) => {
-                if self.last_iteration.is_none() && !answer.from_book {
-                    reply::hints(&answer.report).for_each(|hint| session.write(&hint));
-                }
-                session.write(&reply::nodestats(nodes, answer.time));
-                session.write("status");
-            }
-            (_, Outcome::Learned(result)) => {
-                if self.progress.is_some() || result.is_ok() {
-                    session.write(&reply::nodestats(nodes, self.time()));
-                }
-                // `learned` clears the status line, so a reason has to follow it.
-                session.write("learned");
-                if let Err(reason) = result {
-                    session.write(&format!("status error: {reason}"));
-                }
-            }
-            (_, Outcome::NoBookFile) => {
-                session.write("learned\nstatus error: learn needs --book FILE");
-            }
-            (Task::Evaluate, _) => {
-                session.write(&reply::nodestats(nodes, self.time()));
-                session.write("status");
-            }
-            _ => {}
-        }
+    fn announce_name(&mut self, engine: &Engine) {
+        write(&format!("set myname {}", self.name.insert(name(engine))));
     }
 }
 
 /// One word, as the GUI shows no more. NBoard starts an opponent at depth 1, so the name of a
 /// level that follows the GUI's depth shows it.
-fn name(session: &Session) -> String {
-    match (session.level, session.limits.midgame_depth) {
-        (level, Some(depth)) if level.follows_gui_depth() => {
-            format!("Montano-{level}-depth{}", depth.min(session.limits.depth.unwrap_or(depth)))
-        }
-        (level, _) => format!("Montano-{level}"),
+fn name(Engine { level, limits, .. }: &Engine) -> String {
+    match limits.midgame_depth.filter(|_| level.follows_gui_depth()) {
+        Some(depth) => format!("Montano-{level}-depth{}", depth.min(limits.depth.unwrap_or(depth))),
+        None => format!("Montano-{level}"),
     }
+}
+
+/// Sends a status line and `nodestats` at each heartbeat. The function that it returns replaces
+/// that line.
+fn show_status(engine: &mut Engine) -> impl Fn(String) + use<> {
+    let status = Arc::new(Mutex::new("status thinking".to_owned()));
+    let shown = Arc::clone(&status);
+    keep_in_touch(engine, move |progress| {
+        write(&shown.lock().expect("a panic ends the process"));
+        write(&reply::nodestats(progress.nodes, progress.time));
+    });
+    move |line| *status.lock().expect("a panic ends the process") = line
+}
+
+/// Like [`show_status`], for work on a whole game. The function takes the count of positions that
+/// are done and of all, and also sends that status at once.
+fn show_count(engine: &mut Engine, doing: &'static str) -> impl Fn(usize, usize) + use<> {
+    let set_status = show_status(engine);
+    move |done, total| {
+        let status = format!("status {doing}: {} of {total}", done + 1);
+        write(&status);
+        set_status(status);
+    }
+}
+
+fn write_nodestats(engine: &Engine) {
+    write(&reply::nodestats(engine.control.nodes(), engine.elapsed()));
+}
+
+fn go(engine: &mut Engine, record: &Record) -> Next {
+    let (game, set_status) = (record.game(), show_status(engine));
+    let mover = game.position().turn;
+    engine.limits.clock = record.time_control(mover).map(|control| Clock {
+        increment: control.increment,
+        ..Clock::sudden_death(control.remaining(record.times(mover)))
+    });
+    let report = display::chosen_move(engine, game, &mut |best| set_status(reply::thinking(best)));
+    write_nodestats(engine);
+    write(&reply::chosen_move(&report, engine.elapsed()));
+    Next::Ponder(game.clone(), report.best().first_move())
+}
+
+fn hint(engine: &mut Engine, game: &Game, lines: usize) -> Next {
+    let (set_status, mut is_shown) = (show_status(engine), false);
+    let hints = Hints::new(engine, game.position(), engine.limits, lines);
+    hints.book_lines(engine).iter().for_each(|line| write(&reply::book(line)));
+    let searched = hints.search(engine, &mut |iteration| {
+        write(&reply::hints(iteration));
+        set_status(reply::thinking(iteration));
+        is_shown = true;
+    });
+    searched.filter(|_| !is_shown).inspect(|report| write(&reply::hints(report)));
+    write_nodestats(engine);
+    write("status");
+    Next::Idle
+}
+
+/// Gives each position the score of its best hint, from the last position to the first.
+fn analyze(engine: &mut Engine, game: &Game) -> Next {
+    let (show_count, limits_at) = (show_count(engine, "analyzing"), engine.limits.over_game());
+    let total = game.positions().len();
+    for (index, &position) in game.positions().iter().enumerate().rev() {
+        show_count(total - 1 - index, total);
+        let best = Hints::new(engine, position, limits_at(index), 1).best(engine);
+        if engine.control.is_stopped() && !position.is_over() {
+            break;
+        }
+        write(&reply::analysis(index, best.best().score.times(position.turn.sign()), best.horizon));
+    }
+    write_nodestats(engine);
+    write("status");
+    Next::Idle
+}
+
+fn learn(engine: &mut Engine, game: &Game) -> Next {
+    let Some(path) = engine.book.path() else {
+        write("learned\nstatus error: learn needs --book FILE");
+        return Next::Idle;
+    };
+    let Limits { depth, midgame_depth, .. } = engine.limits;
+    let depth = depth.map_or(LearningDepth::Near(midgame_depth.unwrap_or(0)), LearningDepth::Fixed);
+    let mut show_count = show_count(engine, "learning");
+    let Engine { book, searcher, control, .. } = engine;
+    let learned = book.learn(&path, game, depth, searcher, control, &mut show_count);
+    write_nodestats(engine);
+    // `learned` clears the status line, so a reason has to follow it.
+    write("learned");
+    if let Err(reason) = learned {
+        write(&format!("status error: {reason}"));
+    }
+    Next::Idle
 }

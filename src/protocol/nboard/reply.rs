@@ -3,11 +3,10 @@
 use std::time::Duration;
 
 use crate::board::Move;
-use crate::book::BookLine;
-use crate::engine::Analysis;
+use crate::book::{BookLine, BookMove};
 use crate::eval::Score;
 use crate::formats::{Problem, ggf};
-use crate::search::{Horizon, Report};
+use crate::search::{Horizon, Line, Report};
 
 /// NBoard's status label has room for about this many characters.
 const LABEL_WIDTH: usize = 30;
@@ -20,28 +19,23 @@ fn variation(moves: &[Move]) -> String {
     moves.iter().copied().map(ggf::spell).collect::<Vec<_>>().join("-")
 }
 
-pub fn chosen_move(answer: &Analysis) -> String {
-    let (best, seconds) = (answer.report.best(), answer.time.as_secs_f64());
-    let score = eval(best.score, answer.report.horizon);
-    format!("=== {}/{score}/{seconds:.3}", ggf::spell(best.first_move()))
+pub fn chosen_move(report: &Report, time: Duration) -> String {
+    let (best, score) = (report.best().first_move(), eval(report.best().score, report.horizon));
+    format!("=== {}/{score}/{:.3}", ggf::spell(best), time.as_secs_f64())
 }
 
-pub fn hints(report: &Report) -> impl Iterator<Item = String> {
-    report.lines.iter().map(|line| {
-        let score = eval(line.score, report.horizon);
-        format!("search {} {score} 0 {}", variation(&line.moves), report.horizon)
-    })
+pub fn hints(Report { lines, horizon, .. }: &Report) -> String {
+    let hint = |line: &Line| {
+        format!("search {} {} 0 {horizon}", variation(&line.moves), eval(line.score, *horizon))
+    };
+    Vec::from_iter(lines.iter().map(hint)).join("\n")
 }
 
 pub fn book(BookLine { known, moves }: &BookLine) -> String {
+    let BookMove { score, horizon, games, .. } = *known;
     // NBoard reads the count into 32 signed bits.
-    let games = known.games.min(i32::MAX as u32);
-    format!(
-        "book {} {} {games} {}",
-        variation(moves),
-        eval(known.score, known.horizon),
-        known.horizon
-    )
+    let games = games.min(i32::MAX as u32);
+    format!("book {} {} {games} {horizon}", variation(moves), eval(score, horizon))
 }
 
 pub fn analysis(index: usize, for_black: Score, horizon: Horizon) -> String {
@@ -53,12 +47,9 @@ pub fn nodestats(nodes: u64, time: Duration) -> String {
 }
 
 /// The status of a search, after its latest iteration.
-pub fn thinking(iteration: Option<&Report>) -> String {
-    let best = iteration.map(|report| {
-        let best = report.best();
-        format!(": {} {} ({})", ggf::spell(best.first_move()), best.score, report.horizon)
-    });
-    format!("status thinking{}", best.unwrap_or_default())
+pub fn thinking(report: &Report) -> String {
+    let (best, horizon) = (report.best(), report.horizon);
+    format!("status thinking: {} {} ({horizon})", ggf::spell(best.first_move()), best.score)
 }
 
 /// The status for an error: as much of its start as names the cause. The log gets all of it.

@@ -1,11 +1,13 @@
 //! A reviewed move, seen beside what tournament players would do in its place.
 
-use super::facade::Engine;
-use super::move_review::{MISTAKE, MoveReview};
-use super::request::Task;
+use std::fmt;
+
+use super::moves::MISTAKE;
+use super::{GameReview, MoveReview};
 use crate::board::{Game, Move, Position};
+use crate::engine::{Engine, Level};
 use crate::eval::Score;
-use crate::search::{Horizon, Plan};
+use crate::search::{Horizon, Plan, Report};
 
 /// Two losses that differ by less than this count as equal.
 const TOLERANCE: Score = Score::from_discs(1);
@@ -27,25 +29,33 @@ const XOT_MOVES: usize = 8;
 const XOT_RANGE: Score = Score::from_discs(4);
 const XOT_DEPTH: u32 = 10;
 
-#[derive(Clone, Debug, Default)]
+/// A reviewed move beside the choices of tournament players, from [`Engine::compare_with_people`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct PeoplesView {
-    /// That such a player chooses the move that was played.
+    /// The move and its scores.
+    pub reviewed: MoveReview,
+    /// The chance that such a player chooses the move that was played.
     pub probability: f64,
     /// The share of such players who choose a move that is no better.
     pub share_no_better: f64,
     /// The share of such players who make no mistake.
     pub share_right: f64,
+    /// What stands out about the move, if anything does.
     pub verdict: Option<Verdict>,
-    /// That the mover could have set, or did; the most promising first.
+    /// The traps that the mover set or could have set, the most promising first.
     pub traps: Vec<Trap>,
 }
 
+/// How a move compares with people's. It displays in words, as in `common mistake`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Verdict {
-    /// Most such players do no better.
+    /// A mistake, where most such players do no better.
     CommonMistake,
+    /// A mistake that is neither common nor rare.
     Mistake,
-    /// Few such players do so badly.
+    /// A mistake, where few such players do so badly.
     RareMistake,
     /// A good move, where few such players choose one.
     GoodFind,
@@ -53,15 +63,19 @@ pub enum Verdict {
 
 /// A move that costs little, and after which most such players go wrong.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Trap {
+    /// The move that sets the trap.
     pub bait: Move,
-    /// Against the best reply.
+    /// What that move loses against the best reply.
     pub cost: Score,
-    /// The share of such players whose reply loses [`FALL`] or more.
+    /// The share of such players whose reply loses 4 discs or more.
     pub probability: f64,
-    /// The likeliest of those replies, and what it loses.
+    /// The likeliest of those replies.
     pub usual_reply: Move,
+    /// What the usual reply loses.
     pub reply_loss: Score,
+    /// The reply that refutes the trap.
     pub best_reply: Move,
 }
 
@@ -78,14 +92,14 @@ fn share(candidates: &[Candidate], has_loss: impl Fn(Score) -> bool) -> f64 {
     counted.fold(0.0, |sum, candidate| sum + candidate.chance).min(1.0)
 }
 
-impl Verdict {
-    pub fn name(self) -> &'static str {
-        match self {
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
             Self::CommonMistake => "common mistake",
             Self::Mistake => "mistake",
             Self::RareMistake => "rare mistake",
             Self::GoodFind => "good find",
-        }
+        })
     }
 }
 
@@ -102,7 +116,14 @@ impl PeoplesView {
             _ => Some(Verdict::Mistake),
         };
         let probability = own.map_or(0.0, |own| own.chance);
-        Self { probability, share_no_better, share_right, verdict, traps: Vec::new() }
+        Self {
+            reviewed: *reviewed,
+            probability,
+            share_no_better,
+            share_right,
+            verdict,
+            traps: Vec::new(),
+        }
     }
 }
 
@@ -128,22 +149,35 @@ fn correct(candidates: &mut [Candidate], reviewed: &MoveReview) {
 }
 
 impl Engine {
-    /// Of the first of these `reviews`, for players at this percentile. It costs a small part of
-    /// what the review did.
-    pub(crate) fn peoples_view(
-        &mut self,
-        game: &Game,
-        reviews: &[MoveReview],
-        percentile: u8,
-    ) -> PeoplesView {
+    /// Sets each move of a review beside what tournament players would do, at the strength of
+    /// [`Engine::probabilities`]. It costs a small part of what the review did.
+    ///
+    /// The list is empty at a level whose scores are not Master's, and ends early if the call is
+    /// stopped.
+    pub fn compare_with_people(&mut self, review: &GameReview) -> Vec<PeoplesView> {
+        let count = if self.level.analyst() == Level::Master { review.moves.len() } else { 0 };
+        self.call(|engine| {
+            let view_at = |place| {
+                let view = engine.peoples_view(review.record.game(), &review.moves[place..]);
+                (!engine.control.is_stopped()).then_some(view)
+            };
+            (0..count).map_while(view_at).collect()
+        })
+    }
+
+    /// The view of the first of these `reviews`.
+    fn peoples_view(&mut self, game: &Game, reviews: &[MoveReview]) -> PeoplesView {
         let (reviewed, mut before) = (&reviews[0], game.clone());
         before.truncate(reviewed.index);
         let reviewed_depth = reviewed.horizon.depth(before.position().empties().len());
         let screening = (reviewed_depth / 2).clamp(reviewed_depth.min(4), SCREENING_DEPTH);
-        let mut candidates = self.candidates(&before, screening, percentile);
+        let mut candidates = self.candidates(&before, screening);
         pool_mirror_images(&mut candidates, before.position(), reviewed.played);
         correct(&mut candidates, reviewed);
         let mut view = PeoplesView::of(reviewed, &candidates);
+        if reviewed.is_given {
+            return PeoplesView { verdict: None, ..view };
+        }
         if candidates.len() == 1 {
             return view;
         }
@@ -151,7 +185,7 @@ impl Engine {
             let reply = reviews
                 .get(1)
                 .filter(|next| bait.played == reviewed.played && next.index == reviewed.index + 1);
-            let mut trap_at = |depth| self.trap(&before, bait, reply, depth, percentile);
+            let mut trap_at = |depth| self.trap(&before, bait, reply, depth);
             view.traps.extend(
                 trap_at(screening).and_then(|_| trap_at(reviewed_depth.min(CONFIRMING_DEPTH))),
             );
@@ -167,11 +201,10 @@ impl Engine {
         bait: &Candidate,
         reply: Option<&MoveReview>,
         depth: u32,
-        percentile: u8,
     ) -> Option<Trap> {
         let mut after = before.clone();
         after.play(bait.played).ok()?;
-        let mut replies = self.candidates(&after, depth, percentile);
+        let mut replies = self.candidates(&after, depth);
         reply.inspect(|reply| correct(&mut replies, reply));
         let probability = share(&replies, |loss| loss >= FALL);
         let usual = replies.iter().find(|reply| reply.loss >= FALL)?;
@@ -186,22 +219,27 @@ impl Engine {
         })
     }
 
-    /// The likeliest first.
-    fn candidates(&mut self, game: &Game, depth: u32, percentile: u8) -> Vec<Candidate> {
+    /// The legal moves, the likeliest first.
+    fn candidates(&mut self, game: &Game, depth: u32) -> Vec<Candidate> {
         let board = game.position().board;
         let is_solved = board.empties().len() <= SOLVED_EMPTIES;
         let goal = if is_solved { Horizon::Exact } else { Horizon::of_depth(depth, board) };
-        let scored = self.search(Task::Solve(Plan { lines: 64, ..Plan::best_move(goal) }), game);
+        let scored = self.search_anew(game, Plan { lines: 64, ..Plan::best_move(goal) });
         let candidate = |(played, chance)| {
-            let line = scored.lines().iter().find(|line| line.first_move() == played)?;
-            Some(Candidate { played, chance, loss: scored.score() - line.score })
+            let line = scored.lines.iter().find(|line| line.first_move() == played)?;
+            Some(Candidate { played, chance, loss: scored.best().score - line.score })
         };
-        self.predict(game, percentile).into_iter().filter_map(candidate).collect()
+        self.probabilities(game).into_iter().filter_map(candidate).collect()
+    }
+
+    fn search_anew(&mut self, game: &Game, plan: Plan) -> Report {
+        self.searcher.clear();
+        self.search(game.position().board, plan, &mut |_| {})
     }
 
     /// The count of moves that XOT has dealt, if the game looks like one of its kind: the first
     /// moves lead to an even position, and are likelier to be dealt than to be chosen.
-    pub(crate) fn dealt_moves(&mut self, game: &Game) -> Option<usize> {
+    pub(super) fn dealt_moves(&mut self, game: &Game) -> Option<usize> {
         let dealt = game.moves().get(..XOT_MOVES).filter(|_| game.start() == Position::START)?;
         let (mut opening, mut chance) = (Game::default(), 1.0);
         for &played in dealt {
@@ -213,7 +251,7 @@ impl Engine {
         }
         let plan = Plan::best_move(Horizon::Plies(XOT_DEPTH));
         let is_dealt = chance < 1.0 / XOT_OPENINGS
-            && self.search(Task::Solve(plan), &opening).score().abs() <= XOT_RANGE;
+            && self.search_anew(&opening, plan).best().score.abs() <= XOT_RANGE;
         is_dealt.then_some(XOT_MOVES)
     }
 }
@@ -240,6 +278,8 @@ mod tests {
         let candidates: Vec<Candidate> = Square::all().zip(moves).map(candidate).collect();
         let reviewed = MoveReview {
             index: 0,
+            number: 1,
+            is_given: false,
             mover: Color::Black,
             played: candidates[0].played,
             score: -candidates[0].loss,

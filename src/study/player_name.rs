@@ -8,12 +8,19 @@ use deunicode::deunicode;
 use crate::board::Color;
 use crate::formats::{Record, plain_text};
 
-/// Whole words of a name in any order, case or accents; or a colour.
+/// A player to look for in games: whole words of a name in any order, case or accents, or else
+/// `black` or `white`. It parses from that text.
 #[derive(Clone, Debug)]
 pub struct PlayerName {
     typed: String,
     words: Vec<String>,
 }
+
+/// The error for a [`PlayerName`] that could match nobody.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a name needs a letter or a digit")]
+#[non_exhaustive]
+pub struct EmptyName;
 
 fn plain_words(name: &str) -> Vec<String> {
     let plain = deunicode(name).to_lowercase();
@@ -25,6 +32,7 @@ fn plain_words(name: &str) -> Vec<String> {
 }
 
 impl PlayerName {
+    /// Whether the player had this side in a game.
     pub fn plays(&self, record: &Record, color: Color) -> bool {
         if let Some(named) =
             Color::BOTH.into_iter().find(|side| self.typed.eq_ignore_ascii_case(&side.to_string()))
@@ -39,21 +47,14 @@ impl PlayerName {
     pub fn sides(&self, record: &Record) -> Vec<Color> {
         Color::BOTH.into_iter().filter(|&color| self.plays(record, color)).collect()
     }
-
-    /// The error for an input in which nobody has the name.
-    pub fn not_found(&self) -> anyhow::Error {
-        anyhow::anyhow!(
-            "no game has the player {self}; give whole words of the name, or black or white"
-        )
-    }
 }
 
 impl FromStr for PlayerName {
-    type Err = &'static str;
+    type Err = EmptyName;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let name = Self { typed: plain_text(text), words: plain_words(text) };
-        if name.words.is_empty() { Err("a name needs a letter or a digit") } else { Ok(name) }
+        if name.words.is_empty() { Err(EmptyName) } else { Ok(name) }
     }
 }
 
