@@ -4,15 +4,16 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use pyo3::exceptions::{PyMemoryError, PyOSError, PyTypeError};
+use pyo3::exceptions::{PyMemoryError, PyOSError};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString};
+use pyo3::types::PyDict;
 
 use super::arguments::{Whole, seconds, value_error};
-use super::game::GameArgument;
+use super::game::{GameArgument, records_of};
 use super::interrupt::{Interrupt, interruptibly};
 use super::results::{Hint, MoveReview};
-use crate::{EngineBuilder, EngineError, FileError, FileProblem, Level, Limits};
+use super::study;
+use crate::{PlayerRecord, Record, EngineBuilder, EngineError, FileError, FileProblem, Level, Limits};
 
 /// The table of each thread of a batch, in MB, unless one is given.
 const BATCH_HASH: usize = 64;
@@ -192,7 +193,22 @@ impl Engine {
 
     /// The move that this level plays: a square, "pass", or None if the game is over.
     fn best_move(&self, py: Python<'_>, game: GameArgument) -> PyResult<Option<String>> {
-        self.ask(py, |engine| engine.best_move(&game.0).map(|best| best.to_string()))
+        self.ask(py, |engine| engine.best_move(game.0.game()).map(|best| best.to_string()))
+    }
+
+    /// Like `best_move`, with the move's score and the play that the level expects.
+    fn choose_move(&self, py: Python<'_>, game: GameArgument) -> PyResult<Hint> {
+        self.ask(py, |engine| Hint::best(&engine.choose_move(game.0.game())))
+    }
+
+    /// Master's static evaluation, in discs for the side to move, without any search.
+    fn evaluate(&self, py: Python<'_>, game: GameArgument) -> PyResult<f64> {
+        self.ask(py, |engine| engine.evaluate(game.0.game()).discs())
+    }
+
+    /// The moves that the book knows, best first. A position outside the book has none.
+    fn book_moves<'py>(&self, py: Python<'py>, game: GameArgument) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        study::list(py, &self.ask(py, |engine| engine.book_moves(game.0.game()))?, study::book_move)
     }
 
     /// The `count` best moves, best first; by default all. A finished game has none.
@@ -205,19 +221,54 @@ impl Engine {
     ) -> PyResult<Vec<Hint>> {
         let count =
             count.map_or(Ok(64), |count| count.within("count", 1..=u32::MAX.into()))?.min(64);
-        let analysis = self.ask(py, |engine| engine.hints(&game.0, count as usize))?;
+        let analysis = self.ask(py, |engine| engine.hints(game.0.game(), count as usize))?;
         let lines = analysis.lines().iter().filter(|line| !line.moves.is_empty());
         Ok(lines.map(|line| Hint::of(&analysis, line)).collect())
     }
 
     /// The result of perfect play, whatever the level and limits, and however long that takes.
     fn solve(&self, py: Python<'_>, game: GameArgument) -> PyResult<Hint> {
-        self.ask(py, |engine| Hint::best(&engine.solve(&game.0)))
+        self.ask(py, |engine| Hint::best(&engine.solve(game.0.game())))
+    }
+
+    /// Like `solve`, but proves only a win, draw or loss, which is quicker. The score is +1, 0 or -1.
+    fn solve_outcome(&self, py: Python<'_>, game: GameArgument) -> PyResult<Hint> {
+        self.ask(py, |engine| Hint::best(&engine.solve_outcome(game.0.game())))
     }
 
     /// Judges each disc that was placed. Without limits, a game takes about ten seconds.
     fn review(&self, py: Python<'_>, game: GameArgument) -> PyResult<Vec<MoveReview>> {
-        self.ask(py, |engine| engine.review(&game.0).into_iter().map(MoveReview::from).collect())
+        self.ask(py, |engine| engine.review(game.0.game()).into_iter().map(MoveReview::from).collect())
+    }
+
+    /// Like `review`, with the worst moves, the deciding move, and people's verdicts and traps.
+    /// The first `given` moves were dealt; by default those of a match's opening or of XOT.
+    #[pyo3(signature = (game, given = None))]
+    fn review_game<'py>(
+        &self,
+        py: Python<'py>,
+        game: GameArgument,
+        given: Option<Whole>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let given = given.map(|given| given.within("given", 0..=64)).transpose()?;
+        let given = given.map(|given| given as usize);
+        let review = self.ask(py, |engine| engine.review_game(game.0, given))?;
+        let people = self.ask(py, |engine| engine.compare_with_people(&review))?;
+        study::game_review(py, review, &people)
+    }
+
+    /// Reviews the games of one player, and sums up where they lost discs. `player` is whole words
+    /// of a name, or "black" or "white". The games of others are passed over.
+    fn player_record<'py>(&self, games: &Bound<'py, PyAny>, player: &str) -> PyResult<Bound<'py, PyAny>> {
+        let mut sums = PlayerRecord::new(player.parse().map_err(value_error)?);
+        for record in records_of(games)? {
+            let record = record?;
+            if !sums.player.sides(&record).is_empty() {
+                self.new_game(games.py())?;
+                sums.add(&self.ask(games.py(), |engine| engine.review_game(record, None))?);
+            }
+        }
+        study::player_record(games.py(), &sums)
     }
 
     /// The chance that a tournament player chooses each legal move, the likeliest first. The player
@@ -228,7 +279,7 @@ impl Engine {
         game: GameArgument,
     ) -> PyResult<Bound<'py, PyDict>> {
         let chances = PyDict::new(py);
-        for (played, chance) in self.ask(py, |engine| engine.probabilities(&game.0))? {
+        for (played, chance) in self.ask(py, |engine| engine.probabilities(game.0.game()))? {
             chances.set_item(played.to_string(), chance)?;
         }
         Ok(chances)
@@ -243,22 +294,8 @@ impl Engine {
         games: &Bound<'_, PyAny>,
         exact: bool,
     ) -> PyResult<Vec<Hint>> {
-        if games.is_instance_of::<PyString>() {
-            return Err(PyTypeError::new_err("games must be a list of games, not one string"));
-        }
-        let mut batch = Vec::new();
-        for (place, game) in games.try_iter()?.enumerate() {
-            py.check_signals()?;
-            let named = |error: PyErr| {
-                let message = format!("games[{place}]: {}", error.value(py));
-                if error.is_instance_of::<PyTypeError>(py) {
-                    PyTypeError::new_err(message)
-                } else {
-                    value_error(message)
-                }
-            };
-            batch.push(game?.extract::<GameArgument>().map_err(named)?.0);
-        }
+        let game_of = |record: PyResult<Record>| Ok(record?.game().clone());
+        let batch: Vec<_> = records_of(games)?.map(game_of).collect::<PyResult<_>>()?;
         interruptibly(py, |interrupt| self.run_batch(&batch, exact, interrupt))
     }
 

@@ -1,7 +1,9 @@
 //! `montano.Game`, and reading files of games.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyType};
 
@@ -20,6 +22,8 @@ use crate::{Color, GameReader, Move, Outcome, Position, Record, Square, SquareSe
 pub struct Game {
     game: crate::Game,
     heading: Heading,
+    /// The record that it was read from, until a move changes it.
+    source: Option<Arc<Record>>,
 }
 
 /// What a file says of a game: Black's and White's names, the date, the event and Black's lead.
@@ -29,7 +33,7 @@ type Heading = (Option<String>, Option<String>, Option<String>, Option<String>, 
 type PickledState = (u32, Vec<String>, Heading);
 
 /// A `Game`, or text that one could be made of.
-pub struct GameArgument(pub crate::Game);
+pub struct GameArgument(pub Record);
 
 impl FromPyObject<'_, '_> for GameArgument {
     type Error = PyErr;
@@ -37,8 +41,42 @@ impl FromPyObject<'_, '_> for GameArgument {
     fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         match value.cast::<PyString>() {
             Ok(text) => Ok(Self(text.to_cow()?.parse().map_err(value_error)?)),
-            Err(_) => Ok(Self(value.cast::<Game>()?.try_borrow()?.game.clone())),
+            Err(_) => Ok(Self(value.cast::<Game>()?.try_borrow()?.record())),
         }
+    }
+}
+
+/// The games of an iterable. An error names the place of the game at fault.
+pub fn records_of<'py>(
+    games: &Bound<'py, PyAny>,
+) -> PyResult<impl Iterator<Item = PyResult<Record>> + use<'py>> {
+    if games.is_instance_of::<PyString>() {
+        return Err(PyTypeError::new_err("games must be a list of games, not one string"));
+    }
+    let py = games.py();
+    Ok(games.try_iter()?.enumerate().map(move |(place, game)| {
+        py.check_signals()?;
+        let named = |error: PyErr| {
+            let message = format!("games[{place}]: {}", error.value(py));
+            match error.is_instance_of::<PyTypeError>(py) {
+                true => PyTypeError::new_err(message),
+                false => value_error(message),
+            }
+        };
+        Ok(game?.extract::<GameArgument>().map_err(named)?.0)
+    }))
+}
+
+impl Game {
+    /// A game that was changed or unpickled keeps its names and any result in discs.
+    fn record(&self) -> Record {
+        self.source.as_deref().cloned().unwrap_or_else(|| {
+            let (mut record, (black, white, .., lead)) = (Record::from(self.game.clone()), &self.heading);
+            black.iter().for_each(|name| record.set_name(Color::Black, name));
+            white.iter().for_each(|name| record.set_name(Color::White, name));
+            lead.iter().for_each(|&lead| record.set_outcome(Outcome::Margin(lead)));
+            record
+        })
     }
 }
 
@@ -51,6 +89,7 @@ impl From<Record> for Game {
         Self {
             game: record.game().clone(),
             heading: (name(Color::Black), name(Color::White), date, event, result),
+            source: Some(Arc::new(record)),
         }
     }
 }
@@ -74,7 +113,7 @@ impl Game {
         let turn = turn.ok_or_else(|| value_error("turn must be \"black\" or \"white\""))?;
         let start = Position::new(discs(black, "black")?, discs(white, "white")?, turn)
             .map_err(value_error)?;
-        Ok(Self { game: crate::Game::new(start), heading: Heading::default() })
+        Ok(Self { game: crate::Game::new(start), heading: Heading::default(), source: None })
     }
 
     /// Plays a square such as "f5", or "pass". An illegal move raises ValueError and changes nothing.
@@ -82,14 +121,14 @@ impl Game {
         let played =
             r#move.ok_or_else(|| value_error("None is no move; a finished game has none"))?;
         self.game.play(played.trim().parse().map_err(value_error)?).map_err(value_error)?;
-        self.heading.4 = None;
+        (self.heading.4, self.source) = (None, None);
         Ok(())
     }
 
     /// Takes back the last move or pass, and returns it.
     fn undo(&mut self) -> PyResult<String> {
         let last = self.game.undo().ok_or_else(|| value_error("there is no move to take back"))?;
-        self.heading.4 = None;
+        (self.heading.4, self.source) = (None, None);
         Ok(last.to_string())
     }
 
@@ -195,7 +234,7 @@ impl Game {
             return Err(value_error("this pickle needs a newer Montano"));
         };
         moves.iter().try_for_each(|played| self.play(Some(played)))?;
-        self.heading = heading;
+        (self.heading, self.source) = (heading, None);
         Ok(())
     }
 

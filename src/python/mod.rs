@@ -1,4 +1,4 @@
-//! The Python module, over the library's public interface. `montano/__init__.pyi` has its types.
+//! The Python module, over the library's public interface. `montano/_native.pyi` has its types.
 
 mod arguments;
 mod engine;
@@ -6,6 +6,7 @@ mod game;
 mod interrupt;
 mod picture;
 mod results;
+mod study;
 
 use std::ffi::OsString;
 
@@ -44,6 +45,8 @@ mod _native {
     use super::game::{Game, read_games};
     #[pymodule_export]
     use super::results::{Hint, MoveReview};
+    #[pymodule_export]
+    use super::study::explore;
     #[pymodule_export]
     use super::{levels, run_command};
 
