@@ -25,8 +25,6 @@
 //! sets `default-features = false`.
 
 #![warn(missing_docs)]
-// Much of what the library's modules offer is for the protocols, matches and training alone.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "cli")]
 mod arena;
@@ -35,7 +33,9 @@ mod book;
 #[cfg(feature = "cli")]
 mod cli;
 mod engine;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 mod eval;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 mod formats;
 mod human;
 #[cfg(feature = "cli")]
@@ -43,6 +43,7 @@ mod protocol;
 #[cfg(feature = "python")]
 mod python;
 mod search;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 mod storage;
 mod study;
 #[cfg(feature = "cli")]

@@ -77,7 +77,7 @@ impl Match {
 
     /// Plays the games that are not in `history`, and adds them to its standings. After each it
     /// calls `on_game`, which may end the match. A player that does not work ends it with a
-    /// [`PlayerFailure`](super::Breakdown).
+    /// [`PlayerFailure`](super::PlayerFailure).
     pub fn run(
         self: &Arc<Self>,
         lineup: Lineup,

@@ -3,6 +3,7 @@
 mod discs;
 mod game;
 pub mod kernel;
+#[cfg(feature = "cli")]
 mod perft;
 mod position;
 #[cfg(test)]
@@ -13,6 +14,7 @@ mod symmetry;
 
 pub use discs::Board;
 pub use game::Game;
+#[cfg(feature = "cli")]
 pub use perft::perft;
 pub use position::{Color, IllegalMove, OverlappingDiscs, Position};
 pub use square::{Move, ParseMoveError, Square};

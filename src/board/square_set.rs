@@ -60,6 +60,7 @@ impl SquareSet {
     }
 
     /// One of the squares, at random.
+    #[cfg(any(test, feature = "cli"))]
     pub(crate) fn pick(self, rng: &mut fastrand::Rng) -> Option<Square> {
         self.into_iter().nth(rng.u32(..self.len().max(1)) as usize)
     }

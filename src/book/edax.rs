@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::time::SystemTime;
 
+use super::file::EDAX_MAGIC;
 use super::{Book, Entry, Tree};
 use crate::board::{Board, Square, SquareSet};
 use crate::eval::Score;
@@ -13,7 +14,6 @@ use crate::formats::Date;
 use crate::search::Horizon;
 use crate::storage::{FileProblem, field};
 
-pub const MAGIC: &[u8] = b"XADEKOOB";
 const VERSION: u8 = 4;
 const RELEASE: u8 = 4;
 const HEADER_BYTES: usize = 42;
@@ -171,9 +171,13 @@ fn header(nodes: &BTreeMap<Board, Node>) -> Vec<u8> {
     let level =
         nodes.get(&Board::START.canonical()).or(nodes.values().next()).map_or(1, |node| node.level);
     let empties = nodes.keys().map(|board| board.empties().len()).min().unwrap_or(60);
-    let mut bytes =
-        [MAGIC, &[VERSION, RELEASE], &year.to_le_bytes(), &[month as u8, day as u8, 0, 0, 0, 0]]
-            .concat();
+    let mut bytes = [
+        EDAX_MAGIC,
+        &[VERSION, RELEASE],
+        &year.to_le_bytes(),
+        &[month as u8, day as u8, 0, 0, 0, 0],
+    ]
+    .concat();
     let settings = [level, empties, ERRORS[0], ERRORS[1], 0, nodes.len() as u32];
     bytes.extend(settings.map(u32::to_le_bytes).as_flattened());
     bytes

@@ -5,16 +5,16 @@
 
 use std::collections::BTreeMap;
 
-use crate::board::{Board, Move, Square, SquareSet};
+use crate::board::{Board, Square, SquareSet};
 use crate::eval::Score;
-use crate::search::{Control, Horizon, Plan, Searcher};
+use crate::search::Horizon;
 
 /// What the book knows about one canonical board, on which the mover has a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Entry {
     /// The best move that leads to no entry; `None` if every move leads to one.
     pub leaf: Option<(Square, Score)>,
-    /// Of the search behind `leaf`: a count of plies, or exact.
+    /// The horizon of the search behind `leaf`: a count of plies, or exact.
     pub horizon: Horizon,
     /// Learned and added games that passed through here.
     pub games: u32,
@@ -25,38 +25,7 @@ pub struct Book {
     pub entries: BTreeMap<Board, Entry>,
 }
 
-impl Entry {
-    /// Searches for the best of the moves `among`. `None` if the search was stopped.
-    pub fn search(
-        board: Board,
-        among: SquareSet,
-        goal: Horizon,
-        searcher: &mut Searcher,
-        control: &Control,
-    ) -> Option<Self> {
-        let mut entry = Self { leaf: None, horizon: goal, games: 0 };
-        if !among.is_empty() {
-            let report = searcher.search(
-                board,
-                &Plan { among, ..Plan::best_move(goal) },
-                control,
-                &mut |_| {},
-            );
-            let (Move::Place(square), true) = (report.best().first_move(), report.horizon == goal)
-            else {
-                return None;
-            };
-            entry.leaf = Some((square, report.best().score));
-        }
-        Some(entry)
-    }
-}
-
 impl Book {
-    pub fn len(&self) -> usize {
-        self.entries.len()
-    }
-
     pub fn contains(&self, board: Board) -> bool {
         self.entries.contains_key(&board)
     }
@@ -87,33 +56,6 @@ impl Book {
         match entry.leaf {
             Some((square, _)) => is_known(Self::after(board, square).0),
             None => !Self::exits(board, is_known).is_empty(),
-        }
-    }
-
-    /// Whether the entry is missing or stale.
-    pub fn needs_search(&self, board: Board) -> bool {
-        self.entries
-            .get(&board)
-            .is_none_or(|&entry| Self::is_stale(board, entry, |next| self.contains(next)))
-    }
-
-    /// Makes or replaces an entry, but keeps its count of games.
-    pub fn renew(&mut self, board: Board, entry: Entry) {
-        let own = self.entries.entry(board).or_insert(entry);
-        *own = Entry { games: own.games, ..entry };
-    }
-
-    /// Makes or renews the entry of a canonical board, unless the search is stopped.
-    pub fn search_entry(
-        &mut self,
-        board: Board,
-        goal: Horizon,
-        searcher: &mut Searcher,
-        control: &Control,
-    ) {
-        let among = Self::exits(board, |next| self.contains(next));
-        if let Some(entry) = Entry::search(board, among, goal, searcher, control) {
-            self.renew(board, entry);
         }
     }
 

@@ -1,19 +1,19 @@
-//! A book on disk. docs/formats.md has the layout.
+//! Reading a book of ours. docs/formats.md has the layout.
 
-use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use super::{Book, Entry, edax};
+use super::{Book, Entry};
 use crate::board::{Board, Square};
 use crate::eval::Score;
 use crate::search::Horizon;
-use crate::storage::{Envelope, FileError, FileProblem, field, replace_file};
+use crate::storage::{Envelope, FileError, FileProblem, field};
 
-const ENVELOPE: Envelope = Envelope { magic: b"MONTBOOK", version: 1, kind: "book" };
+pub(super) const ENVELOPE: Envelope = Envelope { magic: b"MONTBOOK", version: 1, kind: "book" };
 const ENTRY_BYTES: usize = 24;
-const NO_LEAF: u8 = 64;
-const EXACT: u8 = 255;
+pub(super) const EXACT: u8 = 255;
+/// The first bytes of a book in Edax's format.
+pub(super) const EDAX_MAGIC: &[u8] = b"XADEKOOB";
 
 impl Book {
     pub fn embedded() -> Self {
@@ -29,55 +29,9 @@ impl Book {
         book.map_err(|problem| problem.during("read the book", path))
     }
 
-    /// Reads a book of ours or of Edax's, which must exist.
-    pub fn import(path: &Path) -> Result<Self, FileError> {
-        let read = || match std::fs::read(path)? {
-            bytes if bytes.starts_with(edax::MAGIC) => edax::decode(&bytes),
-            bytes => Self::decode(&bytes),
-        };
-        read().map_err(|problem| problem.during("read the book", path))
-    }
-
-    /// Writes the book in Edax's format. No entry may be stale.
-    pub fn export(self, path: &Path) -> Result<(), FileError> {
-        replace_file(path, &edax::encode(self))
-            .map_err(|error| FileProblem::Io(error).during("save the book", path))
-    }
-
-    /// Changes the book in a file. It is read afresh under a lock, so that engines which share
-    /// it lose none of each other's work, and is replaced in one step.
-    pub fn update(path: &Path, change: impl FnOnce(&mut Self)) -> Result<Self, FileError> {
-        let cannot_save = |error| FileProblem::Io(error).during("save the book", path);
-        let _lock = lock(path).map_err(cannot_save)?;
-        let mut book = Self::load(path)?;
-        change(&mut book);
-        replace_file(path, &book.encode()).map_err(cannot_save)?;
-        Ok(book)
-    }
-
-    fn encode(&self) -> Vec<u8> {
-        ENVELOPE.seal(&self.body())
-    }
-
-    pub(super) fn body(&self) -> Vec<u8> {
-        let mut body = Vec::new();
-        for (board, entry) in &self.entries {
-            let (square, score) = entry
-                .leaf
-                .map_or((NO_LEAF, 0), |(square, score)| (square.index() as u8, score.0 as i16));
-            let depth = if let Horizon::Plies(plies) = entry.horizon { plies as u8 } else { EXACT };
-            body.extend(board.mover.0.to_le_bytes());
-            body.extend(board.opponent.0.to_le_bytes());
-            body.extend(score.to_le_bytes());
-            body.extend([square, depth]);
-            body.extend(entry.games.to_le_bytes());
-        }
-        body
-    }
-
-    fn decode(bytes: &[u8]) -> Result<Self, FileProblem> {
+    pub(super) fn decode(bytes: &[u8]) -> Result<Self, FileProblem> {
         FileProblem::unless(
-            !bytes.starts_with(edax::MAGIC),
+            !bytes.starts_with(EDAX_MAGIC),
             "it is in Edax's format; merge it into a Montano book first",
         )?;
         Self::from_body(ENVELOPE.open(bytes)?.1)
@@ -110,23 +64,7 @@ impl Book {
     }
 }
 
-/// The book itself is replaced on every save, so the lock is on its folder. Where a folder cannot
-/// be locked, as on Windows, it is on a file beside the book.
-fn lock(book: &Path) -> io::Result<File> {
-    let book = book.canonicalize().or_else(|_| std::path::absolute(book))?;
-    if let Ok(folder) = File::open(book.parent().unwrap_or(&book))
-        && folder.lock().is_ok()
-    {
-        return Ok(folder);
-    }
-    let mut name = book.into_os_string();
-    name.push(".lock");
-    let file = File::create(name)?;
-    file.lock()?;
-    Ok(file)
-}
-
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests {
     use super::*;
     use crate::board::sample;

@@ -1,24 +1,18 @@
-//! The book as an engine uses it: playing from it, and learning games into the user's file.
+//! The book as an engine uses it: the user's own over the embedded one.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use fastrand::Rng;
 
-use super::{Book, BookLine, BookMove, Entry, Tree};
-use crate::board::{Board, Game, Position};
+use super::{Book, BookLine, BookMove, Tree};
+use crate::board::Position;
 use crate::eval::Score;
-use crate::search::{Control, Horizon, Searcher};
+use crate::search::Horizon;
 use crate::storage::{FileError, FileProblem};
 
 /// Moves within this much of the best are played equally often.
 const VARIETY: i32 = Score::DISC / 2;
-/// A learned game ends in an exact score once this few squares are empty.
-const LEARN_EXACT: u32 = 18;
-/// The plies for learning: the GUI's depth, but within this range.
-const LEARN_DEPTHS: (u32, u32) = (12, 20);
-/// The plies for what is left of a game when learning is stopped.
-const HURRIED_DEPTH: u32 = 4;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum BookChoice {
@@ -38,43 +32,31 @@ impl BookChoice {
     }
 }
 
-/// The plies to which the positions of a learned game are searched.
-#[derive(Clone, Copy)]
-pub enum LearningDepth {
-    Fixed(u32),
-    /// Within `LEARN_DEPTHS`, and no fewer than the book had.
-    Near(u32),
-}
-
 pub struct LayeredBook {
-    /// `None` for the embedded book alone, which is decoded when it is first needed.
-    own: Option<Tree>,
-    path: Option<PathBuf>,
+    pub(super) choice: BookChoice,
+    /// The user's book over the embedded one. It is empty for the other choices.
+    pub(super) own: Tree,
 }
 
 impl LayeredBook {
     pub fn open(choice: &BookChoice) -> Result<Self, FileError> {
-        Ok(match choice {
-            BookChoice::None => Self { own: Some(Tree::default()), path: None },
-            BookChoice::Embedded => Self { own: None, path: None },
-            BookChoice::File(path) => Self {
-                own: Some(Tree::new(over_embedded(Book::load(path)?))),
-                path: Some(path.clone()),
-            },
-        })
+        let own = match choice {
+            BookChoice::File(path) => Tree::new(over_embedded(Book::load(path)?)),
+            BookChoice::None | BookChoice::Embedded => Tree::default(),
+        };
+        Ok(Self { choice: choice.clone(), own })
     }
 
-    fn tree(&self) -> &Tree {
+    /// The embedded book is decoded when it is first needed.
+    pub(super) fn tree(&self) -> &Tree {
         static EMBEDDED: OnceLock<Tree> = OnceLock::new();
-        self.own.as_ref().unwrap_or_else(|| EMBEDDED.get_or_init(|| Tree::new(Book::embedded())))
+        match self.choice {
+            BookChoice::Embedded => EMBEDDED.get_or_init(|| Tree::new(Book::embedded())),
+            _ => &self.own,
+        }
     }
 
-    /// Tells one book's contents from another's.
-    pub fn fingerprint(&self) -> u32 {
-        crc32fast::hash(&self.tree().book().body())
-    }
-
-    /// Best first. `contempt` is what a proven draw is worth to Black.
+    /// The book's moves, the best first. `contempt` is what a proven draw is worth to Black.
     pub fn moves(&self, position: Position, contempt: Score) -> Vec<BookMove> {
         self.tree().moves(position.board, contempt.times(position.turn.sign()))
     }
@@ -97,75 +79,11 @@ impl LayeredBook {
         moves.retain(|known| known.is_as_good_as(goal) && known.score.0 >= best.score.0 - VARIETY);
         Some(moves[rng.u32(..moves.len() as u32) as usize])
     }
-
-    /// The user's file.
-    pub fn path(&self) -> Option<PathBuf> {
-        self.path.clone()
-    }
-
-    /// Adds a game to the user's file. If stopped, it hurries, but still saves the whole game.
-    /// Before each position it calls `on_position` with the count of those done, and of all.
-    pub fn learn(
-        &mut self,
-        path: &Path,
-        game: &Game,
-        depth: LearningDepth,
-        searcher: &mut Searcher,
-        control: &Control,
-        on_position: &mut dyn FnMut(usize, usize),
-    ) -> Result<(), FileError> {
-        let plies = match depth {
-            LearningDepth::Fixed(plies) => plies,
-            LearningDepth::Near(plies) => plies.clamp(LEARN_DEPTHS.0, LEARN_DEPTHS.1),
-        };
-        let boards = game.positions().iter().map(|position| position.board.canonical());
-        let boards: Vec<Board> = boards
-            .filter(|board| !board.moves().is_empty() && board.empties().len() >= LEARN_EXACT)
-            .collect();
-
-        // From the end, so that each position's search leaves out the move that was played.
-        let mut book = over_embedded(Book::load(path)?);
-        for (done, &board) in boards.iter().rev().enumerate() {
-            on_position(done, boards.len());
-            let mut goal = if board.empties().len() == LEARN_EXACT {
-                Horizon::Exact
-            } else {
-                Horizon::of_depth(plies, board)
-            };
-            // An entry keeps its depth, unless the user has forbidden so deep a search.
-            let before = book.entries.get(&board).map(|entry| entry.horizon);
-            if matches!(depth, LearningDepth::Near(_)) {
-                goal = goal.max(before.unwrap_or(goal));
-            }
-            if book.needs_search(board) || before < Some(goal) {
-                book.search_entry(board, goal, searcher, control);
-            }
-            // Only a search that was stopped leaves the entry wanting.
-            if book.needs_search(board) {
-                book.search_entry(
-                    board,
-                    Horizon::Plies(HURRIED_DEPTH),
-                    searcher,
-                    &Control::default(),
-                );
-            }
-        }
-
-        let own = Book::update(path, |own| {
-            for board in boards {
-                let games =
-                    own.entries.get(&board).map_or(0, |entry| entry.games).saturating_add(1);
-                own.entries.insert(board, Entry { games, ..book.entries[&board] });
-            }
-        })?;
-        self.own = Some(Tree::new(over_embedded(own)));
-        Ok(())
-    }
 }
 
 /// Each book's entries name the best way out of that book alone. So the user's cannot simply win:
 /// one whose way out leads into the embedded book would hide that book's own way out.
-fn over_embedded(mut own: Book) -> Book {
+pub(super) fn over_embedded(mut own: Book) -> Book {
     own.merge(&Book::embedded());
     own
 }

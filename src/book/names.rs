@@ -5,21 +5,20 @@ use std::sync::LazyLock;
 use crate::board::{Board, Game, Move};
 
 pub struct Opening {
-    /// The usual name first.
+    /// Its names, the usual one first.
     pub names: Vec<&'static str>,
-    /// From f5.
+    /// Its moves, which start with f5.
     pub game: Game,
-    /// Canonical.
-    board: Board,
 }
 
-/// Each after those that it follows from.
+/// Each opening comes after those that it follows from.
 pub static OPENINGS: LazyLock<Vec<Opening>> = LazyLock::new(|| {
     let lines = include_str!("names.txt").lines().filter(|line| !line.starts_with('#'));
     lines.map(|line| Opening::parse(line).expect("the list is sound")).collect()
 });
 
 /// Lower-case letters and digits alone, so that `rose bill` finds Rose-Bill.
+#[cfg(feature = "cli")]
 fn bare(name: &str) -> String {
     let bare = name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
     bare.trim_start_matches("the")
@@ -35,26 +34,26 @@ impl Opening {
         for start in (0..moves.len()).step_by(2) {
             game.play(moves[start..start + 2].parse::<Move>().ok()?).ok()?;
         }
-        Some(Self {
-            names: names.split(", ").collect(),
-            board: game.position().board.canonical(),
-            game,
-        })
+        Some(Self { names: names.split(", ").collect(), game })
     }
 
     pub fn name(&self) -> &'static str {
         self.names[0]
     }
 
+    #[cfg(feature = "cli")]
     pub fn named(name: &str) -> Option<&'static Self> {
         let wanted = bare(name);
         OPENINGS.iter().find(|opening| opening.names.iter().any(|name| bare(name) == wanted))
     }
 
-    /// In any orientation, and by any order of moves.
+    /// It finds the opening in any orientation, and by any order of moves.
     pub fn of_board(board: Board) -> Option<&'static Self> {
         let board = board.canonical();
-        OPENINGS.iter().find(|opening| opening.board == board)
+        OPENINGS.iter().find(|opening| {
+            let own = opening.game.position().board;
+            own.empties().len() == board.empties().len() && own.canonical() == board
+        })
     }
 
     /// The last named position that the game has passed through.

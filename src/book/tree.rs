@@ -52,7 +52,7 @@ impl Value {
 pub struct BookMove {
     pub square: Square,
     pub score: Score,
-    /// Of the search behind the entry that it leads to, or behind the move itself if none.
+    /// The horizon of the search behind the entry that it leads to, or behind the move itself if none.
     pub horizon: Horizon,
     pub games: u32,
     /// The entry that it leads to; `None` for the move that leaves the book.
@@ -114,10 +114,12 @@ impl Tree {
         Self { book, values }
     }
 
+    #[cfg(feature = "cli")]
     pub fn book(&self) -> &Book {
         &self.book
     }
 
+    #[cfg(feature = "cli")]
     pub fn into_book(self) -> Book {
         self.book
     }

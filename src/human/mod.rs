@@ -7,6 +7,8 @@
 //! `train::human` fits the model, and `study::people` finds verdicts and traps with it.
 
 pub mod features;
+#[cfg(feature = "cli")]
+mod file;
 mod model;
 pub mod network;
 pub mod popularity;

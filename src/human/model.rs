@@ -1,8 +1,5 @@
 //! The model of people, and its file. docs/formats.md has the layout.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use fastrand::Rng;
@@ -12,13 +9,12 @@ use super::network::{Dense, Row, WIDTH, add_scaled, softmax};
 use super::popularity::{PopularMoves, Popularity};
 use super::situation::{MoveScores, Situation};
 use crate::board::Square;
-use crate::storage::{Envelope, FileError, FileProblem, field, replace_file};
+use crate::storage::{Envelope, FileProblem, field};
 
-const ENVELOPE: Envelope = Envelope { magic: b"MONTHUMN", version: 1, kind: "human model" };
-/// A longer file is no model, and is not read to its end.
-const MOST_BYTES: u64 = 64 << 20;
+pub(super) const ENVELOPE: Envelope =
+    Envelope { magic: b"MONTHUMN", version: 1, kind: "human model" };
 /// A feature's weight of 1 is stored as this byte.
-const ROW_UNIT: f32 = 64.0;
+pub(super) const ROW_UNIT: f32 = 64.0;
 /// No sound weight comes near this, and none below it can make a logit overflow.
 const GREATEST_WEIGHT: f32 = 1000.0;
 /// A level draws its move with the probabilities raised to this power. The model's doubt about
@@ -49,10 +45,6 @@ impl Model {
 
     pub fn strength(&self, percentile: u8) -> f32 {
         self.strengths[usize::from(percentile) - 1]
-    }
-
-    pub fn rounded(row: &Row) -> [i8; WIDTH] {
-        row.map(|weight| (weight * ROW_UNIT).round() as i8)
     }
 
     /// The chance of each legal move, from a1 to h8. `scores` are in that order too.
@@ -87,41 +79,7 @@ impl Model {
         shares
     }
 
-    pub fn load(path: &Path) -> Result<Self, FileError> {
-        let read = || {
-            let mut bytes = Vec::new();
-            File::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes)?;
-            Self::decode(&bytes)
-        };
-        read().map_err(|problem| problem.during("read the human model", path))
-    }
-
-    pub fn save(&self, path: &Path) -> Result<(), FileError> {
-        replace_file(path, &ENVELOPE.seal(&self.body()))
-            .map_err(|error| FileProblem::Io(error).during("save the human model", path))
-    }
-
-    /// Tells one model from another.
-    pub fn fingerprint(&self) -> u32 {
-        crc32fast::hash(&self.body())
-    }
-
-    fn body(&self) -> Vec<u8> {
-        let mut body = (self.features.len() as u32).to_le_bytes().to_vec();
-        let dense: &[f32] = bytemuck::cast_slice(std::slice::from_ref(&*self.dense));
-        body.extend(self.strengths.iter().chain(dense).flat_map(|float| float.to_le_bytes()));
-        for (key, row) in &self.features {
-            body.extend(key.to_le_bytes().into_iter().chain(row.map(i8::cast_unsigned)));
-        }
-        for (key, Popularity { levels, strength }) in &self.popular.0 {
-            body.extend(
-                key.to_le_bytes().into_iter().chain(*levels).chain([strength.cast_unsigned()]),
-            );
-        }
-        body
-    }
-
-    fn decode(bytes: &[u8]) -> Result<Self, FileProblem> {
+    pub(super) fn decode(bytes: &[u8]) -> Result<Self, FileProblem> {
         let wrong_size = || FileProblem::Damaged("it has the wrong size".to_owned());
         let (count, body) = ENVELOPE.open(bytes)?.1.split_first_chunk().ok_or_else(wrong_size)?;
         let (floats, body) =
@@ -171,7 +129,7 @@ pub fn draw(situation: &Situation, probabilities: &[f32], rng: &mut Rng) -> Squa
     moves.take_first()
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests {
     use super::*;
     use crate::board::kernel::Backend;

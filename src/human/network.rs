@@ -18,7 +18,7 @@ pub struct Dense {
 }
 
 /// The activations of both layers, and the logit.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Activations {
     pub layers: [Row; 2],
     pub logit: f32,

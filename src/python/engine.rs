@@ -13,7 +13,9 @@ use super::game::{GameArgument, records_of};
 use super::interrupt::{Interrupt, interruptibly};
 use super::results::{Hint, MoveReview};
 use super::study;
-use crate::{PlayerRecord, Record, EngineBuilder, EngineError, FileError, FileProblem, Level, Limits};
+use crate::{
+    EngineBuilder, EngineError, FileError, FileProblem, Level, Limits, PlayerRecord, Record,
+};
 
 /// The table of each thread of a batch, in MB, unless one is given.
 const BATCH_HASH: usize = 64;
@@ -207,7 +209,11 @@ impl Engine {
     }
 
     /// The moves that the book knows, best first. A position outside the book has none.
-    fn book_moves<'py>(&self, py: Python<'py>, game: GameArgument) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    fn book_moves<'py>(
+        &self,
+        py: Python<'py>,
+        game: GameArgument,
+    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
         study::list(py, &self.ask(py, |engine| engine.book_moves(game.0.game()))?, study::book_move)
     }
 
@@ -238,7 +244,9 @@ impl Engine {
 
     /// Judges each disc that was placed. Without limits, a game takes about ten seconds.
     fn review(&self, py: Python<'_>, game: GameArgument) -> PyResult<Vec<MoveReview>> {
-        self.ask(py, |engine| engine.review(game.0.game()).into_iter().map(MoveReview::from).collect())
+        self.ask(py, |engine| {
+            engine.review(game.0.game()).into_iter().map(MoveReview::from).collect()
+        })
     }
 
     /// Like `review`, with the worst moves, the deciding move, and people's verdicts and traps.
@@ -259,7 +267,11 @@ impl Engine {
 
     /// Reviews the games of one player, and sums up where they lost discs. `player` is whole words
     /// of a name, or "black" or "white". The games of others are passed over.
-    fn player_record<'py>(&self, games: &Bound<'py, PyAny>, player: &str) -> PyResult<Bound<'py, PyAny>> {
+    fn player_record<'py>(
+        &self,
+        games: &Bound<'py, PyAny>,
+        player: &str,
+    ) -> PyResult<Bound<'py, PyAny>> {
         let mut sums = PlayerRecord::new(player.parse().map_err(value_error)?);
         for record in records_of(games)? {
             let record = record?;

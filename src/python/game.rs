@@ -71,7 +71,8 @@ impl Game {
     /// A game that was changed or unpickled keeps its names and any result in discs.
     fn record(&self) -> Record {
         self.source.as_deref().cloned().unwrap_or_else(|| {
-            let (mut record, (black, white, .., lead)) = (Record::from(self.game.clone()), &self.heading);
+            let (mut record, (black, white, .., lead)) =
+                (Record::from(self.game.clone()), &self.heading);
             black.iter().for_each(|name| record.set_name(Color::Black, name));
             white.iter().for_each(|name| record.set_name(Color::White, name));
             lead.iter().for_each(|&lead| record.set_outcome(Outcome::Margin(lead)));

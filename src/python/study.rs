@@ -6,7 +6,9 @@ use pyo3::types::PyDict;
 
 use super::game::{GameArgument, records_of};
 use super::results::MoveReview;
-use crate::{BookLine, DiscsLost, Explorer, GameReview, MoveTally, PeoplesView, PlayerRecord, Trap};
+use crate::{
+    BookLine, DiscsLost, Explorer, GameReview, MoveTally, PeoplesView, PlayerRecord, Trap,
+};
 
 type Object<'py> = PyResult<Bound<'py, PyAny>>;
 
@@ -41,10 +43,15 @@ fn peoples_view<'py>(py: Python<'py>, view: &PeoplesView) -> Object<'py> {
     make(py, "PeoplesView", (review, view.probability, verdict, traps))
 }
 
-pub fn game_review<'py>(py: Python<'py>, review: GameReview, people: &[PeoplesView]) -> Object<'py> {
+pub fn game_review<'py>(
+    py: Python<'py>,
+    review: GameReview,
+    people: &[PeoplesView],
+) -> Object<'py> {
     let convert = |moves: Vec<_>| Vec::from_iter(moves.into_iter().map(MoveReview::from));
     let given = review.moves.len() - review.chosen().count();
-    let (worst, deciding) = (convert(review.worst_moves()), review.deciding_move().map(MoveReview::from));
+    let (worst, deciding) =
+        (convert(review.worst_moves()), review.deciding_move().map(MoveReview::from));
     let people = list(py, people, peoples_view)?;
     make(py, "GameReview", (convert(review.moves), given, worst, deciding, people))
 }

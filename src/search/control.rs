@@ -13,7 +13,7 @@ use crate::board::Square;
 use crate::eval::Score;
 
 /// What an unfinished iteration knows of the root move that it has searched last.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MoveBounds {
     pub square: Square,
     pub horizon: Horizon,
@@ -34,7 +34,7 @@ impl MoveBounds {
 }
 
 /// What each thread of a search tells its listener, about every 0.1 ms.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pulse {
     /// The thread that began the search is 0.
     pub thread: usize,
@@ -72,6 +72,7 @@ impl Control {
         self.nodes.load(Relaxed)
     }
 
+    #[cfg(feature = "cli")]
     pub fn bounds(&self) -> Option<MoveBounds> {
         *self.bounds.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -21,7 +21,6 @@ mod plan;
 mod pool;
 mod probcut;
 mod pv;
-mod rescoring;
 mod root;
 mod searcher;
 mod selectivity;
@@ -36,11 +35,13 @@ mod wipe_out;
 mod worker;
 
 pub use budget::Budget;
-pub use control::{Control, MoveBounds};
+pub use control::Control;
+#[cfg(feature = "cli")]
+pub use control::MoveBounds;
 pub use iterations::SOLO_PLIES;
 pub use parameters::Parameters;
 pub use plan::{Horizon, Line, Plan, Report};
+#[cfg(feature = "cli")]
 pub use pool::STACK_SIZE;
-pub use rescoring::{proof_with_estimates, rescored};
 pub use searcher::Searcher;
 pub use selectivity::Selectivity;

@@ -5,7 +5,7 @@ use std::fmt;
 use std::str::FromStr;
 
 /// How one parameter may be set.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Range {
     pub name: &'static str,
     pub least: i32,

@@ -84,6 +84,7 @@ impl Searcher {
     }
 
     /// One of the boards that the last search stored in the table, chosen by `number`.
+    #[cfg(feature = "cli")]
     pub fn stored_board(&mut self, number: usize) -> Option<Board> {
         self.table.view().latest_board_from(number)
     }

@@ -207,6 +207,7 @@ impl<'a> TableView<'a> {
     }
 
     /// The first board that the latest search stored in bucket `number` or after it, around the end.
+    #[cfg(feature = "cli")]
     pub fn latest_board_from(self, number: usize) -> Option<Board> {
         let (before, after) = self.buckets.split_at(number.checked_rem(self.buckets.len())?);
         let mut slots = after.iter().chain(before).flat_map(|bucket| &bucket.0);

@@ -101,6 +101,7 @@ impl Backend {
         detected.into_iter().flatten()
     }
 
+    #[cfg(any(test, feature = "cli"))]
     pub fn name(self) -> &'static str {
         match self {
             Self::Portable(_) => "portable",

@@ -4,11 +4,12 @@
 //! and Reve still choose by their own units, but their moves are shown with Master's estimates.
 //! A proof of the outcome is shown with an estimate of its size.
 
+use super::rescoring::{proof_with_estimates, rescored};
 use crate::board::{Board, Game, Position, SquareSet};
 use crate::book::{BookLine, BookMove};
 use crate::engine::{Engine, Level, Limits};
 use crate::eval::Classic;
-use crate::search::{Horizon, Line, Plan, Report, proof_with_estimates, rescored};
+use crate::search::{Horizon, Line, Plan, Report};
 
 /// The plies of the searches that only fill in a display. They take a few milliseconds.
 const GLANCE_DEPTH: u32 = 6;

@@ -6,6 +6,7 @@
 mod command;
 mod display;
 mod reply;
+mod rescoring;
 
 use std::sync::{Arc, Mutex};
 

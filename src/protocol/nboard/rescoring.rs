@@ -1,8 +1,8 @@
 //! Combining the lines of two searches of one position.
 
-use super::{Line, Report};
 use crate::board::Move;
 use crate::eval::Score;
+use crate::search::{Line, Report};
 
 /// A proof of the outcome bounds a score, but says nothing of its size. So each move keeps its
 /// score and line from the iteration before, as far as the proof allows.
