@@ -10,6 +10,8 @@ use clap::Args;
 use super::logging;
 use super::options::EngineOptions;
 use super::output::tell;
+use crate::board::Game;
+use crate::engine::Level;
 use crate::protocol::{self, Protocol};
 
 #[derive(Args, Debug)]
@@ -44,7 +46,14 @@ impl Serve {
     pub fn run(self) -> Result<()> {
         super::overwrite::check_log(self.log_file.as_deref(), ["-"])?;
         logging::start(self.log_file.as_deref())?;
-        let engine = self.engine.start_learner()?;
+        let mut engine = self.engine.start_learner()?;
+        // A search that had to decode the book or wait for a large table would be slow to stop.
+        if engine.level.analyst() == Level::Master {
+            engine.book_moves(&Game::default());
+        }
+        if self.engine.search.hash.is_some() {
+            engine.searcher.claim_memory();
+        }
         if io::stdin().is_terminal() {
             tell(format_args!(
                 "Montano {} ({}) is waiting for NBoard or GTP commands; `quit` ends it.\n\

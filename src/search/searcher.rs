@@ -77,6 +77,12 @@ impl Searcher {
         self.caches.iter_mut().for_each(|caches| caches.endgames.clear());
     }
 
+    /// Takes the table's memory now, so that no search waits for it.
+    #[cfg(feature = "cli")]
+    pub fn claim_memory(&mut self) {
+        self.table.claim_memory();
+    }
+
     /// The evaluation of a board, without any search.
     pub fn estimate(&self, board: Board) -> Estimate {
         let (network, node) = (self.weights.network(), Node::new(board));

@@ -123,6 +123,14 @@ impl Table {
         Ok(Self { memory, generation: 0, first_generation: 1, span: 0 })
     }
 
+    /// Makes the system hand over every page now. A search that first touches one waits for the
+    /// system to clear it, and cannot be stopped meanwhile.
+    #[cfg(feature = "cli")]
+    pub fn claim_memory(&mut self) {
+        let page = 4096 / size_of::<Bucket>();
+        self.memory.iter_mut().step_by(page).for_each(|bucket| *bucket = [0; 8]);
+    }
+
     /// Makes the table behave as a new one, without touching its memory.
     pub fn clear(&mut self) {
         (self.first_generation, self.span) = (self.generation + 1, 0);
