@@ -1,12 +1,13 @@
 //! The library, through its public interface alone.
 
+use std::cmp::Ordering;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::channel;
 use std::time::Duration;
 
 use montano::{
     Color, Engine, EngineError, FileProblem, Format, Game, GameReader, GameWriter, IllegalMove,
-    Level, Limits, Move, Position, ReadError, Record,
+    Level, Limits, Move, PlayerRecord, Position, ReadError, Record,
 };
 
 use crate::support::*;
@@ -26,6 +27,78 @@ fn hints_and_reviews_equal_those_of_the_command() {
     let printed = run(&format!("analyze {game} --depth 5 --json")).json();
     let losses = engine.review(&game).into_iter().map(|review| Some(review.loss().discs()));
     assert!(losses.eq(printed.iter().map(|review| review["loss"].as_f64())));
+}
+
+#[test]
+fn a_chosen_move_has_its_score_and_says_whether_it_is_the_books() {
+    let (opening, ending): (Game, Game) = ("f5".parse().unwrap(), END.parse().unwrap());
+    let mut engine = engine(Limits::depth(8));
+    let (choice, book) = (engine.choose_move(&opening), engine.book_moves(&opening));
+    let known = book.iter().find(|line| Some(line.moves[0]) == choice.best_move()).unwrap();
+    assert!(choice.is_from_book() && choice.score() == known.score());
+    assert!(book.len() == 3 && book.is_sorted_by_key(|line| -line.score()));
+
+    let choice = engine.choose_move(&ending);
+    assert!(!choice.is_from_book() && engine.book_moves(&ending).is_empty());
+    assert!(choice.score().discs() == 2.0 && choice.lines()[0].moves.len() == 9);
+}
+
+#[test]
+fn an_outcome_is_proven_and_an_evaluation_needs_no_search() {
+    let mut engine = engine(Limits::depth(1));
+    for (moves, outcome) in
+        [("", Ordering::Greater), ("b3", Ordering::Less), ("a3", Ordering::Equal)]
+    {
+        let proof = engine.solve_outcome(&format!("{END}{moves}").parse().unwrap());
+        assert_eq!(
+            (proof.outcome(), proof.score().discs()),
+            (Some(outcome), f64::from(outcome as i8))
+        );
+    }
+    engine.stopper().stop();
+    assert_eq!(engine.solve_outcome(&Game::default()).outcome(), None);
+
+    let (mut game, mut stuck): (Game, Game) = (END[..40].parse().unwrap(), PASS.parse().unwrap());
+    let hint = engine.hints(&game, 1);
+    game.play(hint.best_move().unwrap()).unwrap();
+    assert_eq!(engine.evaluate(&game), -hint.score());
+    let before_pass = engine.evaluate(&stuck);
+    stuck.play(Move::Pass).unwrap();
+    assert_eq!(engine.evaluate(&stuck), -before_pass);
+    assert_eq!(engine.evaluate(&WIPE.parse().unwrap()).discs(), -64.0);
+}
+
+#[test]
+fn verdicts_and_a_players_record_equal_those_of_the_command() {
+    let (game, mut engine) = (&END[..60], engine(Limits::depth(4)));
+    let review = engine.review_game(game.parse().unwrap(), Some(3));
+    let printed = run(&format!("analyze {game} --depth 4 --given 3 --json")).json();
+    let views = engine.compare_with_people(&review);
+    assert!(views.len() == 30 && review.chosen().count() == 27);
+    for (view, printed) in views.iter().zip(printed) {
+        let verdict = view.verdict.map(|verdict| verdict.to_string());
+        assert_eq!(printed["verdict"].as_str(), verdict.as_deref());
+        assert_eq!(printed["traps"].as_array().unwrap().len(), view.traps.len());
+    }
+    let mut record = PlayerRecord::new("white".parse().unwrap());
+    let lost = record.add(&review).unwrap();
+    assert!((lost - review.total_loss(Color::White).discs()).abs() < 1e-6);
+    assert_eq!(record.phases.map(|phase| phase.count), [9, 5, 0]);
+    assert_eq!(PlayerRecord::new("Ann".parse().unwrap()).add(&review), None);
+}
+
+#[test]
+fn progress_comes_on_the_calling_thread_even_within_one_iteration() {
+    let mut engine = engine(Limits::default());
+    let (stopper, caller, mut depths) = (engine.stopper(), std::thread::current().id(), Vec::new());
+    engine.on_progress(move |progress| {
+        assert_eq!(std::thread::current().id(), caller);
+        depths.push(progress.latest.as_ref().map(|latest| latest.depth()));
+        if matches!(depths[..], [.., Some(first), _, Some(last)] if first == last) {
+            stopper.stop();
+        }
+    });
+    assert!(!engine.solve(&Game::default()).is_exact());
 }
 
 #[test]
@@ -73,7 +146,7 @@ fn a_stopper_stops_one_call_whenever_it_is_used() {
 #[test]
 fn an_engine_outlives_a_callback_that_panics() {
     let mut engine = engine(Limits::default());
-    engine.on_progress(|_| panic!("on purpose"));
+    engine.on_progress(|progress| assert!(progress.nodes < 100_000, "on purpose"));
     assert!(catch_unwind(AssertUnwindSafe(|| engine.solve(&Game::default()))).is_err());
     engine.on_progress(|_| {});
     assert_eq!(engine.solve(&END.parse().unwrap()).score().discs(), 2.0);
@@ -96,6 +169,10 @@ fn dropping_an_engine_ends_its_threads_and_it_handles_no_signal() {
         after(field, &status)[0].trim().to_owned()
     };
     let before = ["Threads:", "SigCgt:"].map(status);
+    let mut alone = Engine::builder().limits(Limits::depth(14)).threads(1).build().unwrap();
+    alone.best_move(&"f5".parse().unwrap());
+    alone.hints(&END[..40].parse().unwrap(), 1);
+    assert_eq!(status("Threads:"), before[0]);
     let mut engine = engine(Limits::depth(14));
     engine.hints(&END[..40].parse().unwrap(), 1);
     assert!(status("Threads:") != before[0] && status("SigCgt:") == before[1]);

@@ -184,6 +184,18 @@ fn pondering_answers_as_usual_and_ends_with_the_input() {
 }
 
 #[test]
+fn any_command_is_answered_while_the_engine_ponders() {
+    let mut engine = start("--ponder --no-book --move-time 20ms");
+    engine.send("genmove black");
+    engine.expect("= ");
+    for _ in 0..20 {
+        engine.send("name");
+        assert_eq!(engine.expect("= "), "= Montano master");
+    }
+    assert_eq!(engine.close().0, 0);
+}
+
+#[test]
 fn the_level_changes_in_the_middle_of_a_game() {
     let output =
         script("--level hard", "move F5\nset level Reve-Instant\nset level x\ngo\nquit\ngo");

@@ -23,6 +23,26 @@ fn scores_equal_naive_minimax_on_any_number_of_threads() {
     }
 }
 
+/// The endings are from games between skill levels. A plain alpha-beta search that shares no code
+/// with Montano, and has neither a table nor an evaluation, scored each move.
+#[test]
+fn every_move_of_two_endings_with_twenty_empty_squares_has_its_known_score() {
+    let file = include_str!("samples/twenty-empties.obf");
+    for threads in [1, 3] {
+        let results = feed(&format!("solve - --all-moves --json --threads {threads}"), file).json();
+        assert_eq!(results.len(), 2);
+        for (line, result) in file.lines().zip(results) {
+            let moves = result["moves"].as_array().unwrap();
+            assert!(result["exact"] == true && moves.len() == line.matches(':').count());
+            for scored in moves {
+                let square = scored["move"].as_str().unwrap().to_uppercase();
+                let known = format!("{square}:{:+};", scored["score"].as_i64().unwrap());
+                assert!(line.contains(&known), "{known} is not in {line}");
+            }
+        }
+    }
+}
+
 #[test]
 fn every_spelling_of_a_position_is_read() {
     let board = ending();

@@ -1,14 +1,11 @@
-//! Engines that do not start, or that forfeit.
+//! Engines that do not start, or that forfeit. A short time limit is set only for an engine that
+//! never answers, so no test depends on the machine's speed.
 
 use super::{with_rogue, write_mock};
 use crate::support::*;
 
-const MISDEEDS: [(&str, &str, &str); 4] = [
-    ("exit", "", "exited"),
-    ("sleep 600", "--timeout 3s", "fell silent"),
-    ("sleep 600", "--game-time 2s", "overstepped its time"),
-    (r"printf '= D4\n\n' >&3", "", "played an illegal move: d4"),
-];
+const MISDEEDS: [(&str, &str); 2] =
+    [("exit", "exited"), (r"printf '= D4\n\n' >&3", "played an illegal move: d4")];
 
 #[test]
 fn an_engine_that_cannot_start_stops_the_match_with_its_stderr() {
@@ -28,17 +25,25 @@ fn an_engine_that_cannot_start_stops_the_match_with_its_stderr() {
 
 #[test]
 fn an_engine_of_the_other_protocol_is_shown_with_its_answers() {
-    let run = run(&format!("match easy 'nboard:\"{MONTANO}\" -gtp' --timeout 3s"));
+    let folder = Folder::new();
+    folder.write("gtp.sh", format!("head -n 1 | '{MONTANO}' -gtp"));
+    let run = folder.run("match easy 'nboard:sh gtp.sh'");
     run.fails(1, "? unknown command");
+    run.fails(1, "in the NBoard protocol");
+}
+
+#[test]
+fn an_engine_that_never_answers_has_fallen_silent() {
+    let run = run("match easy 'nboard:sleep 600' --timeout 100ms");
+    run.fails(1, "it fell silent");
     run.fails(1, "speaks the NBoard protocol");
 }
 
 #[test]
 fn one_forfeit_is_counted_with_a_warning_and_the_engine_is_restarted() {
-    for (misdeed, options, reason) in MISDEEDS {
+    for (misdeed, reason) in MISDEEDS {
         let folder = with_rogue(&format!("[ -e failed ] || {{ touch failed; {misdeed}; }}"));
-        let command = format!("match easy 'gtp:sh mock.sh' --games 2 --out log --json {options}");
-        let run = folder.run(&command);
+        let run = folder.run("match easy 'gtp:sh mock.sh' --games 2 --out log --json");
         assert!(run.err.contains("warning: Mock forfeited 1 of its 2 games"), "{run:?}");
         let totals = run.last_json();
         assert!(totals["games"] == 2 && totals["forfeits"] == 1, "{totals}");

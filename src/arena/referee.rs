@@ -144,6 +144,32 @@ pub fn take_turn(
 mod tests {
     use super::*;
 
+    /// A player whose deadline has passed without an answer.
+    struct Mute;
+
+    impl Adapter for Mute {
+        fn begin_game(&mut self, _: Limits, _: u64, _: Instant) -> Result<(), Fault> {
+            Ok(())
+        }
+
+        fn choose(&mut self, _: &Turn, _: Instant) -> Result<Reply, Fault> {
+            Err(Fault::Silent)
+        }
+    }
+
+    #[test]
+    fn silence_is_an_overstep_only_on_a_clock() {
+        let hour = Duration::from_secs(3600);
+        let rules = Rules { timeout: hour, margin: Duration::ZERO };
+        let fault = |terms| {
+            let mut clock = GameClock::start(terms, rules);
+            take_turn(&Game::default(), &mut Mute, terms, &mut clock, rules).unwrap_err()
+        };
+        assert_eq!(fault(Limits::depth(4)), Fault::Silent);
+        assert_eq!(fault(Limits::game_time(hour)), Fault::Overstepped);
+        assert_eq!(fault(Limits::move_time(hour)), Fault::Overstepped);
+    }
+
     #[test]
     fn a_game_clock_has_one_margin_for_all_its_moves() {
         let millis = Duration::from_millis;

@@ -91,3 +91,25 @@ impl Engine {
         (report, known.is_some())
     }
 }
+
+#[cfg(all(test, feature = "cli"))]
+mod tests {
+    use super::*;
+    use crate::board::sample;
+    use crate::engine::Limits;
+
+    #[test]
+    fn pondering_shortens_the_next_search() {
+        let board = sample::played_board(&mut fastrand::Rng::with_seed(1), 17);
+        let nodes_after = |ponders: bool| {
+            let mut engine =
+                Engine::builder().limits(Limits::depth(60)).threads(1).build().unwrap();
+            let plan = Level::Master.plan_pondering(engine.limits, board).unwrap();
+            if ponders {
+                engine.call(|engine| engine.search(board, plan, &mut |_| {}));
+            }
+            engine.choose_move(&Game::new(Position { board, ..Position::START })).nodes()
+        };
+        assert!(2 * nodes_after(true) < nodes_after(false));
+    }
+}
