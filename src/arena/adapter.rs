@@ -44,7 +44,7 @@ impl Introduction {
 pub struct Turn<'a> {
     pub game: &'a Game,
     pub terms: Limits,
-    /// On the mover's game clock.
+    /// The time on the mover's game clock.
     pub remaining: Option<Duration>,
     /// After this long the move is forfeited: by the clocks, or else by the timeout.
     pub allowed: Duration,
@@ -54,7 +54,7 @@ pub struct Turn<'a> {
 #[derive(Clone, Debug)]
 pub struct Reply {
     pub played: Move,
-    /// In discs, for the mover.
+    /// The score in discs, for the mover.
     pub score: Option<f64>,
     pub depth: Option<String>,
     pub nodes: Option<u64>,

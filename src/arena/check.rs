@@ -32,7 +32,7 @@ pub enum Step {
 }
 
 pub enum Finding {
-    /// With the name that a match would use.
+    /// The engine has started, and a match would give it this name.
     Started {
         name: String,
         time: Duration,
@@ -164,7 +164,7 @@ fn game_of(moves: &str) -> Game {
     game
 }
 
-/// With the first legal move each time, until this many squares are empty.
+/// Plays the first legal move each time, until this many squares are empty.
 fn played_on(mut game: Game, empties: u32) -> Game {
     while game.position().board.empties().len() > empties {
         let square = game.position().board.moves().take_first();

@@ -12,14 +12,14 @@ use crate::book::{BookChoice, LayeredBook};
 use crate::engine::{Level, Limits};
 use crate::human::Model;
 
-/// Of an engine's name and version.
+/// A log keeps this many characters of an engine's name and version.
 const KEPT_CHARACTERS: usize = 40;
 
 /// A list such as `level:master,game-time:15s,weights:1a2b3c4d`, without spaces.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Conditions(String);
 
-/// Exactly, in one unit: `15s`, `1500ms` or `250us`.
+/// Spells a time exactly, in one unit: `15s`, `1500ms` or `250us`.
 pub fn spell_time(time: Duration) -> String {
     match time.subsec_micros() {
         0 => format!("{}s", time.as_secs()),

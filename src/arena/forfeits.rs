@@ -19,7 +19,7 @@ const LIMIT_LATER: usize = 10;
 pub type Finished = (PlayedGame, GameResult);
 
 pub struct ForfeitWatch {
-    /// By player and colour, its forfeits since its last sound game with that colour.
+    /// The forfeits of each player and colour since its last sound game with that colour.
     held: BTreeMap<(usize, usize), Vec<Finished>>,
     /// The players that have played a game through.
     sound: HashSet<usize>,
@@ -69,7 +69,8 @@ impl ForfeitWatch {
     }
 }
 
-/// With its colour, as an index. To resign is an ordinary way to lose, unless it comes before the
+/// The player at fault, and the index of its colour.
+/// To resign is an ordinary way to lose, unless it comes before the
 /// player's first move.
 fn player_at_fault((game, result): &Finished) -> Option<(usize, usize)> {
     let (loser, fault) = game.forfeit.as_ref()?;

@@ -24,7 +24,7 @@ pub struct CutOff {
 /// Splits a log after each game and each line end, whichever system's.
 struct Pieces<R> {
     input: R,
-    /// Of the next piece.
+    /// The line of the next piece.
     line: u64,
     offset: u64,
     last_byte: u8,

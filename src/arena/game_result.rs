@@ -19,7 +19,7 @@ const VERSION: u32 = 2;
 pub struct GameResult {
     /// Stands for the match's players, limits, openings and seed.
     pub match_id: u32,
-    /// From 0, in the order of the schedule.
+    /// The game's number from 0, in the order of the schedule.
     pub number: u64,
     /// Places in the list of players.
     pub players: [usize; 2],

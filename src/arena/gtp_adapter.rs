@@ -41,7 +41,7 @@ impl GtpAdapter {
         }
     }
 
-    /// For the commands that an engine need not know. `None` if it refuses.
+    /// Sends a command that an engine need not know. `None` if it refuses.
     fn offer(&mut self, command: &str, deadline: Instant) -> Result<Option<String>, Fault> {
         match self.ask(command, deadline) {
             Err(Fault::Refused(_)) => Ok(None),

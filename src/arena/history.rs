@@ -14,10 +14,10 @@ use crate::board::{Board, Game};
 pub struct History {
     pub standings: Standings,
     match_id: Option<u32>,
-    /// By player, as far as the logs tell.
+    /// Each player's conditions, as far as the logs tell.
     conditions: BTreeMap<usize, Conditions>,
     pub(super) numbers: HashSet<u64>,
-    /// By pair, the opening of each that lacks a game. An older release may have drawn another
+    /// The opening of each pair that lacks a game. An older release may have drawn another
     /// one than this would.
     pub(super) half_pairs: HashMap<u64, Game>,
     /// The canonical boards after the openings of the games of version 1.

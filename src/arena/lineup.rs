@@ -14,7 +14,7 @@ use super::standings::Standings;
 use crate::engine::Limits;
 use crate::formats::ggf;
 
-/// Of a name that an engine gives.
+/// A name that an engine gives is cut to this many characters.
 const LONGEST_NAME: usize = 40;
 
 /// One thread's running players, by place in the list.
@@ -22,7 +22,7 @@ pub type Adapters = HashMap<usize, Box<dyn Adapter>>;
 
 pub struct Contender {
     pub name: String,
-    /// As the player is told them, and as they are enforced.
+    /// The terms as the player is told them, and as they are enforced.
     pub terms: Limits,
     /// How those differ from what was asked.
     pub caveats: Vec<Caveat>,
@@ -30,7 +30,7 @@ pub struct Contender {
 }
 
 pub struct Lineup {
-    /// In the order of the players.
+    /// The contenders are in the order of the players.
     pub contenders: Vec<Contender>,
     /// The outside engines, which go on to play the first games.
     pub(super) adapters: Adapters,

@@ -35,7 +35,7 @@ pub enum Openings {
 }
 
 impl Openings {
-    /// In an order drawn from `seed`, as lists tend to be sorted.
+    /// The openings come in an order drawn from `seed`, as lists tend to be sorted.
     pub fn listed(mut games: Vec<Game>, seed: u64) -> Self {
         Rng::with_seed(seed).shuffle(&mut games);
         Self::Listed(games)

@@ -39,9 +39,9 @@ pub struct PlayerFailure {
     /// The place in the list of players.
     pub player: usize,
     pub name: String,
-    /// The latest one.
+    /// The latest fault.
     pub fault: Fault,
-    /// In a row; 0 if the player did not start.
+    /// The count of forfeits in a row; 0 if the player did not start.
     pub forfeits: usize,
     pub last_output: LastOutput,
 }

@@ -27,7 +27,7 @@ struct Pairing {
     elo: Elo,
 }
 
-/// In the order of the players.
+/// The ratings, in the order of the players.
 pub fn ratings(standings: &Standings) -> Vec<Rating> {
     let players: Vec<usize> = standings.entrants.keys().copied().collect();
     let pairings = standings.tallies.iter().filter(|([own, other], _)| own > other);

@@ -9,7 +9,7 @@ use crate::formats::{MoveNote, Record, TimeControl};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Rules {
-    /// For starting up, and for every reply that no clock limits.
+    /// The time for starting up, and for every reply that no clock limits.
     pub timeout: Duration,
     /// By how much a player may overstep the time for a move, or its clock in a whole game.
     pub margin: Duration,
@@ -50,7 +50,7 @@ pub struct PlayedGame {
     /// Each move that a player chose, with its number.
     pub replies: Vec<(usize, Color, Reply)>,
     pub forfeit: Option<(Color, Fault)>,
-    /// Of the engine that forfeited.
+    /// The last output of the engine that forfeited.
     pub last_output: LastOutput,
 }
 

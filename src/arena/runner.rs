@@ -36,7 +36,7 @@ pub struct Match {
     pub openings: Openings,
     pub rules: Rules,
     pub seed: u64,
-    /// Of all pairings and shards together; always even.
+    /// The games of all pairings and shards together, which is an even number.
     pub games: u64,
     pub shard: Shard,
     pub concurrency: usize,

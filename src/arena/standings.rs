@@ -10,13 +10,13 @@ use super::statistics::Pairs;
 /// Only this many games are compared with each other, which bounds the memory.
 const COMPARED_GAMES: u64 = 50_000;
 
-/// From one player's side.
+/// Results from one player's side.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
     pub wins: u64,
     pub draws: u64,
     pub losses: u64,
-    /// By either side.
+    /// The forfeits of both sides.
     pub forfeits: u64,
     pub pairs: Pairs,
     /// Summed over the games that were played out.
@@ -94,9 +94,9 @@ impl Entrant {
 
 #[derive(Debug, Default)]
 pub struct Standings {
-    /// By place in the match's list of players.
+    /// The players, by place in the match's list of players.
     pub entrants: BTreeMap<usize, Entrant>,
-    /// By player and opponent.
+    /// The results of each player against each opponent.
     pub(super) tallies: BTreeMap<[usize; 2], Tally>,
     /// By pair, the half-points that White made in the game of it that came first.
     half_pairs: HashMap<u64, usize>,
@@ -153,7 +153,7 @@ impl Standings {
         }
     }
 
-    /// Against all opponents together.
+    /// A player's results against all opponents together.
     pub fn tally_of(&self, player: usize) -> Tally {
         self.tallies
             .range([player, 0]..=[player, usize::MAX])
@@ -161,7 +161,7 @@ impl Standings {
             .fold(Tally::default(), Tally::plus)
     }
 
-    /// Between all players.
+    /// The count of games between all players.
     pub fn games(&self) -> u64 {
         self.tallies.values().map(Tally::games).sum::<u64>() / 2
     }

@@ -33,25 +33,25 @@ impl Square {
         Self(bits.trailing_zeros() as u8 & 63)
     }
 
-    /// From a1 to h8.
+    /// Every square, from a1 to h8.
     pub fn all() -> impl Iterator<Item = Self> {
         (0..64).map(Self)
     }
 
-    /// From 0 for a1 to 63 for h8. It is the square's bit in a bitboard.
+    /// The index, from 0 for a1 to 63 for h8. It is the square's bit in a bitboard.
     #[inline(always)]
     pub const fn index(self) -> usize {
         // The mask lets the compiler drop bounds checks on per-square tables.
         (self.0 & 63) as usize
     }
 
-    /// From 0 for column a to 7 for column h.
+    /// The column, from 0 for column a to 7 for column h.
     #[inline(always)]
     pub const fn column(self) -> usize {
         self.index() % 8
     }
 
-    /// From 0 for row 1 to 7 for row 8.
+    /// The row, from 0 for row 1 to 7 for row 8.
     #[inline(always)]
     pub const fn row(self) -> usize {
         self.index() / 8

@@ -17,7 +17,7 @@ use crate::storage::{FileProblem, field};
 const VERSION: u8 = 4;
 const RELEASE: u8 = 4;
 const HEADER_BYTES: usize = 42;
-/// Of a position, before its links and its leaf.
+/// The bytes of a position before its links and its leaf.
 const FIXED_BYTES: usize = 40;
 const PASS: u8 = 64;
 const NO_MOVE: Link = Link { discs: -127, square: 65 };

@@ -19,7 +19,7 @@ const HURRIED_DEPTH: u32 = 4;
 #[derive(Clone, Copy)]
 pub enum LearningDepth {
     Fixed(u32),
-    /// Within `LEARN_DEPTHS`, and no fewer than the book had.
+    /// The plies are kept within `LEARN_DEPTHS`, and are no fewer than the book had.
     Near(u32),
 }
 

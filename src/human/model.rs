@@ -30,7 +30,7 @@ pub struct Model {
     /// The strength of the players at each percentile, from the first to the 99th.
     pub strengths: [f32; 99],
     pub dense: Box<Dense>,
-    /// Sorted by key. A rare feature has no row.
+    /// The features' rows, sorted by key. A rare feature has no row.
     pub features: Vec<(u32, [i8; WIDTH])>,
     pub popular: PopularMoves,
 }

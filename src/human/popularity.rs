@@ -5,7 +5,7 @@ use crate::board::{Board, Square};
 /// What is known of one move in one position, up to symmetry.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Popularity {
-    /// In all years, and with recent years weighing more: each as [`Popularity::level`] gives it.
+    /// The move's [`Popularity::level`] in all years, and with recent years weighing more.
     pub levels: [u8; 2],
     /// The mean strength of those who played it, in 32nds.
     pub strength: i8,
@@ -26,7 +26,7 @@ impl Popularity {
     }
 }
 
-/// Sorted by [`key`].
+/// The moves are sorted by [`key`].
 #[derive(Default)]
 pub struct PopularMoves(pub Vec<(u32, Popularity)>);
 

@@ -22,7 +22,7 @@ pub struct Situation {
 }
 
 impl Situation {
-    /// Of the position after `index` moves and passes.
+    /// The situation after `index` moves and passes.
     pub fn of(game: &Game, index: usize) -> Self {
         let placed = |back: usize| match game.moves()[index.checked_sub(back)?] {
             Move::Place(square) => Some(square),
@@ -45,7 +45,7 @@ impl Situation {
 pub struct MoveScores(pub [i16; 3]);
 
 impl MoveScores {
-    /// For each legal move, from a1 to h8. It takes a fraction of a millisecond.
+    /// The scores of each legal move, from a1 to h8. It takes a fraction of a millisecond.
     pub fn of_moves(searcher: &mut Searcher, board: Board, control: &Control) -> Vec<Self> {
         let squares: Vec<Square> = board.moves().into_iter().collect();
         let mut scores = vec![Self::default(); squares.len()];

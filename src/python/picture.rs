@@ -8,7 +8,7 @@ use crate::{Color, Game, Move, Square};
 const CELL: usize = 36;
 const MARGIN: usize = 20;
 
-/// With a dot on each legal move, and a red one on the last disc placed.
+/// Draws the board with a dot on each legal move, and a red one on the last disc placed.
 pub fn draw(game: &Game) -> String {
     let (position, size) = (game.position(), MARGIN + 8 * CELL + 1);
     let centre = |line: usize| MARGIN + line * CELL + CELL / 2;

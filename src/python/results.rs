@@ -43,7 +43,7 @@ impl Hint {
 
 #[pymethods]
 impl Hint {
-    /// Only for `pickle`.
+    /// Only `pickle` calls this.
     #[new]
     fn new(fields: HintFields) -> Self {
         let (r#move, score, line, depth, exact) = fields;
@@ -99,7 +99,7 @@ impl From<crate::MoveReview> for MoveReview {
 
 #[pymethods]
 impl MoveReview {
-    /// Only for `pickle`.
+    /// Only `pickle` calls this.
     #[new]
     fn new(fields: ReviewFields) -> Self {
         let (index, color, r#move, score, best, best_score, loss, exact) = fields;

@@ -257,7 +257,7 @@ impl Engine {
 }
 
 impl Trap {
-    /// Roughly the discs that it gains on average.
+    /// Roughly the discs that the trap gains on average.
     pub fn promise(&self) -> f64 {
         self.probability * self.reply_loss.discs() - self.cost.discs()
     }

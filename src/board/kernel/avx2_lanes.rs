@@ -12,7 +12,7 @@ use super::{Lanes, WIDTH};
 #[derive(Clone, Copy)]
 pub struct Avx2Lanes(__m256i, __m256i);
 
-/// Only comes from [`Avx2Lanes`].
+/// These sums come only from [`Avx2Lanes`].
 #[derive(Clone, Copy)]
 pub struct Avx2Sums(__m256i);
 

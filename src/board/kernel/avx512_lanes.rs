@@ -12,7 +12,7 @@ use super::{Lanes, WIDTH};
 #[derive(Clone, Copy)]
 pub struct Avx512Lanes(__m512i);
 
-/// Only comes from [`Avx512Lanes`].
+/// These sums come only from [`Avx512Lanes`].
 #[derive(Clone, Copy)]
 pub struct Avx512Sums(__m512i);
 

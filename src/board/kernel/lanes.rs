@@ -5,7 +5,7 @@ use std::array::from_fn;
 /// The numbers in one [`Lanes`].
 pub const WIDTH: usize = 32;
 
-/// Made by [`Kernel::lanes`](super::Kernel::lanes). All arithmetic wraps.
+/// A vector that comes from [`Kernel::lanes`](super::Kernel::lanes). All arithmetic wraps.
 pub trait Lanes: Copy {
     /// Several 32-bit sums, of which only the total matters.
     type Sums: Copy;

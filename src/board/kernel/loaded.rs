@@ -5,7 +5,7 @@ use super::last_move::last_flip_count;
 use super::stability::stable_discs;
 use crate::board::{Board, Square, SquareSet};
 
-/// Made by [`Kernel::load`].
+/// A board that comes from [`Kernel::load`].
 pub trait LoadedBoard: Copy {
     /// A square, in the form in which its tables are quickest to reach.
     type SquareRef: Copy + PartialEq;
@@ -31,7 +31,7 @@ pub trait LoadedBoard: Copy {
     fn stable_discs(self) -> SquareSet;
 }
 
-/// For a kernel that has no better place for a board than two integers.
+/// This serves a kernel that has no better place for a board than two integers.
 #[derive(Clone, Copy)]
 pub struct PlainBoard<K> {
     pub kernel: K,

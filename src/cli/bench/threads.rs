@@ -16,7 +16,7 @@ use crate::eval::learned::Weights;
 use crate::search::{Control, Horizon, Plan, Searcher};
 
 const HASH_MEGABYTES: usize = 256;
-/// From Montano's own games, with 24 empty squares and with 40.
+/// These boards are from Montano's own games, with 24 empty squares here and 40 below.
 const ENDGAMES: [Board; 3] = [
     Board::from_bits(0x0034_3838_6064_0808, 0x0000_c6c7_9f9a_b420),
     Board::from_bits(0x003c_3f1c_0479_1c00, 0x1e00_0063_fb06_0200),

@@ -92,7 +92,7 @@ fn remedy(fault: &Fault, kind: &Kind, terms: Limits) -> String {
     }
 }
 
-/// One for each player that leaves most of its time unused.
+/// A warning for each player that leaves most of its time unused.
 pub fn unused_time(standings: &Standings) -> impl Iterator<Item = String> {
     standings.entrants.values().filter_map(|entrant| {
         let share = entrant.share_of_time_used()?;

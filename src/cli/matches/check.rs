@@ -46,7 +46,7 @@ fn title(step: Step) -> &'static str {
     }
 }
 
-/// A word and the details.
+/// The verdict in one word, and the details.
 fn describe(
     step: Step,
     finding: &Finding,

@@ -68,7 +68,7 @@ pub fn parse_all(spellings: &[String], common: &PlayerOptions) -> Result<Vec<Pla
     Ok(players)
 }
 
-/// As a shell would. On Windows a backslash belongs to a path.
+/// Splits a text as a shell would. On Windows a backslash belongs to a path.
 fn words(text: &str) -> Option<Vec<String>> {
     shlex::split(&if cfg!(windows) { text.replace('\\', "/") } else { text.to_owned() })
 }

@@ -58,7 +58,7 @@ fn score(tally: &Tally) -> String {
     format!("+{} ={} -{} ({:.1}%)", tally.wins, tally.draws, tally.losses, tally.percent())
 }
 
-/// With the confidence of the interval.
+/// The Elo difference, with its interval and the confidence of that.
 fn elo_text(elo: Option<Elo>) -> String {
     let Some(Elo { difference, error, low, high, .. }) = elo else {
         return "Elo unknown: no pair of games is complete".to_owned();
@@ -104,7 +104,7 @@ pub fn totals(
     printed
 }
 
-/// From the side of the first player that has an entry.
+/// The tally from the side of the first player that has an entry.
 fn first_tally(standings: &Standings) -> Tally {
     standings.tally_of(standings.entrants.keys().next().copied().unwrap_or(0))
 }
