@@ -69,9 +69,8 @@ impl ForfeitWatch {
     }
 }
 
-/// The player at fault, and the index of its colour.
-/// To resign is an ordinary way to lose, unless it comes before the
-/// player's first move.
+/// The player at fault, and the index of its colour. To resign is an ordinary way to lose, unless
+/// it comes before the player's first move.
 fn player_at_fault((game, result): &Finished) -> Option<(usize, usize)> {
     let (loser, fault) = game.forfeit.as_ref()?;
     let has_moved = game.replies.iter().any(|(_, color, _)| color == loser);

@@ -7,10 +7,11 @@ use std::time::Instant;
 
 use anyhow::Result;
 use cpu_time::ProcessTime;
+use serde_json::json;
 
 use crate::board::Board;
 use crate::board::kernel::Backend;
-use crate::cli::output::{say, say_json};
+use crate::cli::output::{percent, say, say_json};
 use crate::engine::{EngineError, all_cores};
 use crate::eval::learned::Weights;
 use crate::search::{Control, Horizon, Plan, Searcher};
@@ -29,26 +30,11 @@ const MIDGAMES: [Board; 3] = [
 ];
 const MIDGAME_DEPTH: u32 = 30;
 
-/// Ratios are to one thread.
-#[derive(serde::Serialize)]
-struct Scaling {
-    search: &'static str,
-    threads: usize,
-    seconds: f64,
-    nodes: u64,
-    node_ratio: f64,
-    processor_time_per_node_ratio: f64,
-    /// The mean share of the threads that held work.
-    working_share: f64,
-    speed_up: f64,
-    /// Whether `speed_up` follows from the other figures, for want of cores.
-    estimated: bool,
-}
-
 struct Run {
     seconds: f64,
     processor_seconds: f64,
     nodes: u64,
+    /// The mean share of the threads that held work.
     working_share: f64,
 }
 
@@ -83,6 +69,7 @@ pub fn compare(backend: Backend, threads: usize, json: bool) -> Result<()> {
         let alone = Searcher::new(backend, Weights::embedded(), HASH_MEGABYTES)?;
         Ok(alone.with_threads(threads).map_err(|cause| EngineError::Threads { cause })?)
     };
+    // For want of cores, the speed-up may have to follow from the other figures.
     let estimated = threads > all_cores();
     if !json {
         say!("Threads: {threads}, on {} cores. Ratios are to one thread.", all_cores())?;
@@ -103,31 +90,23 @@ pub fn compare(backend: Backend, threads: usize, json: bool) -> Result<()> {
         } else {
             (many.working_share, one.seconds / many.seconds)
         };
-        let scaling = Scaling {
-            search,
-            threads,
-            seconds: many.seconds,
-            nodes: many.nodes,
-            node_ratio,
-            processor_time_per_node_ratio: processor_ratio / node_ratio,
-            working_share,
-            speed_up,
-            estimated,
-        };
-        if json { say_json(&scaling)? } else { print_row(&scaling)? }
+        let (seconds, time_ratio) = (many.seconds, processor_ratio / node_ratio);
+        let object = json!({
+            "search": search,
+            "threads": threads,
+            "seconds": seconds,
+            "nodes": many.nodes,
+            "node_ratio": node_ratio,
+            "processor_time_per_node_ratio": time_ratio,
+            "working_share": working_share,
+            "speed_up": speed_up,
+            "estimated": estimated,
+        });
+        let (share, remark) =
+            (percent(working_share), if estimated { " (an estimate)" } else { "" });
+        let row =
+            format!("{seconds:8.2} {node_ratio:6.2} {time_ratio:22.2} {share:>16} {speed_up:9.2}");
+        if json { say_json(&object)? } else { say!("{search} {row}{remark}")? }
     }
     Ok(())
-}
-
-fn print_row(scaling: &Scaling) -> Result<()> {
-    say!(
-        "{} {:8.2} {:6.2} {:22.2} {:15.0}% {:9.2}{}",
-        scaling.search,
-        scaling.seconds,
-        scaling.node_ratio,
-        scaling.processor_time_per_node_ratio,
-        100.0 * scaling.working_share,
-        scaling.speed_up,
-        if scaling.estimated { " (an estimate)" } else { "" }
-    )
 }

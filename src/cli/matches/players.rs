@@ -1,6 +1,6 @@
 //! The spelling of a match's players.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -78,7 +78,7 @@ fn parse(text: &str, common: &PlayerOptions) -> Result<Player> {
     let mut words = words(text).ok_or_else(|| usage("a quote is not closed"))?;
     let command_start =
         words.iter().position(|word| word.starts_with("nboard:") || word.starts_with("gtp:"));
-    let mut command = words.split_off(command_start.unwrap_or(words.len()));
+    let command = words.split_off(command_start.unwrap_or(words.len()));
     let first_line = |error: clap::Error| {
         usage(error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "))
     };
@@ -91,54 +91,47 @@ fn parse(text: &str, common: &PlayerOptions) -> Result<Player> {
         usage("--increment needs --game-time")
     );
     let is_named = name.is_some() || first_word.is_some();
-    let (kind, default_name) = match command
-        .first()
-        .and_then(|first| first.split_once(':'))
-        .map(|(protocol, program)| (protocol == "gtp", program.to_owned()))
-    {
-        None => {
-            let level: Level = first_word.unwrap_or_default().parse().map_err(|error| {
-                usage(&format!("{error}; or give nboard:COMMAND or gtp:COMMAND"))
-            })?;
-            ensure!(dir.is_none(), usage("--dir is for outside engines"));
-            (Kind::Level(level, own.setup_over(common)?), text.trim().to_owned())
-        }
-        Some((is_gtp, program)) => {
-            command.splice(..1, Some(program).filter(|program| !program.is_empty()));
-            ensure!(!command.is_empty(), usage("the command is missing"));
-            ensure!(
-                !is_gtp || own.limits.depth.is_none(),
-                usage("GTP cannot set a depth; give it in the engine's own command")
-            );
-            ensure!(own.limits.nodes.is_none(), usage("neither protocol can set a node limit"));
-            let for_levels = own.search.threads.or(own.search.hash).is_some()
-                || own.search.weights.is_some()
-                || own.search.parameters.is_some()
-                || own.human.human_model.is_some()
-                || own.book.is_given();
-            ensure!(
-                !for_levels,
-                usage(
-                    "give threads, hash, weights, parameters, book and model in the engine's own command"
-                )
-            );
-            let program = PathBuf::from(&command[0])
-                .file_stem()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned();
-            let fractional_clock = own.fractional_clock || common.fractional_clock;
-            let launch = Launch { command, directory: dir, fractional_clock };
-            (
-                if is_gtp { Kind::Gtp(launch) } else { Kind::NBoard(launch) },
-                first_word.unwrap_or(program),
-            )
-        }
+    let player = |default_name, kind| {
+        Ok(Player { name: ggf::safe_value(&name.unwrap_or(default_name)), is_named, kind, terms })
     };
-    Ok(Player { name: ggf::safe_value(&name.unwrap_or(default_name)), is_named, kind, terms })
+    let Some((protocol, program)) = command.first().and_then(|first| first.split_once(':')) else {
+        let no_level = |error| usage(&format!("{error}; or give nboard:COMMAND or gtp:COMMAND"));
+        let level: Level = first_word.unwrap_or_default().parse().map_err(no_level)?;
+        ensure!(dir.is_none(), usage("--dir is for outside engines"));
+        return player(text.trim().to_owned(), Kind::Level(level, own.setup_over(common)?));
+    };
+    let is_gtp = protocol == "gtp";
+    let mut command = [&[program.to_owned()], &command[1..]].concat();
+    command.drain(..usize::from(program.is_empty()));
+    for (is_wrong, problem) in [
+        (command.is_empty(), "the command is missing"),
+        (
+            is_gtp && own.limits.depth.is_some(),
+            "GTP cannot set a depth; give it in the engine's own command",
+        ),
+        (own.limits.nodes.is_some(), "neither protocol can set a node limit"),
+        (
+            own.has_level_option(),
+            "give threads, hash, weights, parameters, book and model in the engine's own command",
+        ),
+    ] {
+        ensure!(!is_wrong, usage(problem));
+    }
+    let program = Path::new(&command[0]).file_stem().unwrap_or_default().display().to_string();
+    let fractional_clock = own.fractional_clock || common.fractional_clock;
+    let launch = Launch { command, directory: dir, fractional_clock };
+    let kind = if is_gtp { Kind::Gtp(launch) } else { Kind::NBoard(launch) };
+    player(first_word.unwrap_or(program), kind)
 }
 
 impl PlayerOptions {
+    fn has_level_option(&self) -> bool {
+        let SearchOptions { threads, hash, weights, parameters } = &self.search;
+        let has_file =
+            weights.is_some() || self.human.human_model.is_some() || self.book.is_given();
+        has_file || threads.or(*hash).is_some() || parameters.is_some()
+    }
+
     /// A player's own limits replace the common ones one by one.
     fn terms_over(&self, common: &Self) -> Limits {
         Limits {

@@ -19,28 +19,22 @@ pub fn game(game: &PlayedGame, result: &GameResult, notes: bool, json: bool) -> 
         let total = &mut totals[color.index()];
         *total = reply.nodes.map(|nodes| nodes.saturating_add(total.unwrap_or(0))).or(*total);
         let name = &result.names[color.index()];
-        if json {
-            say_json(&json!({
-                "game": number,
-                "number": move_number,
-                "player": name,
-                "move": reply.played.to_string(),
-                "score": reply.score,
-                "depth": reply.depth,
-                "total_nodes": total,
-            }))?;
-        } else {
-            say!(
-                "{}  {name}",
-                note_line(*move_number, reply.played, reply.score, reply.depth.as_deref(), *total)
-            )?;
-        }
+        let note =
+            note_line(*move_number, reply.played, reply.score, reply.depth.as_deref(), *total);
+        let object = json!({
+            "game": number,
+            "number": move_number,
+            "player": name,
+            "move": reply.played.to_string(),
+            "score": reply.score,
+            "depth": reply.depth,
+            "total_nodes": total,
+        });
+        if json { say_json(&object)? } else { say!("{note}  {name}")? }
     }
     if let Some(fault) = &result.forfeit {
-        tell(format_args!(
-            "game {number}: {} forfeits: it {fault}",
-            if result.margin < 0 { black } else { white }
-        ));
+        let loser = if result.margin < 0 { black } else { white };
+        tell(format_args!("game {number}: {loser} forfeits: it {fault}"));
     }
     if json {
         say_json(&json!({
@@ -149,13 +143,8 @@ fn verdict(test: Sprt, tally: &Tally) -> String {
 }
 
 fn table(standings: &Standings) -> Result<()> {
-    let width = standings
-        .entrants
-        .values()
-        .map(|entrant| entrant.name.chars().count())
-        .max()
-        .unwrap_or(0)
-        .max(6);
+    let names = standings.entrants.values().map(|entrant| entrant.name.chars().count());
+    let width = names.fold("player".len(), usize::max);
     let mut ratings = ratings(standings);
     ratings.sort_by(|first, second| second.elo.total_cmp(&first.elo));
     say!(
