@@ -44,8 +44,8 @@ def test_a_players_record_has_only_their_moves():
 
 def test_the_explorer_counts_mirror_images_and_results():
     games = [montano.Game(text) for text in ["f5d6c3 40-24", "c4e3f6 30-34", "f5d6c5", "f5f6"]]
-    for games in [games, pickle.loads(pickle.dumps(games))]:
-        assert montano.explore("f5d6", games) == [
+    for copies in [games, pickle.loads(pickle.dumps(games))]:
+        assert montano.explore("f5d6", copies) == [
             montano.MoveTally("c3", 2, 1, 0, 1, 6.0),
             montano.MoveTally("c5", 1, 0, 0, 0, None),
         ]
