@@ -8,10 +8,10 @@ use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::Usage;
-use super::input::{Pick, Source, no_game};
+use super::input::{Pick, Source, ends_input, no_game};
 use super::output::{describe_losses, tell};
 use super::overwrite::{check_output, spare_inputs, spare_inputs_from_stdout};
-use crate::formats::{Format, GameFile, GameWriter, Problem, Record};
+use crate::formats::{Format, GameFile, GameWriter, Record};
 
 #[derive(Args, Debug)]
 pub struct Convert {
@@ -117,13 +117,7 @@ impl Convert {
                         write(&record)?;
                         written += 1;
                     }
-                    // After these errors the rest of the file is unread, not just one game.
-                    Err(error)
-                        if error.is::<io::Error>()
-                            || error.downcast_ref() == Some(&Problem::GameTooLong) =>
-                    {
-                        return Err(error);
-                    }
+                    Err(error) if ends_input(&error) => return Err(error),
                     Err(error) if self.skip_bad => {
                         tell(format_args!("warning: skipping {error:#}"))
                     }

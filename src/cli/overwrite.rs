@@ -1,12 +1,15 @@
-//! Keeps a command from writing over a file that it reads.
+//! Keeps a command from writing over a file that it reads, or one of another kind.
 
+use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use same_file::Handle;
 
 use super::Usage;
+use crate::formats::has_games;
+use crate::storage::{FileKind, behind_links};
 
 /// Only a regular file can be destroyed, and opening a pipe could block.
 fn identity(path: &Path) -> Option<Handle> {
@@ -37,28 +40,31 @@ pub fn spare_inputs<P: AsRef<Path>>(
     Ok(())
 }
 
-/// Whether it is one of Montano's binary files, such as a book or weights.
-pub fn is_own_file(path: &Path) -> bool {
-    let mut magic = [0; 4];
-    identity(path).is_some_and(|handle| handle.as_file().read_exact(&mut magic).is_ok())
-        && magic == *b"MONT"
+/// Fails now if `output` is a file of another kind, which would be refused after the work is done.
+pub fn check_kind(output: &Path, kind: FileKind) -> Result<()> {
+    kind.may_replace(output).with_context(|| format!("cannot write {}", output.display()))
 }
 
-/// Refuses a log that would be appended to an input, or to a book or weights, which any player's
-/// options may name.
+/// Each line of a log of traffic starts with a time in brackets.
+fn is_traffic(path: &Path) -> bool {
+    let mut start = [0; 3];
+    File::open(path).is_ok_and(|mut file| file.read_exact(&mut start).is_ok()) && start == *b"[20"
+}
+
+/// Refuses a log that would be appended to an input, to games, or to any file that is not text.
 pub fn check_log<P: AsRef<Path>>(
     log: Option<&Path>,
     inputs: impl IntoIterator<Item = P>,
 ) -> Result<()> {
     let Some(log) = log else { return Ok(()) };
-    ensure!(
-        !is_own_file(log),
-        Usage(format!(
-            "{} is a book, weights or training data; log to another file",
-            log.display()
-        ))
-    );
-    spare_inputs(log, inputs)
+    spare_inputs(log, inputs)?;
+    let kind = match FileKind::of_file(log) {
+        Ok(Some(_)) if is_traffic(log) => return Ok(()),
+        Ok(Some(FileKind::Text)) if has_games(log) => "a file of games".to_owned(),
+        Ok(Some(kind)) if kind != FileKind::Text => kind.to_string(),
+        _ => return Ok(()),
+    };
+    bail!(Usage(format!("{} is {kind}; log to another file", log.display())))
 }
 
 /// Refuses a stdout that was redirected into one of the inputs.
@@ -85,9 +91,9 @@ pub fn check_output<P: AsRef<Path>>(
     Ok(())
 }
 
-/// The one spelling of a path whose folder exists, even if the file does not.
+/// Returns the one spelling of a path whose folder exists, even if the file does not.
 pub fn resolved(path: &Path) -> Option<PathBuf> {
-    let path = std::path::absolute(path).ok()?;
+    let path = std::path::absolute(behind_links(path)).ok()?;
     path.canonicalize()
         .ok()
         .or_else(|| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))

@@ -1,7 +1,9 @@
-//! The frame of Montano's own files, and replacing a file in one step.
+//! The frame of Montano's own files, the kinds of file, and replacing a file in one step.
 
 mod envelope;
+mod kind;
 mod replace;
 
 pub use envelope::{Envelope, FileError, FileProblem, field};
-pub use replace::{Replacement, replace_file};
+pub use kind::{FileKind, MATCH_LOG_KEY, refusal};
+pub use replace::{Replacement, behind_links, replace_file};

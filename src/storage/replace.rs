@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 
+use super::FileKind;
+
 /// The new contents of a file, which take its place at [`commit`](Self::commit). On Linux they have
 /// no name until then. A symbolic link is followed, and the file's group and mode are kept.
 pub enum Replacement {
@@ -15,8 +17,8 @@ pub enum Replacement {
 }
 
 impl Replacement {
-    /// Fails at once if the file or its folder cannot be written.
-    pub fn new(path: &Path) -> io::Result<Self> {
+    /// Fails at once if the file or its folder cannot be written, or the file is of another kind.
+    pub fn new(path: &Path, kind: FileKind) -> io::Result<Self> {
         let old = match path.metadata() {
             Err(error) if error.kind() == ErrorKind::NotFound => None,
             old => Some(old?),
@@ -33,6 +35,7 @@ impl Replacement {
                 return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
             }
             open_in_place()?;
+            kind.may_replace(path)?;
         }
         let draft = AtomicWriteFile::open(behind_links(path))?;
         #[cfg(unix)]
@@ -64,7 +67,7 @@ impl Replacement {
 }
 
 /// Follows symbolic links to the file that they name, which need not exist.
-fn behind_links(path: &Path) -> PathBuf {
+pub fn behind_links(path: &Path) -> PathBuf {
     const MOST_LINKS: usize = 64;
     let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
     let chain = std::iter::successors(Some(path.to_owned()), follow);
@@ -97,7 +100,7 @@ impl Write for Replacement {
 }
 
 pub fn replace_file(path: &Path, contents: &[u8]) -> io::Result<()> {
-    let mut replacement = Replacement::new(path)?;
+    let mut replacement = Replacement::new(path, FileKind::of(contents))?;
     replacement.write_all(contents)?;
     replacement.commit()
 }
@@ -111,7 +114,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("games");
         std::fs::write(&path, "old").unwrap();
-        let mut replacement = Replacement::new(&path).unwrap();
+        let mut replacement = Replacement::new(&path, FileKind::Text).unwrap();
         replacement.write_all(b"new").unwrap();
         assert_eq!(std::fs::read(&path).unwrap(), b"old");
         assert!(!cfg!(target_os = "linux") || folder.path().read_dir().unwrap().count() == 1);
@@ -156,6 +159,9 @@ mod tests {
         let mut permissions = file.path().metadata().unwrap().permissions();
         permissions.set_readonly(true);
         std::fs::set_permissions(&file, permissions).unwrap();
-        assert_eq!(Replacement::new(file.path()).err().unwrap().to_string(), "it is read-only");
+        assert_eq!(
+            Replacement::new(file.path(), FileKind::Text).err().unwrap().to_string(),
+            "it is read-only"
+        );
     }
 }

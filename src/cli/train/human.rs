@@ -11,11 +11,12 @@ use crate::board::kernel::Backend;
 use crate::board::{Color, Position};
 use crate::cli::input::{game_files, games_of};
 use crate::cli::output::{progress_bar, say, say_json, tell};
-use crate::cli::overwrite::check_output;
+use crate::cli::overwrite::{check_kind, check_output};
 use crate::eval::learned::Weights;
 use crate::formats::{Outcome, Record};
 use crate::human::Model;
 use crate::search::Searcher;
+use crate::storage::FileKind;
 use crate::train::human::{Mean, PeoplesGame, Report, fit, report};
 
 #[derive(Args, Debug)]
@@ -54,6 +55,7 @@ impl Human {
     pub fn run(&self) -> Result<()> {
         let files = game_files(&self.games)?;
         self.out.iter().try_for_each(|out| check_output(out, &files))?;
+        self.out.iter().try_for_each(|out| check_kind(out, FileKind::People))?;
         let games = read_games(&files)?;
         let first_year = self.first_year.unwrap_or(0);
         let (earlier, held_out) = games.split_at(
