@@ -97,5 +97,5 @@ fn a_match_log_stays_ggf_and_says_so() {
 #[test]
 fn a_last_result_under_results_that_lead_gets_a_warning() {
     let run = Folder::new().feed("convert - --json", "33-31\nf5d6\nNotes\nf5f6\n20-44\n");
-    run.fails(0, "no game follows the result on line 5");
+    run.fails(0, "line 5 has a result that no game follows");
 }

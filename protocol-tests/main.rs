@@ -30,4 +30,5 @@ mod reading;
 mod solve;
 mod stress;
 mod support;
+mod tables;
 mod train;

@@ -28,7 +28,8 @@ fn wthor_file(games: &[&[u8]], padding: u8) -> Vec<u8> {
 #[test]
 fn a_slip_is_named_and_never_shortens_a_game() {
     for word in ["3c", "c 3", "cc3", "\u{441}3"] {
-        run(&format!("hint 'f5 d6 {word}'")).fails(1, &format!("move 3: \"{word}\""));
+        run(&format!("hint 'f5 d6 {word}'"))
+            .fails(1, &format!("move 3: \"{}\"", word.trim_end_matches(" 3")));
     }
     run("hint 'f5 d6\nc3 d9'").fails(1, "(line 2): move 4: \"d9\"");
     run("hint 'f5 d6 (c3 d3'").fails(1, "\"(\" is never closed");
@@ -157,4 +158,69 @@ fn text_after_a_game_is_not_passed_over_in_silence() {
     let run = feed("convert -", "My games\nf5d6\nfive dee six\nf5f6\nand so on");
     assert_eq!(run.err, "warning: -: line 3 has no moves; taking such lines for titles\n");
     assert_eq!(run.text(), "f5d6\nf5f6\n");
+}
+
+#[test]
+fn solve_gives_the_same_answers_whether_or_not_a_script_waits() {
+    let (board, command) = (Grid::after("f5").board_string(), "solve - --depth 1 --json --hash 1");
+    let boards = |text: &str| -> Vec<String> {
+        let objects = text.lines().filter_map(|line| line.parse::<serde_json::Value>().ok());
+        objects.map(|object| object["board"].as_str().unwrap().to_owned()).collect()
+    };
+    let mut solver = start(command);
+    solver.send(&format!("Zo\u{e9}: {board}"));
+    let first = solver.expect("{");
+    solver.send("d6c3");
+    let waited = first + "\n" + &solver.close().1;
+    assert_eq!(boards(&waited), [board.clone(), Grid::after("f5d6c3").board_string()]);
+    assert_eq!(boards(&feed(command, format!("{board}\nd6c3\n")).text()), boards(&waited));
+    feed(command, format!("{board}\nD6:+2\n")).fails(0, "put them on the board's line");
+}
+
+#[test]
+fn years_are_kept_from_any_date_and_games_without_one_are_counted() {
+    let folder = Folder::new();
+    let dates = ["9 March 2024", "09.03.2024", "20240309", "2024年3月9日", "1999", "soon", "?"];
+    folder.write("a.pgn", dates.map(|date| format!("[Date \"{date}\"]\n1. f5 *\n")).concat());
+    let run = folder.run("explore --games a.pgn --years 2024 --list --json");
+    run.fails(0, "--years leaves out 2 games without a readable year");
+    let games = feed("convert - --json", run.text()).json();
+    assert_eq!(Vec::from_iter(games.iter().map(|game| &game["date"])), ["2024"; 4]);
+}
+
+#[test]
+fn a_game_has_one_result_in_every_command() {
+    let folder = Folder::new();
+    folder.write("a.txt", format!("{WIPE} 20-44"));
+    for (command, result) in [
+        ("analyze a.txt --depth 1", "recorded as -24 for Black"),
+        ("explore --games a.txt --list", " -24 "),
+        ("convert a.txt --json", "\"result\":-24"),
+    ] {
+        let run = folder.run(command);
+        run.fails(0, "-24 for Black, counts, but the moves end +64 for Black");
+        assert!(run.out.contains(result), "{run:?}");
+    }
+}
+
+#[test]
+fn no_name_commands_the_terminal() {
+    let (folder, name) = (Folder::new(), "a\u{1b}[2J\u{9b}.txt");
+    let is_text = |run: Run| !(run.out + &run.err).contains(['\u{1b}', '\u{9b}']);
+    assert!(is_text(folder.run(&format!("convert f5 --out missing/{name}"))));
+    if cfg!(unix) {
+        folder.write(
+            name,
+            serde_json::json!({ "black": name, "moves": "f5" }).to_string() + "\nf5a1",
+        );
+        for command in [
+            "convert --json",
+            "solve --depth 1",
+            "explore --list --games",
+            "explore --list --json --games",
+            "analyze --depth 1",
+        ] {
+            assert!(is_text(folder.run(&format!("{command} {name}"))), "{command}");
+        }
+    }
 }

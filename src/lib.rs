@@ -58,7 +58,7 @@ pub use engine::{
     Analysis, Engine, EngineBuilder, EngineError, Level, Limits, Progress, Stopper, UnknownLevel,
 };
 pub use eval::Score;
-pub use formats::{Format, GameReader, GameWriter, Losses, Outcome, ReadError, Record};
+pub use formats::{Format, GameReader, GameWriter, Losses, Outcome, ReadError, Record, Warning};
 pub use search::Line;
 pub use storage::{FileError, FileProblem};
 pub use study::{

@@ -9,10 +9,12 @@ use clap::Args;
 use walkdir::WalkDir;
 
 use super::options::count_up_to;
-use super::output::tell;
-use super::pausing::Pausing;
+use super::output::{counted, tell};
 use crate::book::names::Opening;
 use crate::formats::{Format, Item, ItemReader, NameLists, Problem, Record, Skim, excerpt};
+
+/// Warnings about single games name this many in each file.
+const NAMED_GAMES: usize = 5;
 
 /// One game of an input, and one position of a game.
 #[derive(Args, Clone, Copy, Debug, Default)]
@@ -34,7 +36,7 @@ impl Pick {
         self.at.map_or(Ok(()), |moves| record.keep_moves(moves)).map(|()| record)
     }
 
-    /// The picked game of an argument, or else its first. Without an argument it is the start.
+    /// Returns the picked game of an argument, or else its first. No argument means the start.
     pub fn one_game(self, argument: Option<&str>) -> Result<Record> {
         let Some(argument) = argument.filter(|text| !text.trim().is_empty()) else {
             ensure!(
@@ -47,7 +49,7 @@ impl Pick {
     }
 }
 
-fn open_bytes(path: &Path) -> io::Result<Box<dyn Read + Send>> {
+fn open_bytes(path: &Path) -> io::Result<Box<dyn Read>> {
     Ok(if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
 }
 
@@ -69,29 +71,24 @@ fn reader_of(
     Ok((reader, lists))
 }
 
-/// Reads a file, stdin for `-`, or a typed game, for a command that answers each position as it
-/// comes.
-pub fn open_dialogue(path: &Path) -> Result<ItemReader<'static>> {
-    if let Some(Ok(typed)) =
-        path.to_str().filter(|_| path != "-" && !path.exists()).map(Source::open)
-    {
-        return Ok(typed.reader);
+/// Reads a file, a typed game, or stdin for `-`, where each board is handed out as soon as its
+/// line ends.
+pub fn open_dialogue(path: &Path) -> Result<impl Iterator<Item = io::Result<Item>> + use<>> {
+    let typed = path
+        .to_str()
+        .filter(|_| path != "-" && !path.exists())
+        .and_then(|text| Source::open(text).ok());
+    let mut source = typed.map_or_else(|| Source::open_file(path), Ok)?;
+    if path == Path::new("-") {
+        source.reader.answer_boards_at_once();
     }
-    let is_file = if path == Path::new("-") {
-        same_file::Handle::stdin().and_then(|stdin| stdin.as_file().metadata())
-    } else {
-        path.metadata()
-    };
-    let may_wait = !is_file.is_ok_and(|metadata| metadata.is_file());
-    let bytes =
-        open_bytes(path).map(|bytes| if may_wait { Box::new(Pausing::new(bytes)) } else { bytes });
-    Ok(reader_of(path, bytes)?.0)
+    Ok(source.items(None))
 }
 
 /// An argument that is a file's name, an opening's name or a game.
 pub struct Source {
     reader: ItemReader<'static>,
-    /// `None` if the argument is the game.
+    /// There is no file if the argument is the game.
     file: Option<PathBuf>,
     name_lists: Vec<PathBuf>,
 }
@@ -107,7 +104,7 @@ impl Source {
         let has_extension = argument
             .rsplit_once('.')
             .is_some_and(|(_, end)| end.len() >= 3 && end.chars().all(|c| c.is_ascii_alphabetic()));
-        let names_format = Format::of_path(Path::new(argument)).is_some();
+        let names_format = names_games(Path::new(argument));
         match reader()?.entries().next().transpose()? {
             Some(entry) if !names_format && (entry.record.is_ok() || !has_extension) => {
                 Ok(Self { reader: reader()?, file: None, name_lists: Vec::new() })
@@ -134,18 +131,45 @@ impl Source {
         self.file.is_none()
     }
 
-    /// The files that it reads, with `-` for stdin.
+    /// Returns the files that it reads, with `-` for stdin.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         self.file.iter().chain(&self.name_lists)
     }
 
-    /// Each game with its number. One of another size or variant is passed over with a warning;
-    /// any other that cannot be read is an error. Only a picked game is looked at.
+    /// Returns what a message about it starts with.
+    fn prefix(&self) -> String {
+        self.file.as_ref().map(|path| format!("{}: ", path.display())).unwrap_or_default()
+    }
+
+    /// Tells the reader's warnings as they arise, but none about other games than a picked one.
+    fn items(mut self, pick: Option<usize>) -> impl Iterator<Item = io::Result<Item>> {
+        let (name, mut games) = (self.prefix(), 0);
+        std::iter::from_fn(move || {
+            let item = self.reader.next();
+            for warning in self.reader.take_warnings() {
+                if warning.game.zip(pick).is_some_and(|(game, pick)| game != pick) {
+                    continue;
+                }
+                games += usize::from(warning.game.is_some());
+                if warning.game.is_none() || games <= NAMED_GAMES {
+                    tell(format_args!("warning: {name}{warning}"));
+                }
+            }
+            if item.is_none() && games > NAMED_GAMES {
+                let more = std::mem::take(&mut games) - NAMED_GAMES;
+                tell(format_args!("warning: {name}{} like those", counted(more, "more warning")));
+            }
+            item
+        })
+    }
+
+    /// Returns each game with its number. One of another size or variant is passed over with a
+    /// warning; any other that cannot be read is an error. Only a picked game is looked at.
     pub fn games(self, chosen: Pick) -> impl Iterator<Item = Result<(usize, Record)>> {
         let pick = chosen.game;
-        let name = self.file.map(|path| format!("{}: ", path.display())).unwrap_or_default();
+        let name = self.prefix();
         let (mut follows_game, mut warned) = (false, pick.is_some());
-        let games = self.reader.filter_map(move |item| {
+        let games = self.items(pick).filter_map(move |item| {
             let mut entry = match item {
                 Ok(Item::Entry(entry)) => entry,
                 // Text before the first game is a title. Later it may be a game that went wrong.
@@ -155,13 +179,6 @@ impl Source {
                             "warning: {name}line {line} has no moves; taking such lines for titles"
                         ));
                     }
-                    return None;
-                }
-                Ok(Item::LoneResult { line }) => {
-                    tell(format_args!(
-                        "warning: {name}no game follows the result on line {line}; \
-                         results are taken to stand above their games, as the first one does"
-                    ));
                     return None;
                 }
                 Err(error) => {
@@ -190,7 +207,7 @@ impl Source {
         games.take(pick.map_or(usize::MAX, |_| 1))
     }
 
-    /// The game that `pick` names, or else the first, with a warning if there are more.
+    /// Returns the game that `pick` names, or else the first, with a warning if there are more.
     fn one_game(self, pick: Pick) -> Result<Option<Record>> {
         let is_typed = self.is_typed();
         let mut games = self.games(Pick { at: None, ..pick });
@@ -208,7 +225,12 @@ impl Source {
     }
 }
 
-/// The error for a source that gave nothing.
+/// Tells whether an error leaves the rest of the input unread, and not just one game.
+pub fn ends_input(error: &anyhow::Error) -> bool {
+    error.is::<io::Error>() || error.downcast_ref() == Some(&Problem::GameTooLong)
+}
+
+/// Returns the error for a source that gave nothing.
 pub fn no_game(argument: &str, pick: Option<usize>) -> anyhow::Error {
     match pick {
         Some(number) => anyhow::anyhow!("there is no game {number} in {argument}"),
@@ -216,12 +238,18 @@ pub fn no_game(argument: &str, pick: Option<usize>) -> anyhow::Error {
     }
 }
 
-/// Every game of a file, which must all be readable.
+/// Returns every game of a file, which must all be readable.
 pub fn games_of(path: &Path) -> Result<impl Iterator<Item = Result<Record>> + use<>> {
     Ok(Source::open_file(path)?.games(Pick::default()).map(|game| game.map(|(_, record)| record)))
 }
 
-/// These files, and those in and below these folders whose extension names a format.
+/// Tables with tabs are read, but not written.
+fn names_games(path: &Path) -> bool {
+    Format::of_path(path).is_some()
+        || path.extension().is_some_and(|end| end.eq_ignore_ascii_case("tsv"))
+}
+
+/// Returns these files, and those in and below these folders whose extension names a format.
 pub fn game_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
@@ -236,7 +264,7 @@ pub fn game_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         {
             let found =
                 found.with_context(|| format!("cannot read the folder {}", path.display()))?;
-            if found.file_type().is_file() && Format::of_path(found.path()).is_some() {
+            if found.file_type().is_file() && names_games(found.path()) {
                 files.push(found.into_path());
             }
         }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::board::{Color, Game, Move};
 use crate::book::names::opening_name;
 use crate::eval::Score;
-use crate::formats::{Format, Losses};
+use crate::formats::{Format, Losses, escaped};
 use crate::search::Horizon;
 use crate::study::PlayerName;
 
@@ -26,7 +26,7 @@ pub fn write_line(line: std::fmt::Arguments) -> Result<()> {
 }
 
 pub fn say_json(value: &impl serde::Serialize) -> Result<()> {
-    say!("{}", serde_json::to_string(value)?)
+    say!("{}", escaped(serde_json::to_string(value)?))
 }
 
 /// A sentence among the results, which goes to stderr if those are JSON.
@@ -38,8 +38,9 @@ pub fn say_aside(line: impl std::fmt::Display, beside_json: bool) -> Result<()> 
     Ok(())
 }
 
-/// A line on stderr, which may itself be closed.
+/// Writes a line on stderr, which may be closed. Names in it cannot command the terminal.
 pub fn tell(line: impl std::fmt::Display) {
+    let line = Vec::from_iter(line.to_string().split('\n').map(escaped)).join("\n");
     _ = writeln!(io::stderr().lock(), "{line}");
 }
 

@@ -1,6 +1,7 @@
 //! A position on one line: 64 cells and the side to move, or a FEN. OBF lists scores after it.
 
 use super::Problem;
+use super::loose::{KEYWORDS, is_among};
 use super::problem::{check_size, malformed};
 use super::text::excerpt;
 use crate::board::{Color, Move, Position, Square};
@@ -66,6 +67,32 @@ pub fn leading_side(text: &str) -> Option<(Color, &str)> {
     Some((side_named(word)?, rest))
 }
 
+pub fn starts_with_move(text: &str) -> bool {
+    let text = text.trim_start_matches(|c: char| c.is_ascii_digit() || ".) ".contains(c));
+    let word = text
+        .split(|c: char| c.is_whitespace() || c.is_ascii_punctuation())
+        .next()
+        .unwrap_or_default();
+    let start = text.get(..2).unwrap_or_default();
+    let is_pass =
+        start.parse::<Move>().is_ok() && (word.len() <= 2 || word.contains(char::is_numeric));
+    start.parse::<Square>().is_ok() || is_pass || word.eq_ignore_ascii_case("pass")
+}
+
+/// Tells whether what follows a side shows it to be one, and not the start of a name such as
+/// `O'Hara` or `Black Cat`. Only after the board's own symbol may a name with a capital follow.
+fn ends_side(after: &str, is_own_symbol: bool) -> bool {
+    let next = after.trim_start_matches(|c: char| !c.is_alphanumeric() && !";,|\t%#({".contains(c));
+    let word = next.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+    let may_be_name = |text: &str| !text.trim_start().starts_with(char::is_lowercase);
+    !word.starts_with(char::is_alphabetic)
+        || starts_with_move(next)
+        || is_among(word, KEYWORDS)
+        // A mistyped move gets its own message.
+        || word.len() == 2 && word.ends_with(char::is_numeric)
+        || is_own_symbol && after.strip_prefix(' ').is_some_and(may_be_name)
+}
+
 /// The side in a phrase such as `White to move` or `Turn: X`, and what follows the phrase.
 pub fn stated_side(text: &str) -> Option<(Color, &str)> {
     let lower = text.to_ascii_lowercase();
@@ -127,7 +154,12 @@ pub fn parse_cells(text: &str) -> Result<Shown<'_>, Problem> {
     let in_digits = board.contains(['0', '1']);
     let rest = rest.trim_start_matches(is_separator);
     let side = leading_side(rest.trim_start_matches(';'))
-        .map(|(side, after)| (side, after.trim_start_matches("'s")))
+        .filter(|&(_, after)| {
+            let word =
+                rest[..rest.len() - after.len()].trim_matches(|c| c == ';' || is_separator(c));
+            let spelling = |text: &str| text.chars().find_map(disc).map(|(spelling, _)| spelling);
+            ends_side(after, word.chars().count() == 1 && spelling(word) == spelling(board))
+        })
         .or_else(|| {
             stated_side(rest)
                 .filter(|(_, after)| !rest[..rest.len() - after.len()].contains(char::is_numeric))
@@ -136,7 +168,7 @@ pub fn parse_cells(text: &str) -> Result<Shown<'_>, Problem> {
         .or_else(|| {
             let after = rest.strip_prefix(['X', 'x', 'O', 'o'])?;
             let (side, _) = leading_side(&rest[..1])?;
-            after.get(..2)?.parse::<Move>().ok().map(|_| (side, after))
+            starts_with_move(after).then_some((side, after))
         })
         // Beside letters, a digit may be a score, or mean either side.
         .filter(|_| in_digits || !rest.trim_start_matches([';', ' ']).starts_with(['0', '1']));
@@ -254,7 +286,12 @@ pub fn parse_scores(text: &str) -> Option<Result<Vec<(Move, i32)>, Problem>> {
     let entries = joined.split([';', ',', ' ', '\t']).filter(|entry| !entry.is_empty());
     let parse = |entry: &str| {
         let (played, score) = entry.split_once(':')?;
-        Some((played.parse().ok()?, score.parse().ok().filter(|score| (-64..=64).contains(score))?))
+        // A point may end the entry, or be followed by zeros.
+        let whole = score
+            .split_once('.')
+            .filter(|(_, fraction)| fraction.trim_matches(['0', '.']).is_empty());
+        let score = whole.map_or(score, |(whole, _)| whole).parse().ok();
+        Some((played.parse().ok()?, score.filter(|score| (-64..=64).contains(score))?))
     };
     let refuse =
         |entry| malformed(format!("{} is not a move and its score, like G8:+18", excerpt(entry)));

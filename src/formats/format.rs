@@ -21,11 +21,21 @@ pub enum Format {
     Obf,
     /// One JSON object a line.
     Json,
+    /// A table for spreadsheets, with commas between its cells.
+    Csv,
 }
 
 impl Format {
-    pub(crate) const ALL: [Self; 7] =
-        [Self::Ggf, Self::Sgf, Self::Pgn, Self::Wthor, Self::Moves, Self::Obf, Self::Json];
+    pub(crate) const ALL: [Self; 8] = [
+        Self::Ggf,
+        Self::Sgf,
+        Self::Pgn,
+        Self::Wthor,
+        Self::Moves,
+        Self::Obf,
+        Self::Json,
+        Self::Csv,
+    ];
 
     /// The format's name, and then the other extensions of its files.
     pub(crate) const fn names(self) -> &'static [&'static str] {
@@ -37,6 +47,7 @@ impl Format {
             Self::Moves => &["moves", "txt"],
             Self::Obf => &["obf"],
             Self::Json => &["json", "jsonl", "ndjson"],
+            Self::Csv => &["csv"],
         }
     }
 

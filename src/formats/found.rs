@@ -1,11 +1,14 @@
 //! What the readers of all formats find, in the order of the input.
 
 use std::collections::VecDeque;
+use std::mem::{Discriminant, discriminant};
 
+use super::loose::Row;
 use super::problem::Fault;
-use super::{Problem, Record};
+use super::warning::Concern;
+use super::{Problem, Record, Warning};
 
-/// As in `game 3 (line 7)`.
+/// Spells a place, as in `game 3 (line 7)`.
 pub(super) fn place(game: usize, line: Option<usize>) -> String {
     match line {
         Some(line) => format!("game {game} (line {line})"),
@@ -16,9 +19,9 @@ pub(super) fn place(game: usize, line: Option<usize>) -> String {
 /// A game or position, or the reason why it could not be read.
 #[derive(Debug)]
 pub struct Entry {
-    /// From 1, counting those that could not be read.
+    /// Entries count from 1, with those that could not be read.
     pub number: usize,
-    /// Where it starts or where its problem is, from 1; `None` in a binary file.
+    /// The entry starts on this line, or has its problem there. A binary file has no lines.
     pub line: Option<usize>,
     pub record: Result<Record, Problem>,
 }
@@ -36,22 +39,30 @@ pub enum Item {
     SkippedLine {
         line: usize,
     },
-    /// A result that should stand above a game, as the earlier ones do, and that none follows.
-    LoneResult {
-        line: usize,
-    },
 }
+
+/// A reader whose warnings nobody takes keeps no more than this many.
+const MAX_WARNINGS: usize = 100;
 
 /// The items that were read and not yet handed out.
 #[derive(Default)]
 pub(super) struct Found {
     pub items: VecDeque<Item>,
+    pub warnings: Vec<Warning>,
     entries: usize,
+    /// These kinds of concern have been raised about the input.
+    raised: Vec<Discriminant<Concern>>,
 }
 
 impl Found {
     pub fn push(&mut self, line: Option<usize>, record: Result<Record, Problem>) {
         self.entries += 1;
+        let concerns = record
+            .iter()
+            .flat_map(|record| record.concern.clone().into_iter().chain(record.result_concern()));
+        let game = Some(self.entries);
+        self.warnings.extend(concerns.map(|concern| Warning { line, game, concern }));
+        self.warnings.truncate(MAX_WARNINGS);
         self.items.push_back(Item::Entry(Entry { number: self.entries, line, record }));
     }
 
@@ -61,6 +72,18 @@ impl Found {
             Ok(record) => self.push(Some(line), Ok(record)),
             Err(Fault { line, problem }) => self.push(Some(line), Err(problem)),
         }
+    }
+
+    /// Warns of the first line with each kind of concern.
+    pub fn warn(&mut self, line: usize, concern: Concern) {
+        if !self.raised.contains(&discriminant(&concern)) {
+            self.raised.push(discriminant(&concern));
+            self.warnings.push(Warning { line: Some(line), game: None, concern });
+        }
+    }
+
+    pub fn warn_of(&mut self, row: &Row) {
+        row.concern().into_iter().for_each(|concern| self.warn(row.source.line(), concern));
     }
 
     pub fn skip(&mut self, line: usize) {

@@ -7,8 +7,8 @@ use std::path::Path;
 use std::str::FromStr;
 
 use super::found::place;
-use super::loose::ListWriter;
-use super::{Entry, Item, ItemReader, NameLists, Problem, Record, spell_board};
+use super::move_list::ListWriter;
+use super::{Entry, Item, ItemReader, NameLists, Problem, Record, Warning, spell_board};
 use crate::board::{Game, IllegalMove, Position};
 
 /// Why a game could not be read. Games and lines count from 1, and a binary file has no lines.
@@ -61,7 +61,7 @@ pub enum ReadError {
     SeveralGames,
 }
 
-/// Reads games one by one: move lists, boards, GGF, SGF, PGN, Othello Quest's JSON and WTHOR.
+/// Reads games one by one: move lists, boards, tables, GGF, SGF, PGN, JSON and WTHOR.
 ///
 /// It tells the formats apart by content, and holds only one game in memory. After a game that
 /// cannot be read it goes on with the next. A position is read as a game without moves, and a
@@ -93,6 +93,12 @@ impl<'a> GameReader<'a> {
         }
         Ok(reader)
     }
+
+    /// Returns the warnings that have arisen since the last call, such as that of a table's unused
+    /// columns, or of an encoding that the file does not name.
+    pub fn take_warnings(&mut self) -> Vec<Warning> {
+        self.0.take_warnings()
+    }
 }
 
 impl Iterator for GameReader<'_> {
@@ -101,7 +107,7 @@ impl Iterator for GameReader<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         self.0.find_map(|item| match item {
             Ok(Item::Entry(entry)) => Some(entry.into_record()),
-            Ok(Item::SkippedLine { .. } | Item::LoneResult { .. }) => None,
+            Ok(Item::SkippedLine { .. }) => None,
             Err(error) => Some(Err(error.into())),
         })
     }

@@ -48,10 +48,11 @@ pub fn parse(text: &str) -> Result<Record, Problem> {
         match name {
             "B" => play_as(&mut record, Color::Black, value)?,
             "W" => play_as(&mut record, Color::White, value)?,
-            "GM" | "BO" => {}
+            "GM" | "BO" | "RE" => {}
             _ => record.set_tag(name, value),
         }
     }
+    values("RE").try_for_each(|result| record.add_ggf_result(result))?;
     Ok(record)
 }
 

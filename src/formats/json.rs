@@ -6,11 +6,12 @@ use serde_json::{Map, Value, json};
 
 use super::board_string::{parse_board, spell_board};
 use super::date::Date;
+use super::fields::{self, Field};
+use super::found::Found;
 use super::lines::MAX_LINE_BYTES;
 use super::loose::play_text;
 use super::problem::{Fault, check_size, malformed};
-use super::text::excerpt;
-use super::text::{Line, Lines};
+use super::text::{Line, Lines, escaped, excerpt};
 use super::{MoveNote, Outcome, Problem, Record};
 use crate::board::{Color, Move, Position};
 
@@ -27,16 +28,25 @@ const TEXTS: [(&str, &str); 9] = [
     ("comment", "CO"),
 ];
 
-/// Follows the brackets of a value over several lines.
+/// Follows the brackets and quotes of a value over several lines.
 #[derive(Default)]
 struct Scanner {
+    text: Vec<u8>,
     depth: usize,
     in_string: bool,
     escaped: bool,
+    /// The value is an object, and its array `games` has just opened.
+    is_at_games: bool,
 }
 
 impl Scanner {
-    fn closes(&mut self, byte: u8) -> bool {
+    /// Takes the next byte, and tells whether the scan ends with it.
+    fn ends_with(&mut self, byte: u8) -> bool {
+        if byte == b'[' && self.depth == 1 && !self.in_string {
+            let key = self.text.trim_ascii_end().strip_suffix(b":").unwrap_or_default();
+            self.is_at_games = key.trim_ascii_end().ends_with(b"\"games\"");
+        }
+        self.text.push(byte);
         match byte {
             _ if std::mem::take(&mut self.escaped) => {}
             b'\\' => self.escaped = self.in_string,
@@ -45,62 +55,168 @@ impl Scanner {
             b'}' | b']' if !self.in_string => self.depth -= 1,
             _ => {}
         }
-        self.depth == 0
+        self.depth == 0 && !self.in_string || self.is_at_games || self.text.len() > MAX_LINE_BYTES
+    }
+
+    /// Takes the text from `first` on, up to the end of the value or the start of its games.
+    fn scan(mut self, first: &Line, lines: &mut Lines) -> Result<Self, Fault> {
+        let (mut line, mut searched) = (first.clone(), Vec::new());
+        loop {
+            if let Some(end) = line.text().bytes().position(|byte| self.ends_with(byte)) {
+                if self.text.len() > MAX_LINE_BYTES {
+                    break;
+                }
+                let comma = line.text()[end + 1..].starts_with(',');
+                lines.put_back_rest(&line, end + 1 + usize::from(comma));
+                return Ok(self);
+            }
+            self.text.extend((!line.too_long).then_some(b'\n'));
+            let goes_on = lines.may_search_after(&line) && self.text.len() <= MAX_LINE_BYTES;
+            let Some(next) = goes_on.then(|| lines.next_piece()).flatten() else { break };
+            searched.push(next.clone());
+            if self.in_string && !line.too_long {
+                break;
+            }
+            line = next;
+        }
+        // In a file of JSON lines, a line that was cut short must not take the others with it.
+        let is_whole =
+            |line: &Line| line.with_blanks().starts_with("{\"") && line.text().ends_with('}');
+        match searched.iter().position(is_whole) {
+            Some(next) => lines.rewind(searched.split_off(next)),
+            None if self.text.len() > MAX_LINE_BYTES => {
+                lines.stop();
+                return Err(Problem::GameTooLong.at(first.number));
+            }
+            None => {}
+        }
+        Err(cut_short().at(first.number))
     }
 }
 
-/// Takes the text of the object or array that starts `first`.
-fn gather(first: &Line, lines: &mut Lines) -> Result<String, Problem> {
-    let (mut scanner, mut text) = (Scanner::default(), String::new());
-    let (mut line, mut searched) = (first.clone(), Vec::new());
-    let mut too_long = false;
-    loop {
-        if let Some(end) = line.text().bytes().position(|byte| scanner.closes(byte)) {
-            let comma = line.text()[end + 1..].starts_with(',');
-            lines.put_back_rest(&line, end + 1 + usize::from(comma));
-            return Ok(text + &line.text()[..=end]);
-        }
-        text = text + line.text() + "\n";
-        let goes_on = !too_long && lines.may_search_after(&line);
-        let Some(next) = goes_on.then(|| lines.next()).flatten() else { break };
-        too_long = text.len() + next.size() > MAX_LINE_BYTES;
-        searched.push(next.clone());
-        if too_long || scanner.in_string {
-            break;
-        }
-        line = next;
-    }
-    // In a file of JSON lines, a line that was cut short must not take the others with it.
-    let is_whole = |line: &Line| {
-        !line.indented && line.text().starts_with("{\"") && line.text().ends_with('}')
-    };
-    match searched.iter().position(is_whole) {
-        Some(next) => lines.rewind(searched.split_off(next)),
-        None if too_long => {
-            lines.stop();
-            return Err(Problem::GameTooLong);
-        }
-        None => {}
-    }
-    Err(malformed("the JSON is cut short: a bracket or quote is not closed"))
+fn cut_short() -> Problem {
+    malformed("the JSON is cut short: a bracket or quote is not closed")
 }
 
-/// Reads the games of the value that starts `first`.
-pub fn read(first: &Line, lines: &mut Lines) -> Vec<Result<Record, Fault>> {
-    let value = gather(first, lines).map_err(|problem| problem.at(first.number)).and_then(|text| {
-        serde_json::from_str(&text).map_err(|error| {
-            let message = error.to_string();
-            let cause = message.split(" at line ").next().unwrap_or_default();
-            malformed(format!("this is not JSON: {cause}"))
-                .at(first.number + error.line().max(1) - 1)
-        })
-    });
+fn parse(text: &[u8], line: usize) -> Result<Value, Fault> {
+    serde_json::from_slice(text).map_err(|error| {
+        let message = error.to_string();
+        let cause = message.split(" at line ").next().unwrap_or_default();
+        malformed(format!("this is not JSON: {cause}")).at(line + error.line().max(1) - 1)
+    })
+}
+
+fn add_games(value: Result<Value, Fault>, line: usize, found: &mut Found) {
     match value {
-        Ok(value) => games(&value)
-            .into_iter()
-            .map(|game| game.map_err(|problem| problem.at(first.number)))
-            .collect(),
-        Err(fault) => vec![Err(fault)],
+        Ok(value) => games(&value).into_iter().for_each(|game| found.push(Some(line), game)),
+        Err(fault) => found.game(line, Err(fault)),
+    }
+}
+
+/// Reads the value that starts `first`. An array of games is returned unread, as it may be of any
+/// length.
+pub fn read(first: &Line, lines: &mut Lines, found: &mut Found) -> Option<Array> {
+    let array = |is_in_object| Some(Array { line: first.number, is_in_object, is_fresh: true });
+    if first.text().starts_with('[') {
+        lines.put_back_rest(first, 1);
+        return array(false);
+    }
+    match Scanner::default().scan(first, lines) {
+        Ok(scanner) if scanner.is_at_games => return array(true),
+        scanned => add_games(
+            scanned.and_then(|value| parse(&value.text, first.number)),
+            first.number,
+            found,
+        ),
+    }
+    None
+}
+
+/// An array whose opening bracket has been read.
+pub struct Array {
+    line: usize,
+    is_in_object: bool,
+    /// None of its items has been read.
+    is_fresh: bool,
+}
+
+/// The text of an array's item, with its line.
+type Element = (Vec<u8>, usize);
+
+impl Array {
+    /// Reads one item, or all of them if they are the moves of one game. Returns false at the end.
+    pub fn read_next(&mut self, lines: &mut Lines, found: &mut Found) -> bool {
+        let is_fresh = std::mem::take(&mut self.is_fresh);
+        let (value, line) = match self.next_element(lines) {
+            Ok(Some((text, line))) => (parse(&text, line), line),
+            Ok(None) => return false,
+            Err(fault) => {
+                found.game(self.line, Err(fault));
+                return false;
+            }
+        };
+        match value {
+            Ok(first) if first.as_str().is_some_and(|text| text.trim().len() <= 2) && is_fresh => {
+                add_games(self.moves_after(first, lines), self.line, found);
+                return false;
+            }
+            Ok(item) if item.as_str().and_then(spelled_move).is_some() => {
+                found.push(
+                    Some(line),
+                    Err(malformed(format!("the move {item} stands in a list of games"))),
+                );
+            }
+            value => add_games(value, line, found),
+        }
+        true
+    }
+
+    fn moves_after(&self, first: Value, lines: &mut Lines) -> Result<Value, Fault> {
+        let (mut moves, mut size) = (vec![Ok(first)], 0);
+        while let Some((text, line)) = self.next_element(lines)? {
+            size += text.len() + 1;
+            if size > MAX_LINE_BYTES {
+                lines.stop();
+                return Err(Problem::GameTooLong.at(self.line));
+            }
+            moves.push(parse(&text, line));
+        }
+        Ok(json!({ "moves": moves.into_iter().collect::<Result<Value, Fault>>()? }))
+    }
+
+    fn next_element(&self, lines: &mut Lines) -> Result<Option<Element>, Fault> {
+        let line = loop {
+            let line = lines.next_piece().ok_or_else(|| cut_short().at(self.line))?;
+            let rest = line.text().trim_start_matches([',', ' ', '\t']);
+            if !rest.is_empty() {
+                break line.after(line.text().len() - rest.len());
+            }
+        };
+        match line.text().as_bytes()[0] {
+            b']' if self.is_in_object => {
+                let rest =
+                    Scanner { depth: 1, ..Scanner::default() }.scan(&line.after(1), lines)?;
+                let twice = || malformed("the JSON has \"games\" twice").at(line.number);
+                if rest.is_at_games { Err(twice()) } else { Ok(None) }
+            }
+            b']' => {
+                lines.put_back_rest(&line, 1 + usize::from(line.text().starts_with("],")));
+                Ok(None)
+            }
+            b'{' | b'[' | b'"' => {
+                let mut scanner = Scanner::default().scan(&line, lines)?;
+                while std::mem::take(&mut scanner.is_at_games) {
+                    let next = lines.next_piece().ok_or_else(|| cut_short().at(self.line))?;
+                    scanner = scanner.scan(&next, lines)?;
+                }
+                Ok(Some((scanner.text, line.number)))
+            }
+            _ => {
+                let word = line.text().split([',', ']']).next().unwrap_or_default();
+                lines.put_back_rest(&line, word.len());
+                Ok(Some((word.into(), line.number)))
+            }
+        }
     }
 }
 
@@ -143,7 +259,10 @@ fn from_object(object: &Value) -> Result<Record, Problem> {
     let board = object["start"].as_str().or(object["board"].as_str());
     let start = board.map(parse_board).transpose()?.map(|(start, _)| start);
     let mut record = Record::starting_at(start.unwrap_or(Position::START));
-    match &object["moves"] {
+    let named = object.as_object().into_iter().flatten();
+    let named = Vec::from_iter(named.filter_map(|(key, value)| Some((Field::named(key)?, value))));
+    let moves = named.iter().find(|(field, value)| *field == Field::Moves && !value.is_number());
+    match moves.map_or(&Value::Null, |&(_, moves)| moves) {
         _ if object["position"].is_number() && start.is_some() => {}
         Value::Null if start.is_some() => {}
         // Beside moves, a board could be the position before them or after them.
@@ -161,17 +280,25 @@ fn from_object(object: &Value) -> Result<Record, Problem> {
         }
         _ => return Err(malformed("the JSON has no \"moves\" and no \"board\"")),
     }
-    for (field, tag) in TEXTS {
-        object[field].as_str().inspect(|value| record.set_tag(tag, value));
-    }
     let winner = Color::BOTH.into_iter().find(|&color| object["winner"] == color_name(color));
-    match (object["result"].as_f64(), winner, object["ending"].as_str()) {
-        (_, Some(winner), Some("resignation")) => record.set_outcome(Outcome::Resignation(winner)),
-        (_, Some(winner), Some("timeout")) => record.set_outcome(Outcome::Timeout(winner)),
-        (Some(margin), ..) => record.set_outcome(Outcome::Margin(margin)),
-        (None, Some(winner), _) => record.set_outcome(Outcome::Win(winner)),
-        (None, None, _) => {}
+    match (winner, object["ending"].as_str()) {
+        (Some(winner), Some("resignation")) => record.set_outcome(Outcome::Resignation(winner)),
+        (Some(winner), Some("timeout")) => record.set_outcome(Outcome::Timeout(winner)),
+        _ => {}
     }
+    // The score in an answer of `solve` is not a result.
+    let details =
+        named.iter().filter(|(field, _)| *field != Field::Score || object["board"].is_null());
+    let details = Vec::from_iter(details.filter_map(|&(field, value)| match value {
+        Value::Number(lead) if field == Field::Result => Some((Field::Margin, lead.to_string())),
+        Value::Number(number) => Some((field, number.to_string())),
+        Value::String(text) if field != Field::Moves => Some((field, text.clone())),
+        _ => None,
+    }));
+    fields::apply(
+        &mut record,
+        &Vec::from_iter(details.iter().map(|(field, text)| (*field, &**text))),
+    )?;
     for solution in object["solutions"].as_array().into_iter().flatten() {
         let played = solution["move"].as_str().and_then(spelled_move);
         let score = solution["score"].as_i64().filter(|score| (-64..=64).contains(score));
@@ -255,7 +382,7 @@ pub fn write(record: &Record) -> String {
             _ => record.known(tag),
         };
         let Some(value) = value else { continue };
-        let date = Date::parse(value).filter(|_| tag == "DT");
+        let date = Date::in_full(value).filter(|_| tag == "DT");
         add(field, date.map_or_else(|| value.to_owned(), |date| date.to_string()).into());
     }
     if game.start() != Position::START {
@@ -287,5 +414,5 @@ pub fn write(record: &Record) -> String {
         add("solutions", record.solutions.iter().map(solution).collect());
     }
     record.theoretical_score.inspect(|score| add("theoretical_score", json!(score)));
-    Value::Object(object).to_string()
+    escaped(Value::Object(object))
 }

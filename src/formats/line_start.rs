@@ -23,7 +23,7 @@ impl LineStart {
     pub fn of(line: &Line) -> Self {
         let text = line.text();
         if line.too_long {
-            Self::TooLong
+            json_offset(text).map_or(Self::TooLong, Self::Json)
         } else if tag_start(text).is_some() {
             Self::Pgn
         } else if let Some(offset) = json_offset(text) {
@@ -46,7 +46,7 @@ impl LineStart {
         };
         let start = match (bracket, next.text().chars().next()) {
             ("(", Some(';')) => Self::Tree(0),
-            ("{", Some('"')) | ("[", Some('"' | '[')) => Self::Json(0),
+            ("{", Some('"')) | ("[", Some('"' | '[' | '{')) => Self::Json(0),
             _ => Self::Text,
         };
         lines.put_back(next);
@@ -54,20 +54,14 @@ impl LineStart {
     }
 }
 
-/// An array of objects is read one object at a time, so that it may be of any length. Othello
-/// Quest's messages have a prefix such as `5:::`.
+/// Othello Quest's messages have a prefix such as `5:::`.
 fn json_offset(text: &str) -> Option<usize> {
     let value = text.trim_start_matches(|c: char| c.is_ascii_digit() || ":, ".contains(c));
-    let value = value
-        .strip_prefix('[')
-        .map(str::trim_start)
-        .filter(|rest| rest.starts_with('{'))
-        .unwrap_or(value);
-    let inside = value.get(1..)?.trim_start();
-    let is_json = match value.as_bytes()[0] {
-        b'{' => starts_with_key(inside) || inside.is_empty() && text.starts_with('['),
-        b'[' => inside.trim_start_matches(['[', ' ']).starts_with('"'),
-        _ => false,
+    let first = value.trim_start_matches(['[', ' ', '\t']);
+    let is_in_array = first.len() < value.len();
+    let is_json = match first.strip_prefix('{').map(str::trim_start) {
+        Some(inside) => starts_with_key(inside) || inside.is_empty() && is_in_array,
+        None => is_in_array && first.starts_with('"'),
     };
     is_json.then_some(text.len() - value.len())
 }

@@ -91,18 +91,22 @@ pub fn report(format: Format, record: &Record, lose: &mut impl FnMut(Loss)) {
             lose(loss);
         }
     };
-    let with_names = &[Ggf, Sgf, Pgn, Wthor, Json];
+    let with_names = &[Ggf, Sgf, Pgn, Wthor, Json, Csv];
     let names = || ["PB", "PW", "EV", "PC"].into_iter().filter_map(|tag| record.known(tag));
     check(has(&["PB", "PW", "EV"]), with_names, Loss::Names);
     if with_names.contains(&format) {
         let changes = |change: fn(&str) -> String| names().any(|name| change(name) != name.trim());
         check(format == Ggf && changes(ggf::safe_value), &[], Loss::NameSpellings);
         check(changes(plain_text), &[Json], Loss::NameSpellings);
-        check(has(&["EV"]) && has(&["PC"]), &[Sgf, Pgn, Json], Loss::Places);
+        check(has(&["EV"]) && has(&["PC"]), &[Sgf, Pgn, Json, Csv], Loss::Places);
         let date = record.known("DT").map(Date::parse);
-        check(date == Some(None), &[Ggf, Sgf, Pgn, Json], Loss::Dates);
+        check(date == Some(None), &[Ggf, Sgf, Pgn, Json, Csv], Loss::Dates);
         let date = date.flatten();
-        check(date.is_some_and(|date| date.month > 0), &[Ggf, Sgf, Pgn, Json], Loss::Days);
+        check(
+            date.is_some_and(|date| date.month > 0 || date.is_partial),
+            &[Ggf, Sgf, Pgn, Json, Csv],
+            Loss::Days,
+        );
         check(date.is_some_and(|date| date.shortened), &[Ggf], Loss::TimesOfDay);
         let inexact = match record.outcome() {
             Some(Outcome::Win(_)) => format == Ggf,
@@ -116,12 +120,12 @@ pub fn report(format: Format, record: &Record, lose: &mut impl FnMut(Loss)) {
     }
     let moves = record.game().moves();
     check(format == Obf && moves.iter().any(|&played| played != Move::Pass), &[], Loss::Moves);
-    check(has(&["RB", "RW"]), &[Ggf, Sgf, Pgn, Json], Loss::Ratings);
+    check(has(&["RB", "RW"]), &[Ggf, Sgf, Pgn, Json, Csv], Loss::Ratings);
     let has_clock = has(&["TB", "TW"]) || record.known("TI").is_some_and(|clock| clock != "0");
     check(has_clock, &[Ggf], Loss::Clocks);
     check(has(&["KM"]), &[Ggf], Loss::Komi);
-    check(has(&["RO"]), &[Sgf, Pgn, Json], Loss::Rounds);
-    check(has(&["CO"]), &[Ggf, Sgf, Json], Loss::Comments);
+    check(has(&["RO"]), &[Sgf, Pgn, Json, Csv], Loss::Rounds);
+    check(has(&["CO"]), &[Ggf, Sgf, Json, Csv], Loss::Comments);
     check(record.annotated, &[], Loss::Annotations);
     let notes = || record.notes().iter();
     check(notes().any(|note| note.score.is_some()), &[Ggf, Sgf, Pgn, Json], Loss::MoveScores);

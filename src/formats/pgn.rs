@@ -5,10 +5,10 @@ use std::fmt::Write;
 
 use super::board_string::{parse_board, parse_fen, spell_fen};
 use super::date::Date;
+use super::found::Found;
 use super::line_start::{LineStart, QUOTES, tag_start};
 use super::lines::MAX_LINE_BYTES;
-use super::loose::{Content, Reading, Syntax, read_line};
-use super::outcome::WrittenResult;
+use super::loose::{Content, Reading, Row, Stripped, Syntax};
 use super::problem::{Fault, check_size, malformed};
 use super::text::excerpt;
 use super::text::{Line, Lines};
@@ -50,7 +50,7 @@ fn tag(text: &str) -> Option<(&str, String, usize)> {
 #[derive(Default)]
 struct Header {
     record: Record,
-    result: Option<WrittenResult>,
+    results: Vec<String>,
     termination: String,
 }
 
@@ -72,7 +72,7 @@ impl Header {
                         .0
                 }
             }),
-            "result" => self.result = WrittenResult::parse(&value.replace(' ', "")),
+            "result" if self.results.len() < 2 => self.results.push(value.to_owned()),
             "termination" => self.termination = value.to_lowercase(),
             // Edax writes an unknown date as 0.0.0, in a second tag.
             "date" if !value.contains(|c: char| c.is_alphanumeric() && c != '0') => {}
@@ -90,9 +90,9 @@ impl Header {
 }
 
 /// Reads the game whose first tag starts `first`. It ends at its result, or where another starts.
-pub fn read(first: Line, lines: &mut Lines) -> Result<Record, Fault> {
-    let mut header = Header::default();
-    let mut fault = read_tags(first, lines, &mut header).err();
+pub fn read(first: Line, lines: &mut Lines, found: &mut Found) -> Result<Record, Fault> {
+    let (mut header, first_line) = (Header::default(), first.number);
+    let fault = read_tags(first, lines, &mut header).err();
     let (mut reading, mut size) = (Reading::new(header.record), 0);
     while let Some(line) = lines.next() {
         match LineStart::of(&line) {
@@ -108,25 +108,23 @@ pub fn read(first: Line, lines: &mut Lines) -> Result<Record, Fault> {
                 break;
             }
         }
-        let (content, length) = read_line(&line, lines, Syntax::Pgn);
-        size += length;
-        let ends = matches!(&content, Content::Moves(row) if row.result.is_some());
-        let step = match content {
-            Content::Moves(row) => reading.add(&row),
-            Content::Text { suspect: Some(word), .. } => reading.refuse_unless_over(&word),
-            Content::Text { .. } | Content::Blank => Ok(()),
-        };
-        fault = fault.or(step.err());
-        if ends {
-            break;
+        let stripped = Stripped::read(&line, lines, Syntax::Pgn);
+        size += stripped.length;
+        let row = Row::new(stripped);
+        match row.content() {
+            Content::Blank => reading.record.annotated |= !row.source.aside.is_empty(),
+            Content::Title => found.warn_of(&row),
+            _ => {
+                reading.add(&row);
+                if row.result().is_some() {
+                    break;
+                }
+            }
         }
     }
-    let mut record = fault.map_or_else(|| Ok(reading.finish()), Err)?;
-    // Of the two results, a count of discs says more than `1-0`.
-    if let Some(result) = header.result
-        && (record.tag("RE").is_none() || matches!(result, WrittenResult::Discs(..)))
-    {
-        record.set_result(result);
+    let mut record = fault.map_or_else(|| reading.finish(), Err)?;
+    for result in &header.results {
+        record.add_result_field(result).map_err(|problem| problem.at(first_line))?;
     }
     if let Some(winner) = record.outcome().and_then(Outcome::winner) {
         if header.termination.contains("resign") {
@@ -197,7 +195,7 @@ pub fn write(record: &Record) -> String {
         match (*tag, record.known(tag)) {
             ("DT", None) => add_tag(name, "????.??.??"),
             ("DT", Some(date)) => {
-                add_tag(name, &Date::parse(date).map_or(date.to_owned(), Date::pgn))
+                add_tag(name, &Date::in_full(date).map_or(date.to_owned(), Date::pgn))
             }
             (_, value) => add_tag(name, value.unwrap_or("?")),
         }
@@ -217,7 +215,7 @@ pub fn write(record: &Record) -> String {
     }
     let words = record.written_moves().enumerate().map(|(index, (_, played, note))| {
         let mut word = if index % 2 == 0 { format!("{}. ", index / 2 + 1) } else { String::new() };
-        super::loose::push_move(&mut word, played);
+        word += &played.to_string();
         note.score.inspect(|score| _ = write!(word, " {{{score:+.2}}}"));
         word
     });

@@ -21,8 +21,8 @@ pub enum Problem {
     NotAMove { number: usize, word: String },
     /// Lines of moves that are legal both as one game and as several.
     #[error(
-        "this line can continue the game above or start another; number the moves of each game \
-         from 1, or write each game on one line that ends in *"
+        "this line can continue the game above or start another; end each game with *, or write \
+         the one game on one line"
     )]
     Ambiguous,
     /// The game ends before the move that was asked for.

@@ -5,19 +5,18 @@ use std::io::{self, BufReader, Cursor, Read};
 use super::found::{Entry, Found, Item};
 use super::line_start::LineStart;
 use super::loose::Loose;
-use super::text::{Lines, is_transient};
-use super::{NameLists, Problem, Skim, json, pgn, tree, wthor};
+use super::table::Table;
+use super::text::Lines;
+use super::{NameLists, Problem, Skim, Warning, json, pgn, tree, wthor};
 
 enum Source<'a> {
     Wthor(Box<wthor::Games<Box<dyn Read + 'a>>>),
-    Text(Box<(Lines<'a>, Loose)>),
+    Text(Box<Text<'a>>),
     Finished,
 }
 
-/// Reads games and positions in any format, which may change from one game to the next.
-///
-/// A board is held until the next line shows whether moves follow it. An input that fails once
-/// with `WouldBlock` gets the board at once, and is then read again.
+/// Reads games and positions in any format, which may change from one game to the next. What it
+/// finds depends on the bytes alone, and not on how they arrive.
 pub struct ItemReader<'a> {
     source: Source<'a>,
     found: Found,
@@ -26,26 +25,27 @@ pub struct ItemReader<'a> {
 impl<'a> ItemReader<'a> {
     pub fn new(mut input: impl Read + 'a) -> io::Result<Self> {
         let mut start = Vec::new();
-        loop {
-            let missing = (wthor::HEADER_BYTES - start.len()) as u64;
-            match input.by_ref().take(missing).read_to_end(&mut start) {
-                Err(error) if is_transient(&error) => {}
-                Err(error) => return Err(error),
-                Ok(_) => break,
-            }
+        input.by_ref().take(1).read_to_end(&mut start)?;
+        if start.first().is_some_and(|century| wthor::CENTURIES.contains(century)) {
+            input.by_ref().take(wthor::HEADER_BYTES as u64 - 1).read_to_end(&mut start)?;
         }
         let is_wthor = wthor::is_header(&start);
         let whole = Cursor::new(start).chain(input);
         let source = if is_wthor {
             Source::Wthor(Box::new(wthor::Games::new(Box::new(BufReader::new(whole)))))
         } else {
-            Source::Text(Box::new((Lines::new(whole), Loose::default())))
+            Source::Text(Box::new(Text {
+                lines: Lines::new(whole),
+                loose: Loose::default(),
+                table: None,
+                array: None,
+            }))
         };
         Ok(Self { source, found: Found::default() })
     }
 
-    /// The lists that name the players and tournaments of a WTHOR file. They start empty.
-    /// `None` if the input is text.
+    /// Returns the lists that name the players and tournaments of a WTHOR file, which start empty.
+    /// Text has none.
     pub fn name_lists(&mut self) -> Option<&mut NameLists> {
         if let Source::Wthor(games) = &mut self.source { Some(&mut games.names) } else { None }
     }
@@ -57,16 +57,29 @@ impl<'a> ItemReader<'a> {
         }
     }
 
-    /// Only the games and positions.
+    /// Hands out each board as soon as its line ends, for a script that waits for the answer.
+    /// Moves on the lines below it then give a further entry.
+    pub fn answer_boards_at_once(&mut self) {
+        if let Source::Text(text) = &mut self.source {
+            text.loose.answers_boards = true;
+        }
+    }
+
+    /// Returns the warnings that have arisen since the last call.
+    pub fn take_warnings(&mut self) -> Vec<Warning> {
+        std::mem::take(&mut self.found.warnings)
+    }
+
+    /// Returns only the games and positions.
     pub fn entries(self) -> impl Iterator<Item = io::Result<Entry>> {
         self.filter_map(|item| match item {
             Ok(Item::Entry(entry)) => Some(Ok(entry)),
-            Ok(Item::SkippedLine { .. } | Item::LoneResult { .. }) => None,
+            Ok(_) => None,
             Err(error) => Some(Err(error)),
         })
     }
 
-    /// Reads at least a line or a binary game. False at the end.
+    /// Reads at least a line or a binary game. Returns false at the end.
     fn advance(&mut self) -> io::Result<bool> {
         match &mut self.source {
             Source::Finished => Ok(false),
@@ -74,46 +87,65 @@ impl<'a> ItemReader<'a> {
                 Ok(games.next_game()?.map(|record| self.found.push(None, record)).is_some())
             }
             Source::Text(text) => {
-                let (lines, loose) = &mut **text;
-                let more = read_text(lines, loose, &mut self.found);
-                lines.failure.take().map_or(Ok(more), Err)
+                let more = text.advance(&mut self.found);
+                text.lines.doubts.drain(..).for_each(|(line, doubt)| self.found.warn(line, doubt));
+                text.lines.failure.take().map_or(Ok(more), Err)
             }
         }
     }
 }
 
-fn read_text(lines: &mut Lines, loose: &mut Loose, found: &mut Found) -> bool {
-    if loose.holds_board() && lines.is_paused() {
-        loose.release_board(found);
-        return true;
-    }
-    let Some(line) = lines.next() else {
-        loose.finish(found);
-        return false;
-    };
-    let (number, start) = (line.number, LineStart::looking_ahead(&line, lines));
-    if let LineStart::Tree(offset @ 1..) = start {
-        loose.take_prefix(&line, offset, found);
-    }
-    if !matches!(start, LineStart::Comment | LineStart::Text) {
-        loose.finish(found);
-    }
-    match start {
-        LineStart::Comment => {}
-        LineStart::Text => loose.take(&line, lines, found),
-        LineStart::TooLong => found.game(number, Err(Problem::LineTooLong.at(number))),
-        LineStart::Pgn => found.game(number, pgn::read(line, lines)),
-        LineStart::Tree(offset) => {
-            let game = tree::read(line.after(offset), lines);
-            found.game(number, game.map_err(|problem| problem.at(number)));
+struct Text<'a> {
+    lines: Lines<'a>,
+    loose: Loose,
+    table: Option<Table>,
+    array: Option<json::Array>,
+}
+
+impl Text<'_> {
+    fn advance(&mut self, found: &mut Found) -> bool {
+        let Self { lines, loose, table, array } = self;
+        if array.is_some() {
+            array.take_if(|array| !array.read_next(lines, found));
+            return true;
         }
-        LineStart::Json(offset) => {
-            json::read(&line.after(offset), lines)
-                .into_iter()
-                .for_each(|game| found.game(number, game));
+        let Some(line) = lines.next() else {
+            loose.finish(found);
+            return false;
+        };
+        table.take_if(|table| !table.take(&line, lines, found));
+        if table.is_some() {
+            return true;
         }
+        let (number, start) = (line.number, LineStart::looking_ahead(&line, lines));
+        match start {
+            LineStart::Comment | LineStart::Text => *table = Table::headed_by(&line, lines, found),
+            LineStart::Tree(offset @ 1..) => {
+                loose.take_any_moves(number, &line.text()[..offset], found);
+                loose.finish(found);
+            }
+            _ => loose.finish(found),
+        }
+        match start {
+            _ if table.is_some() => {
+                loose.forgive_title(found);
+                loose.finish(found);
+            }
+            LineStart::Comment => loose.take_any_moves(number, line.text(), found),
+            LineStart::Text => loose.take(&line, lines, found),
+            LineStart::TooLong => found.game(number, Err(Problem::LineTooLong.at(number))),
+            LineStart::Pgn => {
+                let game = pgn::read(line, lines, found);
+                found.game(number, game);
+            }
+            LineStart::Tree(offset) => {
+                let game = tree::read(line.after(offset), lines);
+                found.game(number, game.map_err(|problem| problem.at(number)));
+            }
+            LineStart::Json(offset) => *array = json::read(&line.after(offset), lines, found),
+        }
+        true
     }
-    true
 }
 
 impl Iterator for ItemReader<'_> {

@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use super::date::Date;
 use super::text::plain_text;
+use super::warning::Concern;
 use super::{Problem, TimeControl};
 use crate::board::{Color, Game, Move, Position};
 
 /// What GGF allows after a move: `F5/1.50/0.25`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct MoveNote {
-    /// In discs, for the mover.
+    /// The score counts discs for the mover.
     pub score: Option<f64>,
     pub time: Option<Duration>,
 }
@@ -20,7 +21,7 @@ pub struct MoveNote {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Record {
     game: Game,
-    /// One for each move of the game.
+    /// Each move of the game has one note.
     notes: Vec<MoveNote>,
     /// Names, clocks, the result and so on, under their GGF names. `EV` is the event, as in SGF.
     pub(crate) tags: BTreeMap<String, String>,
@@ -29,6 +30,8 @@ pub struct Record {
     pub(crate) theoretical_score: Option<TheoreticalScore>,
     /// The source had comments or variations, which a record does not hold.
     pub(crate) annotated: bool,
+    /// The source said something of the game that could not be read, such as its result.
+    pub(super) concern: Option<Concern>,
 }
 
 /// WTHOR's score of a game if both sides had played its end perfectly.

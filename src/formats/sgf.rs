@@ -143,7 +143,7 @@ pub fn parse(text: &str) -> Result<Record, Problem> {
             return Err(malformed(format!("move {number}: {name} changes the board in mid-game")));
         } else if is_move(property) {
             let played = match value.trim() {
-                "" | "tt" => Some(Move::Pass),
+                "" | "tt" | "@@" | "@@@@" => Some(Move::Pass),
                 text => point(text, rows_reversed).map(Move::Place).or_else(|| text.parse().ok()),
             };
             let played = played.ok_or_else(|| Problem::NotAMove { number, word: value.clone() })?;
@@ -164,9 +164,7 @@ pub fn parse(text: &str) -> Result<Record, Problem> {
             record.set_tag(tag, value);
         }
     }
-    if let Some(outcome) = values("RE").find_map(Outcome::from_sgf) {
-        record.set_outcome(outcome);
-    }
+    values("RE").try_for_each(|result| record.add_result_field(result))?;
     record.annotated = has_variations || values("C").count() > 0;
     Ok(record)
 }
@@ -209,24 +207,30 @@ fn spell_point(square: Square) -> String {
     [square.column(), square.row()].map(|index| char::from(b'a' + index as u8)).iter().collect()
 }
 
+fn letter(color: Color) -> char {
+    ['B', 'W'][color.index()]
+}
+
+pub fn spell_result(outcome: Outcome) -> String {
+    let Some(side) = outcome.winner().map(letter) else { return "0".to_owned() };
+    match outcome {
+        Outcome::Margin(margin) => format!("{side}+{}", margin.abs()),
+        Outcome::Resignation(_) => format!("{side}+R"),
+        Outcome::Timeout(_) => format!("{side}+T"),
+        Outcome::Win(_) => format!("{side}+"),
+    }
+}
+
 /// The game on one line, as Quarry spells it: with the starting discs, and without forced passes.
 pub fn write(record: &Record) -> String {
     let mut text = format!("(;GM[2]FF[4]CA[UTF-8]AP[Montano:{}]SZ[8]", env!("CARGO_PKG_VERSION"));
     for (name, tag) in TEXTS {
         let Some(value) = record.known(tag) else { continue };
-        let date = Date::parse(value).filter(|_| tag == "DT");
+        let date = Date::in_full(value).filter(|_| tag == "DT");
         let value = date.map_or_else(|| plain_text(value), |date| date.to_string());
         _ = write!(text, "{name}[{}]", value.replace('\\', "\\\\").replace(']', "\\]"));
     }
-    let letter = |color: Color| ['B', 'W'][color.index()];
-    _ = match record.outcome().map(|outcome| (outcome, outcome.winner().map(letter))) {
-        None => Ok(()),
-        Some((_, None)) => write!(text, "RE[0]"),
-        Some((Outcome::Margin(margin), Some(side))) => write!(text, "RE[{side}+{}]", margin.abs()),
-        Some((Outcome::Resignation(_), Some(side))) => write!(text, "RE[{side}+R]"),
-        Some((Outcome::Timeout(_), Some(side))) => write!(text, "RE[{side}+T]"),
-        Some((Outcome::Win(_), Some(side))) => write!(text, "RE[{side}+]"),
-    };
+    record.outcome().inspect(|&outcome| _ = write!(text, "RE[{}]", spell_result(outcome)));
     let start = record.game().start();
     for color in Color::BOTH.into_iter().filter(|&color| !start.discs(color).is_empty()) {
         _ = write!(text, "A{}", letter(color));

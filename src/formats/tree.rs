@@ -100,7 +100,7 @@ pub fn read(mut line: Line, lines: &mut Lines) -> Result<Record, Problem> {
                 lines.put_back_rest(&line, length);
                 return match scanner.dialect {
                     Some(Dialect::Ggf) => ggf::parse(&text.replace('\n', " ")),
-                    _ => sgf::parse(&text),
+                    _ => lines.check_declaration(&text).and_then(|()| sgf::parse(&text)),
                 };
             }
             text.push_str(line.text());

@@ -46,7 +46,11 @@ fn player(record: &Record, color: Color) -> String {
 pub fn title(record: &Record) -> String {
     let position = record.game().position();
     let result = match record.outcome() {
-        _ if position.is_over() => format!("{:+} for Black", position.black_score()),
+        Some(Outcome::Margin(margin))
+            if position.is_over() && margin == f64::from(position.black_score()) =>
+        {
+            format!("{margin:+} for Black")
+        }
         Some(Outcome::Margin(margin)) => format!("recorded as {margin:+} for Black"),
         Some(Outcome::Resignation(winner)) => format!("{} resigned", winner.other()),
         Some(Outcome::Timeout(winner)) => format!("{} lost on time", winner.other()),

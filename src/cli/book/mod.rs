@@ -15,6 +15,7 @@ use super::options::{SearchOptions, count_up_to};
 use super::output::{counted, progress_bar, say, say_json, tell};
 use super::overwrite::{check_output, spare_inputs};
 use crate::book;
+use crate::formats::escaped;
 use crate::search::STACK_SIZE;
 use crate::train::book::{Builder, Census};
 
@@ -101,7 +102,7 @@ impl Book {
             true => {
                 say_json(&json!({ "file": file.display().to_string(), "positions": positions }))
             }
-            false => say!("{} has {}", file.display(), counted(positions, "position")),
+            false => say!("{} has {}", escaped(file.display()), counted(positions, "position")),
         }
     }
 

@@ -41,6 +41,11 @@ fn years(text: &str) -> Result<RangeInclusive<u16>, &'static str> {
 }
 
 impl Filter {
+    /// Tells whether years are asked for, and the game has none.
+    pub fn misses_year(&self, record: &Record) -> bool {
+        self.years.is_some() && record.year().is_none()
+    }
+
     /// `turn` is the side to move in the position that is explored.
     pub fn admits(&self, record: &Record, turn: Color) -> bool {
         let sides: &[Color] = if self.to_move { &[turn] } else { &Color::BOTH };

@@ -11,7 +11,7 @@ use indicatif::ProgressBar;
 use serde_json::json;
 
 use super::Usage;
-use super::input::{Pick, Source, game_files, no_game};
+use super::input::{Pick, Source, ends_input, game_files, no_game};
 use super::options::{LimitOptions, SearchOptions};
 use super::output::{
     counted, heading, json_color, json_discs, no_player, percent, progress_bar, say, say_aside,
@@ -22,7 +22,7 @@ use crate::board::{Color, Game};
 use crate::book::names::{OPENINGS, opening_name};
 use crate::engine::{Analysis, Engine, Level, Limits, Setup};
 use crate::eval::Score;
-use crate::formats::{Outcome, Record, Skim, plain_text};
+use crate::formats::{Outcome, Record, Skim, escaped, plain_text};
 use crate::study::{Explorer, MoveTally, Visit};
 use filter::Filter;
 
@@ -101,13 +101,13 @@ impl Explore {
         // A list shows its own progress.
         let bar =
             if self.list { ProgressBar::hidden() } else { progress_bar(Some(files.len() as u64)) };
-        let (mut read, mut wanted, mut unreadable) = (0, 0, 0);
+        let (mut read, mut wanted, mut unreadable, mut undated) = (0, 0, 0, 0);
         let mut unseen = Vec::from_iter(&self.filter.players);
         for path in bar.wrap_iter(files.iter()) {
             let source = Source::open_file(path)?.skimming(Skim::new(board, self.list));
             for found in source.games(Pick::default()) {
                 let (number, record) = match found {
-                    Err(error) if !error.is::<std::io::Error>() => {
+                    Err(error) if !ends_input(&error) => {
                         unreadable += 1;
                         if unreadable <= NAMED_FAULTS {
                             bar.suspend(|| tell(format_args!("warning: skipping {error:#}")));
@@ -117,6 +117,7 @@ impl Explore {
                     found => found?,
                 };
                 read += 1;
+                undated += usize::from(self.filter.misses_year(&record));
                 unseen.retain(|player| player.sides(&record).is_empty());
                 let turn = explorer.find(record.game()).map_or(game.position().turn, |at| at.mover);
                 if self.filter.admits(&record, turn) {
@@ -130,6 +131,10 @@ impl Explore {
         bar.finish_and_clear();
         if unreadable > NAMED_FAULTS {
             tell(format_args!("warning: skipped {unreadable} games in all"));
+        }
+        if undated > 0 {
+            let games = counted(undated, "game");
+            tell(format_args!("warning: --years leaves out {games} without a readable year"));
         }
         let names = Vec::from_iter(self.games.iter().map(|path| path.display().to_string()));
         ensure!(read > 0, no_game(&names.join(", "), None));
@@ -208,7 +213,7 @@ impl Explore {
             visit.next.map_or("-".to_owned(), |next| next.to_string()),
             record.year().map(|year| year.to_string()).unwrap_or_default(),
             event.unwrap_or_default(),
-            path.display()
+            escaped(path.display())
         )
     }
 

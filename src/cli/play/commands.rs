@@ -8,7 +8,7 @@ use super::screen::{COMMANDS, color_name};
 use super::session::{Opponent, Session};
 use crate::board::{Color, Game, IllegalMove, Move};
 use crate::cli::output::{counted, spell_score};
-use crate::formats::excerpt;
+use crate::formats::{escaped, excerpt};
 
 impl Session {
     pub fn take_line(&mut self, line: &str) {
@@ -59,7 +59,7 @@ impl Session {
             }
             "save" => {
                 let (path, losses) = self.saves.write(argument, &self.record())?;
-                self.news.push(format!("Saved as {}.", path.display()));
+                self.news.push(format!("Saved as {}.", escaped(path.display())));
                 self.news.extend(losses.map(|losses| format!("Note: {losses}.")));
             }
             _ => {

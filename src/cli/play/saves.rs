@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::board::Position;
 use crate::cli::output::describe_losses;
-use crate::formats::{Format, GameFile, Record};
+use crate::formats::{Format, GameFile, Record, escaped};
 
 /// The files that were written so far, and may therefore be replaced.
 #[derive(Default)]
@@ -23,7 +23,7 @@ impl Saves {
             "" => numbered.find(|path| !path.exists()).unwrap_or_default(),
             _ => PathBuf::from(name),
         };
-        let cannot_save = || format!("Cannot save as {}", path.display());
+        let cannot_save = || format!("Cannot save as {}", escaped(path.display()));
         let format = Format::of_path(&path).unwrap_or(Format::Ggf);
         ensure!(
             format != Format::Wthor || record.game().start() == Position::START,

@@ -79,7 +79,6 @@ impl Solve {
         let mut skipped_lines = 0;
         for item in reader {
             match item.with_context(|| format!("cannot read {name}"))? {
-                Item::LoneResult { .. } => {}
                 Item::SkippedLine { .. } if self.pick.game.is_some() => {}
                 Item::Entry(entry) if self.pick.game.is_some_and(|game| game != entry.number) => {}
                 Item::SkippedLine { line } if totals.is_untouched() => tell(format_args!(

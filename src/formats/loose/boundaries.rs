@@ -1,181 +1,168 @@
-//! Where one game of loose text ends and the next begins.
-//!
-//! Lines are collected into a block until one clearly starts a game, by rule 1 or 2 under "Where a
-//! game ends" in docs/games.md. Rule 3 needs the whole block, and is applied by `division`.
+//! Where a game of loose text ends, by the rules under "Where a game ends" in docs/games.md.
 
-use super::block_line::{BlockLine, CONVINCING_MOVES, Gap};
-use super::division::{Surroundings, divide};
 use super::reading::Reading;
-use super::row::Label;
-use crate::board::Move;
-use crate::formats::Problem;
+use super::row::{Content, Row};
+use super::tokens::Token;
+use crate::board::{Position, SquareSet};
 use crate::formats::found::Found;
-use crate::formats::problem::Fault;
+use crate::formats::problem::malformed;
+use crate::formats::{Problem, Record};
 
-/// Lines and moves in a block. Two whole games of one move a line stay within it.
-const MAX_BLOCK_SIZE: usize = 300;
+/// No game has more lines and words than this.
+const MAX_SIZE: usize = 2000;
 
+/// The lines of one game, or of the few that rule 4 may yet show to be a list.
+#[derive(Default)]
 pub struct Block {
-    lines: Vec<BlockLine>,
-    /// All its lines read as one game.
-    whole: Result<Reading, Fault>,
-    surroundings: Surroundings,
-    /// Its board was handed out before the next line came.
-    released: bool,
+    /// The game starts on this line.
+    pub line: usize,
+    /// Rows of nothing but passes or a result are left out here.
+    pub rows: Vec<Row>,
+    pub reading: Reading,
+    pub board: Option<Position>,
+    pub has_result: bool,
+    /// The game was handed out, and no row has come since.
+    pub is_answered: bool,
+    size: usize,
+    /// The game is in a list, and this tells whether blank lines part the list's games.
+    list: Option<bool>,
+    /// This is the game above with the rows added, if only a blank line parts them.
+    joined: Option<Reading>,
 }
 
 impl Block {
-    pub fn new(mut first: BlockLine) -> Self {
-        let whole = first.alone();
-        first.is_legal_alone = whole.is_ok();
-        Self::starting(first, whole)
+    pub fn new(line: usize, board: Option<Record>, first: Row) -> Self {
+        let start = board.as_ref().map(|record| record.game().start());
+        let reading = Reading::new(board.unwrap_or_default());
+        let mut block = Self { line, board: start, reading, ..Self::default() };
+        block.add(first);
+        block
     }
 
-    fn starting(first: BlockLine, whole: Result<Reading, Fault>) -> Self {
-        Self { lines: vec![first], whole, surroundings: Surroundings::default(), released: false }
+    fn add(&mut self, row: Row) {
+        self.joined.iter_mut().chain([&mut self.reading]).for_each(|reading| reading.add(&row));
+        self.size += 1 + row.body.len();
+        (self.has_result, self.is_answered) = (row.result().is_some(), false);
+        self.rows.extend(matches!(row.content(), Content::Moves | Content::Word).then_some(row));
     }
 
-    /// Whether it is a board that no move follows so far.
-    pub fn is_bare_board(&self) -> bool {
-        matches!(&self.lines[..], [only] if only.board.is_some() && only.row.move_count() == 0)
-    }
-
-    pub fn is_released(&self) -> bool {
-        self.released
-    }
-
-    pub fn release(&mut self, found: &mut Found) {
-        self.lines[0].skipped_lines.drain(..).for_each(|line| found.skip(line));
-        found.game(self.lines[0].row.line, self.whole.clone().map(Reading::finish));
-        self.released = true;
-    }
-
-    /// Notes scores for a bare board.
-    pub fn set_solutions(&mut self, solutions: Result<Vec<(Move, i32)>, Fault>) {
-        let first = &mut self.lines[0];
-        match (solutions, &mut first.board) {
-            (Ok(solutions), Some(board)) => {
-                board.solutions.extend(solutions);
-                self.whole = first.alone();
-            }
-            (Ok(_), None) => {}
-            (Err(fault), _) => self.whole = Err(fault),
+    /// Adds a line, and hands out the games that it ends.
+    pub fn take(&mut self, next: Row, found: &mut Found) {
+        let is_one_line = self.rows.len() == 1 && self.board.is_none();
+        let list = is_one_line.then_some(next.follows_blank);
+        let is_listed = self.list.is_some() && list >= self.list;
+        let may_start = next.starts_with_first_move() && !next.has_later_move_number();
+        if self.size > MAX_SIZE || self.is_marked_off(&next) {
+            let are_words = self.rows.iter().chain([&next]).all(|row| row.is_compact);
+            self.restart(next, list.filter(|_| are_words), found);
+        } else if may_start && (is_listed || self.is_repeated_by(&next) && !self.has_bad_item()) {
+            self.restart(next, list, found);
+        } else if may_start && self.is_paragraph_above(&next) {
+            let mut joined = self.reading.clone();
+            joined.add(&next);
+            self.restart(next, Some(true), found);
+            self.joined = Some(joined);
+        } else if may_start && (self.is_list_with(&next) || self.has_bad_item()) {
+            let mut rows = std::mem::take(&mut self.rows).into_iter().chain([next]);
+            *self = Self::new(self.line, None, rows.next().expect("a list has lines"));
+            rows.for_each(|row| self.restart(row, None, found));
+            self.list = Some(self.rows[0].follows_blank);
+        } else {
+            self.add(next);
         }
     }
 
-    /// Whether a small word alone on the next line stands where a move could. Between games of
-    /// one line each, it is rather a title.
-    pub fn expects_move(&self, word: &str) -> bool {
-        let is_fragment = word.chars().count() < 3;
-        match &self.lines[..] {
-            _ if self.is_bare_board() => false,
-            [only] if only.row.is_compact => {
-                is_fragment
-                    && word.starts_with(|c: char| ('a'..='h').contains(&c.to_ascii_lowercase()))
-            }
-            [only] => is_fragment || only.row.number.is_some() || only.row.move_count() == 1,
-            [first, .., last] => is_fragment || first.row.first_move() != last.row.first_move(),
-            [] => false,
-        }
-    }
-
-    /// Adds a line, or returns the block that it starts.
-    pub fn extend(&mut self, mut next: BlockLine) -> Option<Self> {
-        let alone = next.starts_with_first_move().then(|| next.alone());
-        next.is_legal_alone = matches!(alone, Some(Ok(_)));
-        let legal_moves =
-            match alone.as_ref().map(|alone| alone.as_ref().map_err(|fault| &fault.problem)) {
-                Some(Ok(_)) => next.row.move_count(),
-                Some(Err(Problem::Illegal { number, .. } | Problem::NotAMove { number, .. })) => {
-                    number - 1
-                }
-                _ => 0,
-            };
-        if self.is_ended_by(&next, legal_moves) {
-            let whole = alone.unwrap_or_else(|| next.alone());
-            return Some(Self::starting(next, whole));
-        }
-        if let Ok(reading) = &mut self.whole
-            && let Err(fault) = reading.add(&next.row)
-        {
-            self.whole = Err(fault);
-        }
-        self.lines.push(next);
-        None
-    }
-
-    /// `legal_moves` counts the first moves of `next` that are legal from the standard start.
-    fn is_ended_by(&self, next: &BlockLine, legal_moves: usize) -> bool {
-        let (first, last, row) = (&self.lines[0], &self.lines[self.lines.len() - 1], &next.row);
-        let moves: usize = self.lines.iter().map(|line| line.row.move_count()).sum();
-        let is_over = self.whole.as_ref().is_ok_and(Reading::is_over);
-        let can_follow = || self.whole.clone().is_ok_and(|mut whole| whole.add(row).is_ok());
-        let starts_like_game = legal_moves >= CONVINCING_MOVES;
-        // A bare 1 could be what is left of a move, unless it is a numbered game's only number.
-        let is_numbered = first.row.number.is_some() && !matches!(row.label, Label::Bare(_));
-        let is_move_1 = matches!(row.number, Some((1, marked)) if marked || is_numbered);
-
-        if moves + self.lines.len() > MAX_BLOCK_SIZE {
-            return true;
-        }
-        if row.is_only_pass_or_result() {
-            return false;
-        }
-        // The moves under a board are played from it, unless they are plainly another game.
-        if self.is_bare_board() && !is_over {
-            return row.move_count() == 0 || starts_like_game && !can_follow();
-        }
-        // Such a line cannot start a game. Where it was meant to, its error spares the game above.
+    /// Applies rule 1. A line that was meant to start a game, and cannot, spares the game above.
+    fn is_marked_off(&self, next: &Row) -> bool {
+        let is_numbered = self.rows.first().is_some_and(|first| first.number().is_some());
+        let is_first = next.number() == Some(1) && (is_numbered || !next.body[0].is_half_a_move());
         if !next.starts_with_first_move() {
-            return is_over && self.lines.len() == 1 || is_move_1 && moves > 1;
+            let is_late = self.reading.is_over() && self.rows.len() <= 1;
+            return next.content() == Content::Moves
+                && (is_late || is_first && self.rows.len() > 1);
         }
-
-        // Rule 1: a mark shows the boundary.
-        let has_label = matches!(row.label, Label::Marked) && row.move_count() > 1;
-        if is_over || is_move_1 || has_label || row.result_above.is_some() {
-            return true;
-        }
-        // In a numbered game, what looks like a result may be the disc count after a move.
-        if next.has_later_move_number() {
-            return false;
-        }
-        if last.row.result.is_some() {
-            return true;
-        }
-
-        // Rule 2: the line cannot follow. One that can is a game only if both have a title.
-        if can_follow() {
-            return next.gap == Gap::Title && first.gap == Gap::Title;
-        }
-        let follows_paragraph = last.gap == Gap::None && self.lines.len() > 1;
-        next.gap == Gap::Title
-            || starts_like_game
-            || next.is_legal_alone && next.gap == Gap::Blank && follows_paragraph
+        let is_item = !next.label.is_empty() || next.number().is_some() && next.squares.len() > 2;
+        let is_named = next.squares.len() > 1 && next.label.iter().any(Token::is_label);
+        let is_text = matches!(&self.rows[..], [row] if !row.starts_with_first_move());
+        let is_titled = next.follows_title || is_text && self.board.is_none();
+        let has_ended = self.has_result || is_titled && !self.rows.is_empty();
+        self.reading.is_over()
+            || (has_ended || next.result_above.is_some()) && !next.has_later_move_number()
+            || (is_first || is_named || is_item && next.is_compact) && !self.rows.is_empty()
     }
 
-    /// Hands out this block's games, and goes on with `next`.
-    pub fn finish_before(&mut self, next: Self, found: &mut Found) {
-        let mut done = std::mem::replace(self, next);
-        done.surroundings.precedes_game_directly = self.lines[0].gap == Gap::None;
-        self.surroundings.follows_one_line_game = done.finish(found);
+    /// A bad line under a game of one word is an item of a list, and so spares that game.
+    fn has_bad_item(&self) -> bool {
+        let is_pair =
+            matches!(&self.rows[..], [a, b] if a.is_compact && !b.starts_with_first_move());
+        is_pair && self.reading.fault.is_some() && self.board.is_none()
     }
 
-    /// Hands out the block's games. Returns whether the last one was a line of moves by itself.
-    pub fn finish(self, found: &mut Found) -> bool {
-        let games = divide(&self.lines, self.whole, self.surroundings);
-        let mut ends_in_list = false;
-        for (index, (lines, game)) in games.into_iter().enumerate() {
-            lines[0].skipped_lines.iter().for_each(|&line| found.skip(line));
-            ends_in_list = lines.len() == 1 && lines[0].board.is_none();
-            let is_unchanged = game.as_ref().is_ok_and(|record| record.game().moves().is_empty());
-            if !(self.released && index == 0 && is_unchanged) {
-                found.game(lines[0].row.line, game);
+    fn taken(&self) -> SquareSet {
+        let named: SquareSet = self.rows.iter().flat_map(|row| row.squares.clone()).collect();
+        named | !self.board.unwrap_or(Position::START).empties()
+    }
+
+    /// Applies rule 2. One slip cannot repeat two squares.
+    fn is_repeated_by(&self, next: &Row) -> bool {
+        next.squares.len() > 2 && (self.taken() & next.squares.iter().copied().collect()).len() > 1
+    }
+
+    /// Applies rule 3.
+    fn is_paragraph_above(&self, next: &Row) -> bool {
+        let is_paragraph = !self.rows.iter().skip(1).any(|row| row.follows_blank);
+        let is_sheet = self.rows.len() == 1 && self.rows[0].is_sheet_row() && next.is_sheet_row();
+        next.follows_blank && is_paragraph && !is_sheet && !self.rows.is_empty()
+    }
+
+    /// Applies rule 4, where a list starts.
+    fn is_list_with(&self, next: &Row) -> bool {
+        let rows = || self.rows.iter();
+        let alike = rows().filter(|row| row.squares.first() == next.squares.first()).count();
+        let is_sheet = next.squares.len() == 2 && rows().chain([next]).all(Row::is_sheet_row);
+        self.board.is_none()
+            && self.rows.iter().all(Row::starts_with_first_move)
+            && alike >= if is_sheet { self.rows.len() } else { 1 }
+            && (next.squares.len() > 1 || self.rows.iter().all(|row| row.squares.len() == 1))
+    }
+
+    fn restart(&mut self, first: Row, list: Option<bool>, found: &mut Found) {
+        let next = Self { list, ..Self::new(first.source.line(), None, first) };
+        std::mem::replace(self, next).finish(found);
+    }
+
+    pub fn finish(self, found: &mut Found) {
+        let is_joined = self.joined.as_ref().is_some_and(|joined| joined.fault.is_none());
+        let second = self.second_game().filter(|_| self.board.is_none());
+        let game = match (self.reading.finish(), second) {
+            _ if self.is_answered => return,
+            (Ok(_), Some(line)) => Err(Problem::Ambiguous.at(line)),
+            (Ok(_), None) if is_joined => Err(Problem::Ambiguous.at(self.line)),
+            (Err(fault), Some(line)) => {
+                let advice = format!("if line {line} starts another game, end each game with *");
+                Err(malformed(format!("{}; {advice}", fault.problem)).at(fault.line))
             }
-            lines[1..]
-                .iter()
-                .flat_map(|line| &line.skipped_lines)
-                .for_each(|&line| found.skip(line));
-        }
-        ends_in_list
+            (game, None) => game,
+        };
+        found.game(self.line, game);
+    }
+
+    /// Returns where a second game would start, if each line or each paragraph is a game too. This
+    /// may refuse the rules' reading, but never chooses another.
+    fn second_game(&self) -> Option<usize> {
+        let is_game = |rows: &&[Row]| {
+            let mut alone = Reading::default();
+            rows.iter().for_each(|row| alone.add(row));
+            alone.fault.is_none() && !rows[0].has_later_move_number()
+        };
+        let is_row = |row: &Row| row.is_sheet_row() || row.number().is_some();
+        let is_sheet = self.reading.fault.is_none() && self.rows.iter().all(is_row);
+        let lines = self.rows.chunk_by(|_, next| is_sheet && !next.follows_blank).collect();
+        let paragraphs = self.rows.chunk_by(|_, next| !next.follows_blank).collect();
+        [lines, paragraphs].into_iter().find_map(|parts: Vec<&[Row]>| match parts[..] {
+            [_, [last]] if last.squares.len() == 1 => None,
+            [_, [second, ..], ..] if parts.iter().all(is_game) => Some(second.source.line()),
+            _ => None,
+        })
     }
 }

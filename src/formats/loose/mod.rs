@@ -1,89 +1,63 @@
-//! Text as people write it: move lists, scoresheets, boards and diagrams, with titles among them.
+//! Text as people write it: move lists, scoresheets and boards, with titles among them.
 //!
-//! A line passes through `asides` (comments go), `words` and `row` (its moves are parsed), and joins
-//! a block. `boundaries` ends the block, `division` cuts it into games, and `reading` plays them.
+//! A line passes through `asides` (comments go), `tokens` and `row`. Then `boundaries` says which
+//! game it belongs to, and `reading` plays it.
 
 mod asides;
-mod block_line;
 mod boundaries;
-mod division;
-mod list_writer;
-mod numbering;
 mod reading;
 mod row;
-mod words;
+mod tokens;
 
-use super::board_string::{self, Shown, lacks_side, leading_side, stated_side};
-use super::found::{Found, Item};
-use super::line_start::LineStart;
+use super::board_string::{parse_scores, stated_side};
+use super::found::Found;
 use super::outcome::WrittenResult;
-use super::problem::{Fault, malformed};
+use super::problem::malformed;
 use super::text::{Line, Lines, fold};
-use super::{Problem, Record, diagram, excerpt};
-use crate::board::{Color, Move, Position};
-pub use asides::Syntax;
-use block_line::{BlockLine, Gap};
+use super::warning::Concern;
+use super::{Problem, Record, board_lines, excerpt};
+use crate::board::Color;
+pub use asides::{Stripped, Syntax};
 use boundaries::Block;
-pub use list_writer::{ListWriter, push_move};
 pub use reading::Reading;
-pub use row::Content;
-use row::Row;
+pub use row::{Content, Row, holds_game};
+pub use tokens::{KEYWORDS, is_among};
 
-/// Lines of status, such as disc counts, between a diagram and its side to move.
-const MAX_STATUS_LINES: usize = 8;
-/// A game does not go on after this many lines of other text.
-const MAX_SKIPPED_LINES: usize = 100;
-/// What `play` and `showboard` print under a board in place of the side to move.
-const LAST_STATUS: [&str; 4] = [" is thinking", " wins. ", "game is a draw", "game is over"];
+/// A game does not go on after this many titles.
+const MAX_TITLES: usize = 100;
 
-/// Reads a line of moves, and any further lines that its comments take up. Also returns the
-/// number of bytes read.
-pub fn read_line(line: &Line, lines: &mut Lines, syntax: Syntax) -> (Content, usize) {
-    let stripped = asides::strip(line, lines, syntax);
-    let length = stripped.length;
-    (row::parse(stripped), length)
-}
-
-fn read_text(line: usize, text: &str) -> Content {
-    row::parse(asides::strip_text(line, text))
+pub fn row_of(line: usize, text: &str) -> Row {
+    Row::new(Stripped::of(line, text, Syntax::Loose))
 }
 
 /// Adds the moves of `text`, which must be a line of moves or blank.
 pub fn play_text(record: Record, text: &str) -> Result<Record, Problem> {
-    let mut reading = Reading::new(record);
-    match read_text(0, text) {
-        Content::Moves(row) => reading.add(&row).map_err(|fault| fault.problem)?,
-        Content::Text { .. } => return Err(malformed(format!("{} has no moves", excerpt(text)))),
-        Content::Blank => {}
+    let (row, mut reading) = (row_of(0, text), Reading::new(record));
+    if matches!(row.content(), Content::Title | Content::Word) {
+        return Err(malformed(format!("{} has no moves", excerpt(text))));
     }
-    Ok(reading.finish())
+    reading.add(&row);
+    reading.finish().map_err(|fault| fault.problem)
 }
 
 /// The lines that were read and whose game may not be complete yet.
 #[derive(Default)]
 pub struct Loose {
+    /// Each board is handed out as soon as its line ends.
+    pub answers_boards: bool,
     block: Option<Block>,
-    gap: Gap,
-    /// The lines of other text since the last line of the block.
-    skipped_lines: Vec<usize>,
-    /// The side to move that the title above names.
+    follows_blank: bool,
+    /// These lines have been titles since the block's last row.
+    titles: Vec<usize>,
+    /// The title above names this side to move.
     side_above: Option<Color>,
-    /// A result on a line of its own that waits for the game below it, with that line's number.
+    /// This result, with its line, waits for the game below it.
     result_above: Option<(WrittenResult, usize)>,
-    /// Whether the first game had its result above it. All later ones then have too.
+    /// The first game had its result above it, and so all later ones have too.
     results_lead: bool,
 }
 
 impl Loose {
-    pub fn holds_board(&self) -> bool {
-        self.block.as_ref().is_some_and(|block| block.is_bare_board() && !block.is_released())
-    }
-
-    /// Hands out the board that it holds. Moves that still follow give a further entry.
-    pub fn release_board(&mut self, found: &mut Found) {
-        self.block.iter_mut().for_each(|block| block.release(found));
-    }
-
     /// Ends the loose text, before a board, a game of another format or the end of the input.
     pub fn finish(&mut self, found: &mut Found) {
         self.finish_block(found);
@@ -91,219 +65,107 @@ impl Loose {
     }
 
     fn drop_result_above(&mut self, found: &mut Found) {
-        if let Some((_, line)) = self.result_above.take() {
-            found.items.push_back(Item::LoneResult { line });
-        }
+        self.result_above.take().inspect(|&(_, line)| found.warn(line, Concern::LoneResult));
     }
 
-    /// Gives the result that waits to the first row of a game, unless that has one of its own.
-    fn hand_down_result(&mut self, row: &mut Row) {
-        let result = self.result_above.take().map(|(result, _)| result);
-        self.results_lead |= result.is_some();
-        row.result_above = result.filter(|_| row.result.is_none());
-    }
-
-    /// Whether a row is the result of the game below it. At the top, a bare `*` is only a rule.
-    fn leads_with_result(&self, row: &Row, text: &str) -> bool {
-        let is_rule =
-            row.result == Some(WrittenResult::Unknown) && !text.contains(char::is_alphabetic);
-        row.is_result() && (self.results_lead || self.block.is_none() && !is_rule)
+    /// Takes back the error in a title that names a square, as `Group A1` above a table does.
+    pub fn forgive_title(&mut self, found: &mut Found) {
+        let is_title = |row: &Row| row.squares.len() < 2 && !row.starts_with_first_move();
+        let title = self.block.take_if(|top| top.board.is_none() && top.rows.iter().all(is_title));
+        title.inspect(|title| found.warn(title.line, Concern::Title));
     }
 
     fn finish_block(&mut self, found: &mut Found) {
-        if let Some(block) = self.block.take() {
-            block.finish(found);
-        }
-        self.skipped_lines.drain(..).for_each(|line| found.skip(line));
+        self.block.take().into_iter().for_each(|block| block.finish(found));
+        self.titles.drain(..).for_each(|line| found.skip(line));
     }
 
-    /// Takes any moves among the first `length` bytes of a line that goes on in another format.
-    pub fn take_prefix(&mut self, line: &Line, length: usize, found: &mut Found) {
-        if let Content::Moves(row) = read_text(line.number, &line.text()[..length])
-            && row.move_count() > 0
-        {
+    /// Takes the moves before a game in brackets, or in a line that starts like `#1 f5d6`.
+    pub fn take_any_moves(&mut self, line: usize, text: &str, found: &mut Found) {
+        let row = row_of(line, text);
+        let is_numbered = text.starts_with('#') && row.starts_with_first_move();
+        if is_numbered || !row.squares.is_empty() && !text.starts_with(['#', '%', '/', ';']) {
             self.take_row(row, found);
+        } else if holds_game(text.trim_start_matches(['#', '%'])) {
+            found.warn(line, Concern::Comment);
         }
     }
 
     pub fn take(&mut self, line: &Line, lines: &mut Lines, found: &mut Found) {
         let (text, number) = (fold(line.text()), line.number);
-        if let Some(block) = self.block.as_mut().filter(|block| block.is_bare_board())
-            && let Some(scores) = board_string::parse_scores(&text)
+        if let Some(block) = self.block.as_mut().filter(|block| block.rows.is_empty())
+            && let Some(scores) = parse_scores(&text)
         {
-            return block.set_solutions(scores.map_err(|problem| problem.at(number)));
-        }
-        if let Some(mut board) = self.read_board(line, &text, lines) {
-            if let Ok((_, row)) = &mut board {
-                self.hand_down_result(row);
-            }
-            self.finish(found);
-            self.side_above = None;
-            let gap = std::mem::take(&mut self.gap);
-            return match board {
-                Ok((record, row)) => {
-                    self.block =
-                        Some(Block::new(BlockLine::new(row, Some(record), gap, Vec::new())));
-                }
-                Err(fault) => found.game(number, Err(fault)),
+            return match scores {
+                _ if block.is_answered => found.warn(number, Concern::LateScores),
+                Ok(scores) => block.reading.record.solutions.extend(scores),
+                Err(problem) => block.reading.fault = Some(problem.at(number)),
             };
         }
-        match read_line(line, lines, Syntax::Loose).0 {
-            Content::Blank => self.gap = self.gap.max(Gap::Blank),
-            Content::Moves(row) if self.leads_with_result(&row, &text) => {
+        if let Some(board) = board_lines::read(line, &text, lines, self.side_above) {
+            self.finish_block(found);
+            let (record, row) = match board {
+                Ok(board) => board,
+                Err(fault) => return found.game(number, Err(fault)),
+            };
+            found.warn_of(&row);
+            let block = Block::new(number, Some(record), self.place(row));
+            let block = self.block.insert(block);
+            block.is_answered = self.answers_boards;
+            if block.is_answered {
+                found.game(number, block.reading.clone().finish());
+            }
+            return;
+        }
+        let row = Row::new(Stripped::read(line, lines, Syntax::Loose));
+        found.warn_of(&row);
+        // At the top, a bare `*` is only a rule.
+        let leads = self.results_lead || self.block.is_none() && text != "*";
+        match row.content() {
+            Content::Blank => self.follows_blank = true,
+            Content::Sequel if leads && row.result().is_some() => {
                 self.drop_result_above(found);
-                (self.result_above, self.gap) = (row.result.zip(Some(number)), Gap::Title);
+                self.result_above = row.result().zip(Some(number));
             }
-            Content::Moves(row) if self.block.is_some() || !row.is_only_pass_or_result() => {
-                self.take_row(row, found)
-            }
-            Content::Text { suspect: Some(word) }
-                if self.block.as_ref().is_some_and(|block| block.expects_move(&word.text)) =>
-            {
-                self.take_row(Row::refusing(word), found);
-            }
-            Content::Text { .. } | Content::Moves(_) => {
-                self.side_above =
-                    stated_side(&text).map(|(side, _)| side).filter(|_| self.block.is_none());
-                self.gap = Gap::Title;
-                self.skipped_lines.push(number);
-                if self.block.is_none() || self.skipped_lines.len() > MAX_SKIPPED_LINES {
+            Content::Moves => self.take_row(row, found),
+            Content::Sequel if self.block.is_some() => self.take_row(row, found),
+            Content::Word if self.expects_move(&row) => self.take_row(row, found),
+            _ => {
+                let side = stated_side(&text).filter(|_| self.block.is_none());
+                self.side_above = side.map(|(side, _)| side);
+                self.titles.push(number);
+                if self.block.is_none() || self.titles.len() > MAX_TITLES {
                     self.finish_block(found);
                 }
             }
         }
     }
 
-    fn take_row(&mut self, mut row: Row, found: &mut Found) {
-        self.hand_down_result(&mut row);
-        let (gap, skipped_lines) =
-            (std::mem::take(&mut self.gap), std::mem::take(&mut self.skipped_lines));
-        let line = BlockLine::new(row, None, gap, skipped_lines);
-        self.side_above = None;
+    /// Tells whether a small word on its own line stands where the next move would.
+    fn expects_move(&self, word: &Row) -> bool {
+        let is_open = |block: &&Block| !block.reading.is_over() && !block.has_result;
+        let is_fragment = word.body.iter().all(|token| token.text.chars().count() < 3);
+        self.block.as_ref().filter(is_open).is_some_and(|block| match &block.rows[..] {
+            [only] if only.is_compact => is_fragment && word.number().is_none(),
+            [only] => is_fragment || only.number().is_some() || only.squares.len() == 1,
+            rows => !rows.is_empty(),
+        })
+    }
+
+    /// Notes in a row what stands above it.
+    fn place(&mut self, row: Row) -> Row {
+        let result_above = self.result_above.take().map(|(result, _)| result);
+        (self.results_lead, self.side_above) = (self.results_lead || result_above.is_some(), None);
+        let follows_blank = std::mem::take(&mut self.follows_blank);
+        Row { follows_blank, follows_title: !self.titles.is_empty(), result_above, ..row }
+    }
+
+    fn take_row(&mut self, row: Row, found: &mut Found) {
+        let row = self.place(row);
         match &mut self.block {
-            None => self.block = Some(Block::new(line)),
-            Some(block) => {
-                if let Some(next) = block.extend(line) {
-                    block.finish_before(next, found);
-                }
-            }
+            None => self.block = Some(Block::new(row.source.line(), None, row)),
+            Some(block) => block.take(row, found),
         }
+        self.titles.drain(..).for_each(|line| found.skip(line));
     }
-
-    /// Reads the board that `line` starts, if it starts one, and the moves on its last line.
-    fn read_board(
-        &self,
-        line: &Line,
-        text: &str,
-        lines: &mut Lines,
-    ) -> Option<Result<(Record, Row), Fault>> {
-        let at_line = |problem: Problem| problem.at(line.number);
-        let has_moves =
-            |text: &str| matches!(read_text(0, text), Content::Moves(row) if row.move_count() > 1);
-        let (shown, side_before, status_lines) =
-            if let Some(position) = board_string::parse_fen(text) {
-                let fields = text
-                    .split_whitespace()
-                    .skip(2)
-                    .skip_while(|field| *field == "-" || field.parse::<u32>().is_ok());
-                let rest = fields.collect::<Vec<_>>().join(" ");
-                return Some(
-                    position
-                        .map_err(at_line)
-                        .and_then(|start| with_rest(start, line.number, line.number, &rest)),
-                );
-            } else if let Some((label, board)) =
-                board_string::split_label(text).filter(|(label, _)| !has_moves(label))
-            {
-                let shown = board_string::check_label(label)
-                    .and_then(|()| board_string::parse_cells(board));
-                (shown.map_err(at_line), stated_side(label).map(|(side, _)| side), 1)
-            } else if diagram::is_part(text) {
-                (diagram::read(line, lines)?, None, MAX_STATUS_LINES)
-            } else {
-                return None;
-            };
-        Some(shown.and_then(|shown| {
-            let side = shown.side.or(side_before);
-            let below = (side.is_none() && shown.rest.trim_matches([';', ' ']).is_empty())
-                .then(|| read_status(&shown, lines, status_lines))
-                .flatten();
-            let (side, number, rest) = below.unwrap_or((side, line.number, shown.rest.to_owned()));
-            // With the last move marked, or with no move left, the side need not be named.
-            let for_black = Position::from_cells(&shown.cells, Color::Black);
-            let is_evident = status_lines > 1
-                && (for_black == Position::START
-                    || for_black.board.is_over() && shown.cells != [None; 64]);
-            let side = side.or(self.side_above).or(shown.last_mover.map(Color::other));
-            let side =
-                side.or(is_evident.then_some(Color::Black)).ok_or_else(|| at_line(lacks_side()))?;
-            with_rest(Position::from_cells(&shown.cells, side), line.number, number, &rest)
-        }))
-    }
-}
-
-/// Reads the scores or moves that follow the side to move on line `number`.
-fn with_rest(
-    start: Position,
-    first_line: usize,
-    number: usize,
-    rest: &str,
-) -> Result<(Record, Row), Fault> {
-    let mut record = Record::starting_at(start);
-    let mut row = match board_string::parse_scores(rest) {
-        Some(scores) => {
-            record.solutions = scores.map_err(|problem| problem.at(number))?;
-            Row::default()
-        }
-        None => match read_text(number, rest.split("--:-127").next().unwrap_or(rest)) {
-            Content::Moves(row) => row,
-            Content::Text { suspect: Some(word) } => Row::refusing(word),
-            Content::Text { suspect: None } | Content::Blank => Row::default(),
-        },
-    };
-    row.forgive_trailing_name();
-    row.line = first_line;
-    Ok((record, row))
-}
-
-/// Reads up to `most` lines below a board, as far as the one that says whose turn it is. Returns
-/// the side, that line's number and the rest of its text. Without such a line nothing is read.
-fn read_status(
-    shown: &Shown,
-    lines: &mut Lines,
-    most: usize,
-) -> Option<(Option<Color>, usize, String)> {
-    let mut passed = Vec::new();
-    while passed.len() < most
-        && let Some(line) = lines.next()
-    {
-        let (text, start) = (fold(line.text()), LineStart::of(&line));
-        if start == LineStart::Comment || start == LineStart::Text && diagram::is_frame(&text) {
-            continue;
-        }
-        passed.push(line.clone());
-        let is_board = diagram::is_part(&text) || board_string::split_label(&text).is_some();
-        if start != LineStart::Text || is_board || starts_with_move(&text) {
-            break;
-        }
-        // "Black 4, White 1" names no side to move.
-        let is_alone = |rest: &str| {
-            let rest = rest.trim_start_matches([' ', '\t', ':', ',', ']']);
-            rest.is_empty() || rest.starts_with([';', '%', '#']) || starts_with_move(rest)
-        };
-        let bare = leading_side(&text).filter(|(_, rest)| is_alone(rest));
-        let bare = bare.filter(|_| shown.in_digits || !text.starts_with(['0', '1']));
-        if let Some((side, rest)) = bare.or_else(|| stated_side(&text)) {
-            return Some((Some(side), line.number, rest.to_owned()));
-        } else if LAST_STATUS.iter().any(|status| text.contains(status)) {
-            return Some((None, line.number, String::new()));
-        }
-    }
-    passed.into_iter().rev().for_each(|line| lines.put_back(line));
-    None
-}
-
-fn starts_with_move(text: &str) -> bool {
-    let text = text.trim_start_matches(|c: char| c.is_ascii_digit() || ".) ".contains(c));
-    text.get(..2).is_some_and(|start| start.parse::<Move>().is_ok())
 }

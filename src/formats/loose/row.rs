@@ -1,373 +1,146 @@
-//! The grammar of a line of moves: a label, then moves with their numbers and colours, then a
-//! result or a name. Any other word is an error.
+//! One line of loose text: a label, moves with their numbers and colours, and a result or a name.
 
 use super::asides::Stripped;
-use super::words::{self, Kind, Part, Word};
-use crate::board::{Color, Move, Position};
-use crate::formats::outcome::WrittenResult;
-use crate::formats::problem::Fault;
+use super::tokens::{Kind, Token, split};
+use crate::board::{Board, Square};
+use crate::formats::outcome::{WrittenResult, has_disc_counts};
+use crate::formats::warning::Concern;
 
-/// A word that may have been meant for a move.
-#[derive(Clone, Debug)]
-pub struct Suspect {
-    pub line: usize,
-    pub text: String,
-}
-
-impl From<&Word<'_>> for Suspect {
-    fn from(word: &Word) -> Self {
-        Self { line: word.line, text: word.text.to_owned() }
-    }
-}
-
-/// How a move is introduced. A bare number or letter is allowed only in a game whose first move
-/// is introduced in the same way; elsewhere it is a move that lost a character.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Style {
-    pub number: bool,
-    pub color: bool,
-}
-
-#[derive(Debug)]
-pub struct Step {
-    pub played: Move,
-    pub line: usize,
-    /// The move number before it.
-    pub number: Option<u32>,
-    pub color: Option<Color>,
-    pub bare_number: Option<Suspect>,
-    pub bare_color: Option<Suspect>,
-}
-
-#[derive(Debug, Default)]
-pub enum Label {
-    #[default]
-    None,
-    /// It ends in a colon, or is a result.
-    Marked,
-    /// Holds its last word. Only the first line of a game may have such a label.
-    Bare(Suspect),
-}
-
-#[derive(Debug)]
-pub enum Flaw {
-    NotAMove(Suspect),
-    /// A word after the last move that is harmless if the game is over by then.
-    Trailing(Suspect),
-    Unclosed(Fault),
-}
-
-#[derive(Debug, Default)]
-pub struct Row {
-    pub line: usize,
-    pub label: Label,
-    /// The move number before the first move, and whether it is marked as one.
-    pub number: Option<(u32, bool)>,
-    /// Later moves have numbers too.
-    pub has_inner_numbers: bool,
-    /// Several moves are written as one word, and there are no others.
-    pub is_compact: bool,
-    pub result: Option<WrittenResult>,
-    /// The result of the game that starts here, from a line above.
-    pub result_above: Option<WrittenResult>,
-    pub steps: Vec<Step>,
-    pub style: Style,
-    /// What stops the line after its steps.
-    pub flaw: Option<Flaw>,
-    pub annotated: bool,
-}
-
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Content {
     Blank,
-    /// A title or a remark. One that is a single small word could also be a mistyped move.
-    Text {
-        suspect: Option<Suspect>,
-    },
-    Moves(Row),
+    Title,
+    /// One small word, which is a title or a mistyped move.
+    Word,
+    /// Passes or a result, which cannot stand without a game.
+    Sequel,
+    /// Moves, or what was meant for them.
+    Moves,
 }
 
-/// Whether a number has the shape of a square whose letter is missing or mistyped.
-fn resembles_row(value: u32) -> bool {
-    value < 100 && (1..=8).contains(&(value % 10))
-}
-
-pub fn is_opening(played: Move) -> bool {
-    matches!(played, Move::Place(square) if Position::START.board.moves().contains(square))
-}
-
-pub fn parse(stripped: Stripped) -> Content {
-    let mut words = Vec::new();
-    stripped.pieces.iter().for_each(|(line, text)| words::split(*line, text, &mut words));
-    let mut row =
-        Row { line: stripped.pieces[0].0, annotated: stripped.had_aside, ..Row::default() };
-    // A star before other words is a bullet.
-    let has_bullet = words.len() > 1 && words[0].text == "*";
-    let mut words = &words[usize::from(has_bullet)..];
-    if let Some(length) = marked_label(words) {
-        (row.label, words) = (Label::Marked, &words[length..]);
-    }
-    if let Some(first) = words.iter().position(Word::has_squares) {
-        let start = row.take_bare_label(words, first);
-        row.take_moves(&words[start..]);
-    } else if stripped.hides_moves {
-        // The unclosed bracket is the line's flaw.
-    } else if is_result_in_words(words) {
-        row.take_moves(words);
-    } else if words.iter().any(|word| word.kind == Kind::Name) {
-        let is_numbered = matches!(words[0].number(), Some((_, true)));
-        let lone =
-            Some(&words[words.len() - 1]).filter(|_| words.len() == 1 + usize::from(is_numbered));
-        return Content::Text { suspect: lone.filter(|word| !word.is_proper()).map(Suspect::from) };
-    } else if let Some(word) = words.iter().find(|word| word.kind == Kind::NearMove) {
-        row.flaw = Some(Flaw::NotAMove(word.into()));
-    } else {
-        row.take_moves(words);
-        match row.flaw.take_if(|_| row.steps.is_empty()) {
-            Some(Flaw::NotAMove(word) | Flaw::Trailing(word)) => {
-                // As in `White: Di`.
-                let is_name = words[0].delimiter == Some(':')
-                    && matches!(word.text.as_bytes(), [b'A'..=b'Z', b'a'..=b'z']);
-                let is_alone = !is_name && words.iter().filter(|word| word.is_text()).count() <= 1;
-                return Content::Text { suspect: is_alone.then_some(word) };
-            }
-            _ if !row.steps.is_empty() || row.result.is_some() || stripped.unclosed.is_some() => {}
-            _ if words.is_empty() => return Content::Blank,
-            _ => return Content::Text { suspect: None },
-        }
-    }
-    if !matches!(row.flaw, Some(Flaw::NotAMove(_))) {
-        row.flaw = stripped.unclosed.map(Flaw::Unclosed).or(row.flaw);
-    }
-    Content::Moves(row)
-}
-
-/// As in `White resigns` or `Result: Black wins 33-31`, with nothing else on the line.
-fn is_result_in_words(words: &[Word]) -> bool {
-    let keywords = words.iter().take_while(|word| word.kind == Kind::Keyword).count();
-    let [side, verb, figures @ ..] = &words[keywords..] else { return false };
-    let &[Part::Color { color, marked: true }] = side.parts() else { return false };
-    WrittenResult::in_words(color, verb.text, None).is_some()
-        && matches!(figures, [] | [Word { kind: Kind::Result(_), .. }])
-}
-
-/// The number of words in a label that ends in a colon before the moves. It may hold anything,
-/// such as the name of a table, but must not start like a game.
-fn marked_label(words: &[Word]) -> Option<usize> {
-    let first_text = words.iter().position(Word::is_text)?;
-    let starts_like_game = words[..first_text].iter().any(Word::has_squares);
-    let colon = (first_text..words.len() - 1)
-        .take_while(|&place| {
-            !matches!(words[place].kind, Kind::Slip(..)) && words[place].moves().count() < 2
-        })
-        .filter(|&place| words[place].delimiter == Some(':'))
-        .find(|&place| {
-            words[place + 1..]
-                .iter()
-                .take(3)
-                .take_while(|word| !word.is_text())
-                .any(Word::has_squares)
-        })?;
-    (!starts_like_game).then_some(colon + 1)
+#[derive(Default)]
+pub struct Row {
+    pub source: Stripped,
+    pub label: Vec<Token>,
+    /// These tokens follow the label.
+    pub body: Vec<Token>,
+    pub squares: Vec<Square>,
+    /// The line's moves are several, and are written as one word.
+    pub is_compact: bool,
+    /// A line above gave this result to the game that starts here.
+    pub result_above: Option<WrittenResult>,
+    pub follows_blank: bool,
+    pub follows_title: bool,
 }
 
 impl Row {
-    /// Takes the words before the moves that are neither a number nor a colour of the first move,
-    /// and returns their count.
-    fn take_bare_label(&mut self, words: &[Word], first: usize) -> usize {
-        let before = &words[..first];
-        if let Some(place) = before.iter().position(|word| word.kind == Kind::NearMove) {
-            return place;
-        }
-        let is_number = |word: &Word| word.number().is_some();
-        let ends_label = |place: usize| {
-            before[place].is_text()
-                || matches!(before[place].kind, Kind::Result(_))
-                || is_number(&before[place])
-                    && before[place + 1..]
-                        .iter()
-                        .take(2)
-                        .take_while(|word| word.moves().count() == 0)
-                        .any(is_number)
-        };
-        let Some(last) = (0..first).rfind(|&place| ends_label(place)) else { return 0 };
-        let is_lone_move = words[first..].iter().flat_map(Word::moves).count() < 2;
-        if let Kind::Result(result) = before[last].kind {
-            (self.label, self.result) = (Label::Marked, Some(result));
-        } else if !before[last].is_text() {
-            // Of two numbers in a row, the second may be what is left of a move.
-            let second = &before[first - 1];
-            if matches!(second.number(), Some((value, false)) if resembles_row(value)) {
-                self.label = Label::Bare(second.into());
+    pub fn new(source: Stripped) -> Self {
+        let tokens = source.pieces.iter().flat_map(|(line, text)| split(*line, text));
+        let mut body = Vec::from_iter(tokens);
+        // A star before other words is a bullet.
+        body.drain(..usize::from(body.len() > 1 && body[0].text == "*"));
+        let mut label = Vec::from_iter(body.drain(..colon_label(&body)));
+        let squares = Vec::from_iter(body.iter().filter_map(Token::square));
+        let mut later = body.iter().filter(|token| token.is_square()).skip(1);
+        let is_compact = squares.len() > 1 && later.all(|token| token.is_joined);
+        label.extend(body.drain(..bare_label(&body, squares.len(), is_compact)));
+        Self { source, label, body, squares, is_compact, ..Self::default() }
+    }
+
+    pub fn content(&self) -> Content {
+        let has = |kind: Kind| self.body.iter().any(|token| token.kind == kind);
+        let texts = Vec::from_iter(self.body.iter().filter(|token| token.is_text()));
+        let is_open = self.source.unclosed.is_some();
+        match texts[..] {
+            _ if self.body.iter().any(Token::is_square) => Content::Moves,
+            _ if has(Kind::NearMove) && !has(Kind::Name) => Content::Moves,
+            _ if is_open && (texts.is_empty() || holds_game(&self.source.aside)) => Content::Moves,
+            [] if self.body.is_empty() => Content::Blank,
+            [] if self.body.iter().any(Token::is_move) || self.result().is_some() => {
+                Content::Sequel
             }
-        } else if is_lone_move && before[first - 1].delimiter.is_none() {
-            // "Openings after f5" is no game.
-            return last;
+            [] if self.body.iter().any(Token::is_half_a_move) => Content::Word,
+            [word] if word.is_capitalised() => Content::Title,
+            [word] if word.kind == Kind::Short => Content::Word,
+            [_] if self.body.len() == 1 + usize::from(self.number().is_some()) => Content::Word,
+            _ => Content::Title,
+        }
+    }
+
+    /// Returns the result that follows the moves.
+    pub fn result(&self) -> Option<WrittenResult> {
+        self.body.iter().rev().take_while(|token| !token.is_square()).find_map(Token::result)
+    }
+
+    /// Returns the number of its first move.
+    pub fn number(&self) -> Option<u32> {
+        self.body.iter().take_while(|token| !token.is_square()).find_map(Token::number)
+    }
+
+    /// Tells whether it starts with d3, c4, f5 or e6.
+    pub fn starts_with_first_move(&self) -> bool {
+        self.squares.first().is_some_and(|&first| Board::START.moves().contains(first))
+    }
+
+    /// Tells whether it has one move, or two that stand apart, as the rows of a scoresheet do.
+    pub fn is_sheet_row(&self) -> bool {
+        self.squares.len() <= 2 && !self.is_compact
+    }
+
+    /// Tells whether its number counts moves, and not games, and is not the first.
+    pub fn has_later_move_number(&self) -> bool {
+        let has_more = !self.is_compact && self.body.iter().filter_map(Token::number).count() > 1;
+        self.number().is_some_and(|number| number != 1) && (self.is_sheet_row() || has_more)
+    }
+
+    /// Reports what may be a game or a result, and is not read as one.
+    pub fn concern(&self) -> Option<Concern> {
+        let is_title = self.content() == Content::Title;
+        let before_last = &self.label[..self.label.len().saturating_sub(1)];
+        let unread = if is_title { &self.body } else { before_last };
+        let is_result = |token: &Token| token.result().is_some() && token.text != "*";
+        let tail = || self.body.iter().rev().take_while(|token| !token.is_move());
+        let words = Vec::from_iter(tail().map(|word| &*word.text).chain([&*self.source.aside]));
+        let hints = tail().any(Token::is_ending) || has_disc_counts(&words.join(" "));
+        let is_cell = |token: &Token| token.delimiter.is_some_and(|mark| mark != ':');
+        let last_move = self.body.iter().rfind(|token| token.is_move() && self.is_compact);
+        if self.label.last().into_iter().chain(tail().next().and(last_move)).any(is_cell) {
+            Some(Concern::Cells)
+        } else if hints && !is_title && self.result().is_none() || unread.iter().any(is_result) {
+            Some(Concern::ResultInText)
         } else {
-            self.label = Label::Bare((&before[last]).into());
+            (self.squares.is_empty() && holds_game(&self.source.aside)).then_some(Concern::Comment)
         }
-        // A number that ends a label, as in `Game 2 f5d6`, is no move number.
-        let in_label =
-            before[last].is_text() && matches!(words[last + 1].number(), Some((_, false)));
-        last + 1 + usize::from(in_label)
-    }
-
-    fn take_moves(&mut self, words: &[Word]) {
-        let mut move_words = words.iter().filter(|word| word.moves().count() > 0);
-        self.is_compact = move_words.next().is_some_and(|word| word.moves().count() > 1)
-            && move_words.next().is_none();
-        let last_move = words.iter().rposition(|word| word.has_squares());
-        let mut lead = Lead::default();
-        for (place, word) in words.iter().enumerate() {
-            let is_trailing = last_move.is_none_or(|last| place > last);
-            let is_dash = word.text == "--" && words.get(place + 1).is_some_and(Word::is_proper);
-            // A number after a game in one word is its score or its count.
-            let is_score = self.is_compact && word.number().is_some();
-            let taken = match &word.kind {
-                Kind::Figure | Kind::Keyword => Ok(()),
-                Kind::Parts(_) if is_trailing && (is_dash || is_score) => Ok(()),
-                Kind::Parts(_) => self.take_parts(word, &mut lead),
-                Kind::Slip(_, length) => {
-                    let slip = &word.text[*length..];
-                    let is_short = word.text.chars().count() <= 4;
-                    let taken = if is_short { Ok(()) } else { self.take_parts(word, &mut lead) };
-                    let text = if is_short { word.text } else { slip }.to_owned();
-                    taken.and(Err(Suspect { line: word.line, text }))
-                }
-                Kind::Result(result) if is_trailing => {
-                    self.result = Some(*result);
-                    Ok(())
-                }
-                Kind::Name | Kind::Short if is_trailing => {
-                    self.take_name(&words[place..]);
-                    if let Some(color) = lead.color {
-                        self.result = WrittenResult::in_words(color, word.text, self.result);
-                    }
-                    break;
-                }
-                _ => Err(word.into()),
-            };
-            if let Err(word) = taken {
-                self.flaw = Some(if is_trailing && word.text.parse::<u32>().is_ok() {
-                    Flaw::Trailing(word)
-                } else {
-                    Flaw::NotAMove(lead.bare_color.unwrap_or(word))
-                });
-                return;
-            }
-        }
-        self.flaw = self.flaw.take().or(lead.bare_color.or(lead.bare_number).map(Flaw::Trailing));
-    }
-
-    fn take_parts(&mut self, word: &Word, lead: &mut Lead) -> Result<(), Suspect> {
-        for &part in word.parts() {
-            match part {
-                Part::Number { value, marked } => {
-                    let is_bare = !marked && resembles_row(value);
-                    if let Some(earlier) = lead.bare_number.take() {
-                        return Err(earlier);
-                    } else if let Some(letter) = lead.bare_color.take_if(|_| is_bare) {
-                        return Err(Suspect {
-                            text: format!("{} {}", letter.text, word.text),
-                            ..letter
-                        });
-                    } else if is_bare && lead.number.is_some() && !self.steps.is_empty() {
-                        return Err(word.into());
-                    }
-                    lead.number = Some((value, marked));
-                    lead.bare_number = is_bare.then(|| word.into());
-                }
-                Part::Color { color, marked } => {
-                    if let Some(earlier) = lead.bare_color.take() {
-                        return Err(earlier);
-                    }
-                    lead.color = Some(color);
-                    lead.bare_color = (!marked).then(|| word.into());
-                }
-                Part::Move(played) => {
-                    let Lead { number, color, bare_number, bare_color } = std::mem::take(lead);
-                    if self.steps.is_empty() {
-                        self.number = number;
-                        self.style = Style { number: number.is_some(), color: color.is_some() };
-                    } else {
-                        self.has_inner_numbers |= number.is_some();
-                    }
-                    // Before a whole game, a colour is rather the winner.
-                    let color = color.filter(|_| !self.is_compact || !self.steps.is_empty());
-                    self.steps.push(Step {
-                        played,
-                        line: word.line,
-                        number: number.map(|(value, _)| value),
-                        color,
-                        bare_number,
-                        bare_color,
-                    });
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Takes the words after the last move. They are a name if they could not be a mistyped move:
-    /// they start with a capital, or follow a game that is written as one word.
-    fn take_name(&mut self, words: &[Word]) {
-        let first = &words[0];
-        let is_name = first.is_proper()
-            || self.is_compact
-                && first.text.len() > 1
-                && words.iter().any(|word| word.kind == Kind::Name);
-        let has_digits = first.text.contains(char::is_numeric);
-        if !is_name || has_digits && !(self.is_compact && first.kind == Kind::Name) {
-            let digit =
-                words.get(1).filter(|next| first.kind == Kind::Short && next.number().is_some());
-            let text = digit
-                .map_or(first.text.to_owned(), |digit| format!("{} {}", first.text, digit.text));
-            self.flaw = Some(Flaw::Trailing(Suspect { line: first.line, text }));
-        }
-        let result =
-            |word: &Word| if let Kind::Result(result) = word.kind { Some(result) } else { None };
-        self.result = words.iter().find_map(result).or(self.result);
-    }
-
-    /// A line that has only this word.
-    pub fn refusing(word: Suspect) -> Self {
-        Self { line: word.line, flaw: Some(Flaw::Trailing(word)), ..Self::default() }
-    }
-
-    /// Lets a name or a number stand without moves, as it may after a board.
-    pub fn forgive_trailing_name(&mut self) {
-        let is_harmless = |word: &Suspect| {
-            word.text.chars().count() > 2 && !word.text.contains(char::is_numeric)
-                || word.text.parse::<u32>().is_ok()
-        };
-        if self.steps.is_empty() {
-            self.flaw.take_if(|flaw| matches!(flaw, Flaw::Trailing(word) if is_harmless(word)));
-        }
-    }
-
-    pub fn move_count(&self) -> usize {
-        self.steps.len()
-    }
-
-    pub fn first_move(&self) -> Option<Move> {
-        self.steps.first().map(|step| step.played)
-    }
-
-    /// Whether it has nothing but a result.
-    pub fn is_result(&self) -> bool {
-        self.flaw.is_none() && self.steps.is_empty() && self.result.is_some()
-    }
-
-    /// Whether it has nothing but passes or a result, and so cannot stand without a game above.
-    pub fn is_only_pass_or_result(&self) -> bool {
-        self.flaw.is_none() && self.steps.iter().all(|step| step.played == Move::Pass)
     }
 }
 
-/// What was read since the last move.
-#[derive(Default)]
-struct Lead {
-    number: Option<(u32, bool)>,
-    color: Option<Color>,
-    bare_number: Option<Suspect>,
-    bare_color: Option<Suspect>,
+/// Tells whether some text has two moves or more, from a first move on.
+pub fn holds_game(text: &str) -> bool {
+    let mut squares = split(0, text).into_iter().filter_map(|token| token.square());
+    squares.any(|first| Board::START.moves().contains(first)) && squares.next().is_some()
+}
+
+/// Counts the tokens of a label that ends in a colon. It may name a square, as `Table B3:` does.
+fn colon_label(tokens: &[Token]) -> usize {
+    let first = tokens.iter().position(|token| token.is_text() || token.is_square());
+    let moves_follow = |place: usize| tokens[place + 1..].iter().take(3).any(Token::is_square);
+    (first.filter(|&first| tokens[first].is_text()).unwrap_or(tokens.len())..tokens.len())
+        .take_while(|&place| !tokens[place].is_joined && tokens[place].kind != Kind::Slip)
+        .find(|&place| tokens[place].delimiter == Some(':') && moves_follow(place))
+        .map_or(0, |place| place + 1)
+}
+
+/// Counts the tokens before the moves that are neither the number nor the colour of the first.
+fn bare_label(tokens: &[Token], moves: usize, is_compact: bool) -> usize {
+    let before = &tokens[..tokens.iter().position(Token::is_square).unwrap_or(0)];
+    let ends_label = |&place: &usize| match before[place].kind {
+        Kind::Move(_) | Kind::Filler => false,
+        // Those in `7,white,f5d6` and `Game 2 f5 d6` belong to no move.
+        Kind::Number(_) | Kind::Color(_) if is_compact && before[place].delimiter.is_some() => true,
+        Kind::Number(_) | Kind::Color(_) => place > 0 && before[place - 1].is_text() && moves > 1,
+        _ => true,
+    };
+    // "Openings after f5" is no game.
+    let is_sentence = moves < 2 && before.last().is_some_and(|last| last.delimiter.is_none());
+    (0..before.len()).rfind(ends_label).filter(|_| !is_sentence).map_or(0, |last| last + 1)
 }

@@ -51,6 +51,9 @@ fn every_spelling_of_a_board_is_the_same_position() {
         format!("{cells} (White to move)"),
         format!("{cells} O +18"),
         format!("{cells} O 4"),
+        format!("{cells} O FFO 40"),
+        format!("{cells} O - easy"),
+        format!("{cells} White; Black Cat"),
         format!("{cells} O % FFO 40"),
         format!("{cells} O; hard one"),
         format!("\"{cells}\",O"),
@@ -106,6 +109,7 @@ fn every_drawing_of_a_board_is_the_same_position() {
             + "\nO",
         // The disc in brackets was the last move.
         plain.join("\n").replacen(" X ", "[X]", 1),
+        (plain.join("\n") + "\nWhite to move").replace(' ', "\u{a0}"),
         grid.join("\n").replacen(" X ", "[X]", 1),
         plain.join("\n").replace('X', "●").replace('O', "○").replace('-', "·") + "\nWhite",
         numbered(" ", |number, row| format!("{number}|{row}|{number}")).join("\n") + "\nO",
@@ -138,7 +142,8 @@ fn moves_may_follow_a_board() {
         ),
         (&format!("{START} X\nf5d6c3d3c4"), "f5d6c3d3c4"),
         (&format!("{board}\nf5d6c3d3c4"), "board: | f5d6c3d3c4"),
-        (&format!("{board}\nf5d6"), "board: | f5d6"),
+        (&format!("{board}\nf5d6"), "line 2: move 1: f5 is illegal..."),
+        (&format!("{board} *\nf5d6"), "board: | f5d6"),
         (&format!("{board}\nf5"), "line 2: move 1: f5 is illegal..."),
         (&format!("{board}\nd3 4c"), "line 2: move 2: \"4c\"..."),
         (&format!("{board} d9"), "line 1: move 1: \"d9\"..."),
@@ -152,6 +157,8 @@ fn positions_are_read_with_their_scores() {
         "; D3:+2; c4:-10;",
         "; D3:+2; C4:-10; --:-127;",
         " D3:+2 C4:-10 ",
+        " D3:+2. C4:-10.",
+        "; D3:+2.00; C4:-10.00;",
         "; D3: +2; C4 : −10",
         "\nD3: +2, C4: -10",
     ] {
@@ -185,6 +192,19 @@ fn a_bad_board_is_refused_with_its_cause() {
         (&format!("{cells}\nf5\nWhite"), "line 1: the board lacks the side to move... | f5"),
         (&(rows(" ").join("\n").replacen('-', "*", 1) + "\nO"), "line 1: ...both X and *"),
     ]);
+    for name in [
+        "X-square trap",
+        "X square trap",
+        "O'Hara",
+        "Black Cat",
+        "White paper",
+        "B. Smith",
+        "W Smith",
+        "Opal",
+        "White's corner",
+    ] {
+        check(&[(&format!("{cells} {name}"), "line 1: the board lacks the side to move, X or O")]);
+    }
     let rules = ["-".repeat(64), "*".repeat(70), "------------ Round 1 ------------".to_owned()];
     rules.iter().for_each(|rule| check(&[(&format!("{rule}\nf5"), "f5")]));
 }

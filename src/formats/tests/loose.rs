@@ -16,7 +16,7 @@ fn decorations_leave_the_moves_alone() {
             "R1 One v Two f5d6c3",
             "Table B3, 2nd round: f5d6c3",
             "One,Two,f5d6c3",
-            "black,white,moves\n\"One\",\"Two\",\"f5d6c3\",33-31",
+            "black,white,moves,result\n\"One\",\"Two\",\"f5d6c3\",33-31",
             "1056798,-1,f5d6c3",
             "7,1,f5d6c3",
             "white,f5d6c3",
@@ -85,7 +85,7 @@ fn decorations_leave_the_moves_alone() {
 fn any_other_word_is_an_error_that_names_it_and_its_line() {
     for word in ["3c", "c 3", "cc3", "с3", "c", "3", "cc", "c33", "c9", "j4", "c3x", "oops", "b 3"]
     {
-        let named = format!("line 2: move 3: \"{word}\"...");
+        let named = format!("line 2: move 3: \"{}\"...", word.split(' ').next().unwrap());
         check(&[
             (&format!("\nf5 d6 {word}"), &named),
             (&format!("f5\nd6 {word}"), &named),
@@ -106,7 +106,7 @@ fn any_other_word_is_an_error_that_names_it_and_its_line() {
         ("f5 d6 с3", "line 1: ...another alphabet"),
         ("f5 {a\nb} d6 j4", "line 2: move 3: ..."),
         ("f5 d6 Tiger c3", "line 1: move 3: \"Tiger\"..."),
-        ("f5 d6 1-0 c3", "line 1: move 3: \"1-0\"..."),
+        ("f5 d6 1-0 c3", "line 1: a move follows the result \"1-0\""),
         ("Black f5 White cc", "line 1: move 2: \"cc\"..."),
         ("Black f5 Black d6", "line 1: move 2: d6 is illegal for Black: it is White's turn"),
         ("f5 d6 (c3 d3", "line 1: a \"(\" is never closed"),
@@ -135,7 +135,7 @@ fn lines_make_one_game() {
             "1,f5,f6\n2,e6,f4\n3,e3,c5",
             "f5f6e6f4\ne3c5",
             "f5 f6 e6 f4\nMidgame\ne3 c5",
-            "1. f5 f6 5-1\n2. e6 f4 3. e3 c5",
+            "1. f5 f6 3-3\n2. e6 f4 3. e3 c5",
             "Round 1\n1. f5 f6\nRound 2\n2. e6 f4\n3. e3 c5",
         ],
         "f5f6e6f4e3c5",
@@ -148,8 +148,10 @@ fn lines_make_several_games() {
     check(&[
         ("f5d6\nf5f6\nc4e3", "f5d6 | f5f6 | c4e3"),
         ("f5 d6\nf5 f6", "f5d6 | f5f6"),
-        ("f5\nd3\nc4\ne6", "f5 | d3 | c4 | e6"),
-        ("f5 d6 c3 d3\nc4 e3 f6 e6", "f5d6c3d3 | c4e3f6e6"),
+        ("f5\nd3\nf5\ne6", "f5 | d3 | f5 | e6"),
+        ("f5 d6 c3 d3 c4\nc4 e3 f5", "f5d6c3d3c4 | c4e3f5"),
+        ("f5 f6\nNotes\ne6 f4", "f5f6 | e6f4"),
+        ("#1 f5d6\n#2 f5f6", "f5d6 | f5f6"),
         ("f5d6\n33-31 f5f6e6f4\nf5f4", "f5d6 | f5f6e6f4 | f5f4"),
         ("1. f5d6\n2. f5f6\n3. f5f4", "f5d6 | f5f6 | f5f4"),
         ("1. f5 f6\n1. e6 f4", "f5f6 | e6f4"),
@@ -159,7 +161,10 @@ fn lines_make_several_games() {
         ("Game 1\nf5 f6\nGame 2\ne6 f4", "f5f6 | e6f4"),
         ("f5 f6\ne6 f4\n\nf5 d6\nc3 d3", "f5f6e6f4 | f5d6c3d3"),
         ("f5\nf6\n\nf5\nd6", "f5f6 | f5d6"),
-        ("f5 d6\n\nc4 e3\nf6 e6", "f5d6 | c4e3f6e6"),
+        ("1. f5d6c3\n2. c4e3f6", "f5d6c3 | c4e3f6"),
+        ("1,f5d6\n2,c4e3", "f5d6 | c4e3"),
+        ("f5d6\n\nc4e3", "f5d6 | c4e3"),
+        ("f5 d6\nc3 d3\n\ne6 f4\ne3 f6", "f5d6c3d3 | e6f4e3f6"),
         ("d3 c3\nb3 d2\ne1 d6\nd7 e3\nf4\nf5 f6\ne6 f4", "d3c3b3d2e1d6d7e3f4 | f5f6e6f4"),
         ("f5d6c3d3c4\nf4f6\nf5f6e6f4e3\nc5c4", "f5d6c3d3c4f4f6 | f5f6e6f4e3c5c4"),
         ("f5d6\nf5a1\nf5f6", "f5d6 | line 2: move 2: a1... | f5f6"),
@@ -172,6 +177,7 @@ fn lines_make_several_games() {
         ),
         ("f5 d6 c3\nf5 f6 e6 f4 e3 a1", "f5d6c3 | line 2: move 6: a1..."),
         ("f5d6\nzz9\nf5f6", "f5d6 | line 2: move 1: \"zz9\"... | f5f6"),
+        ("f5d6c3\nh5d6c3\nf5d6c5", "f5d6c3 | line 2: move 1: h5... | f5d6c5"),
         ("1\nf5d6\n2\nf5f6", "f5d6 | f5f6"),
         ("f5d6\njunk\nf5f6", "f5d6 | f5f6"),
         ("f5 d6\nc3 d3\n\nf5 d6\nc3 a1", "f5d6c3d3 | line 5: move 4: a1..."),
@@ -184,9 +190,36 @@ fn lines_make_several_games() {
 
 #[test]
 fn text_that_is_legal_in_two_ways_is_refused() {
-    let twice_legal = ["f5f6\ne6f4", "f5 f6\n\ne6 f4\ne3", "f5 f6\nNotes\ne6 f4"];
+    let twice_legal = ["f5f6\ne6f4", "f5 f6\n\ne6 f4\ne3"];
     check_all(&twice_legal, "line ...can continue the game above or start another");
-    check(&[("f5 d6\ne6 f4\ne3 c5", "line 2: move 3: e6 is illegal...starts another game")]);
+    check(&[("f5f6\n\ne6f4", "f5f6 | line 3: this line can continue the game above...")]);
+    check(&[("f5 d6\ne6 f4", "line 2: move 3: e6 is illegal...starts another game")]);
+}
+
+#[test]
+fn a_line_is_no_game_of_its_own_just_because_that_would_be_legal() {
+    check_all(
+        &[
+            "f5 d6 c5 f4 e3 c6\nd3 e3",
+            "f5d6c5f4e3c6\nd3e3",
+            "f5d6\ne6f4",
+            "f5 d6 c3 d3\nc4 e3 f6 e6",
+        ],
+        "line ...if line ... starts another game, end each game with *",
+    );
+}
+
+#[test]
+fn what_may_be_a_game_is_not_passed_over_in_silence() {
+    for comment in ["(f5,d6,c5) (f4,e3,c6)", "{f5d6}", "#Ann,Bob,f5d6", ";f5d6", "// f5 d6"] {
+        let text = format!("f5f6e6f4\n{comment}\nf5d6c3d3");
+        assert_eq!(summary(&text), "f5f6e6f4 | f5d6c3d3");
+        check_warning(&text, "line 2 has moves only in a comment");
+    }
+    for row in ["5,-1,f5d6", "Ann;Bob;f5 d6", "f5d6\tAnn"] {
+        check_warning(row, "line 1 has cells that no header names");
+    }
+    assert_eq!(warnings("# a1 is a corner\n1,f5,d6\n2,c3 (or c4 e3)"), "");
 }
 
 #[test]

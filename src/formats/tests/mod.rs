@@ -1,10 +1,12 @@
 //! The reader and the writers together.
 
 mod boards;
+mod encodings;
 mod loose;
 mod properties;
 mod records;
 mod results;
+mod tables;
 mod writers;
 mod wthor;
 
@@ -76,6 +78,19 @@ fn check_all(inputs: &[&str], wanted: &str) {
     check(&inputs.iter().map(|&input| (input, wanted)).collect::<Vec<_>>());
 }
 
+/// All warnings, one a line.
+fn warnings(bytes: impl AsRef<[u8]>) -> String {
+    let mut reader = ItemReader::new(bytes.as_ref()).unwrap();
+    reader.by_ref().for_each(drop);
+    Vec::from_iter(reader.take_warnings().iter().map(Warning::to_string)).join("\n")
+}
+
+#[track_caller]
+fn check_warning(bytes: impl AsRef<[u8]>, wanted: &str) {
+    let found = warnings(&bytes);
+    assert!(found.contains(wanted), "{}\ngave {found:?}", String::from_utf8_lossy(bytes.as_ref()));
+}
+
 fn written(records: &[Record], format: Format) -> (Vec<u8>, Vec<Loss>) {
     let mut bytes = Vec::new();
     let mut writer = GameWriter::new(&mut bytes, format);
@@ -99,6 +114,7 @@ fn spellings() -> Vec<String> {
         format!("1 (;GM[Othello]PB[Zoé :;)]PW[a]b]TY[s8r20]BO[8 {board} *]B[d3//0.01]W[C3/1,50/5.0E-4]\nB[b3/x]W[b2]B[f5]W[a3]B[a1]W[c1]B[pass]W[e3];)"),
         "(;GM[2]FF[4]\nPB[Zoé \\] ;)];B[dc];W[cc];B[bc];W[bb]\n;B[fe];W[ac];B[aa];W[ca];W[ec])".to_owned(),
         "{\"black\": \"Zoé }\",\n \"moves\": \"d3c3b3b2f5a3a1c1e3\"}".to_owned(),
+        format!("black;result;moves\n\"Zoé; \"\"Z\"\"\";;{PASS}"),
     ]
 }
 
@@ -115,8 +131,6 @@ fn every_spelling_and_encoding_gives_the_same_game() {
             format!("My games of 2024\n--------\n# a1 is a corner\n\n{spaced}\n\n% end").into(),
             utf16(&windows, u16::to_le_bytes),
             utf16(&windows, u16::to_be_bytes),
-            utf16(&text, u16::to_le_bytes),
-            utf16(&text, u16::to_be_bytes),
             text.chars().map(|c| c as u8).collect(),
             windows.into(),
         ];
@@ -161,9 +175,13 @@ fn a_bad_game_does_not_hide_the_next() {
 #[test]
 fn a_game_past_the_limit_is_refused_without_reading_on() {
     use std::io::Read;
-    for (start, line) in
-        [("(;GM[Othello]CO[", "a;)\n"), ("{\"moves\":[", "1,\n"), ("[Black \"a\"]", "$1\n")]
-    {
+    for (start, line) in [
+        ("(;GM[Othello]CO[", "a;)\n"),
+        ("{\"moves\":[", "1,\n"),
+        ("[{\"moves\":[", "1,"),
+        ("[", "\"f5\","),
+        ("[Black \"a\"]", "$1\n"),
+    ] {
         let body = line.repeat(1_100_000 / line.len()) + "\nf5";
         let endless = start.as_bytes().chain(body.as_bytes()).chain(std::io::repeat(b'\n'));
         let found = ItemReader::new(endless).unwrap().entries().map(|entry| entry.unwrap().record);

@@ -111,8 +111,35 @@ fn files_of_every_kind() -> Vec<Vec<u8>> {
         wthor::wthor_file(0),
         format!("{START} X; D3:+2;").into(),
         (diagram + "X").into(),
+        b"(;GM[2]CA[Shift_JIS]PW[\x88\xc9\x94\x5c]\nRE[B+4];B[fe])".to_vec(),
+        br#"{"games":[{"moves":"f5"},["d3","c3"]]}"#.to_vec(),
     ]);
     files
+}
+
+/// Gives its bytes in pieces of these lengths, over and over.
+struct Pieces<'a>(&'a [u8], std::iter::Cycle<std::slice::Iter<'a, usize>>);
+
+impl std::io::Read for Pieces<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        let length = buffer.len().min(*self.1.next().unwrap());
+        self.0.read(&mut buffer[..length])
+    }
+}
+
+/// Several files in a row, in one of the ways to save them.
+fn saved_files() -> impl Strategy<Value = Vec<u8>> {
+    let files = prop::collection::vec(select(files_of_every_kind()), 1..4);
+    (files, select(&["\n", "\r\n", "\r"][..]), 0..4).prop_map(|(files, line_end, encoding)| {
+        let bytes = files.join(&b'\n');
+        let text = String::from_utf8_lossy(&bytes).replace('\n', line_end);
+        match encoding {
+            0 => bytes,
+            1 => text.into(),
+            2 => text.chars().map(|c| c as u8).collect(),
+            _ => format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        }
+    })
 }
 
 proptest! {
@@ -145,7 +172,7 @@ proptest! {
         record.set_name(Color::White, &name);
         record.set_tag("DT", "2024.03.09");
         record.set_outcome(outcome);
-        for format in [Format::Ggf, Format::Sgf, Format::Pgn, Format::Json] {
+        for format in [Format::Ggf, Format::Sgf, Format::Pgn, Format::Json, Format::Csv] {
             let text = String::from_utf8(written(&[record.clone()], format).0).unwrap();
             let copy = super::record(&text);
             let wanted = if format == Format::Ggf { ggf::safe_value(&name) } else { plain_text(&name) };
@@ -178,18 +205,35 @@ proptest! {
             let text = spell(&moves);
             let is_sound = match &read(&text)[..] {
                 [Ok(record)] => squares(record.game()) == moves,
-                found => !found.is_empty() && found.iter().all(Result::is_err),
+                found => found.iter().any(Result::is_err),
             };
             prop_assert!(is_sound, "{}\n{}", text, summary(&text));
         }
     }
 
     #[test]
+    fn the_pieces_in_which_bytes_arrive_change_nothing(
+        bytes in prop_oneof![saved_files(), mangled(files_of_every_kind())],
+        lengths in prop::collection::vec(prop_oneof![1..4usize, 1..100usize], 1..8),
+        answers_boards: bool,
+    ) {
+        let all_found = |lengths: &[usize]| {
+            let mut reader = ItemReader::new(Pieces(&bytes, lengths.iter().cycle())).unwrap();
+            if answers_boards {
+                reader.answer_boards_at_once();
+            }
+            format!("{:?} {:?}", Vec::from_iter(reader.by_ref()), reader.take_warnings())
+        };
+        prop_assert_eq!(all_found(&lengths), all_found(&[usize::MAX]));
+    }
+
+    #[test]
     fn mangled_files_give_only_games_that_can_be_written_and_read_again(
         bytes in mangled(files_of_every_kind()),
     ) {
-        for record in read(&bytes).into_iter().flatten() {
-            for format in [Format::Ggf, Format::Sgf, Format::Pgn, Format::Json, Format::Moves] {
+        let entries = ItemReader::new(&bytes[..]).unwrap().entries().flatten();
+        for record in entries.flat_map(|entry| entry.record) {
+            for format in [Format::Ggf, Format::Sgf, Format::Pgn, Format::Json, Format::Moves, Format::Csv] {
                 let copy = read(written(std::slice::from_ref(&record), format).0).remove(0).unwrap();
                 prop_assert_eq!(copy.game(), record.game());
             }

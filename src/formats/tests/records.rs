@@ -56,6 +56,7 @@ fn sgf_is_read_as_quarry_gogui_and_edax_write_it() {
     check(&[
         ("(;GM[2];B[d3];W[c3];B[b3];W[b2];B[f5];W[a3];B[a1];W[c1];B[PA];W[e3];)", PASS),
         ("(;GM[2];B[dc];W[cc];B[bc];W[bb];B[fe];W[ac];B[aa];W[ca];B[];W[ec])", PASS),
+        ("(;GM[2];B[dc];W[cc];B[bc];W[bb];B[fe];W[ac];B[aa];W[ca];B[@@@@];W[ec])", PASS),
         ("(;GM[2];B[fe])(;GM[2];B[dc])", "f5 | d3"),
         ("(;GM[2]AB[aa]AW[ba];B[ca])", "board:c1"),
         ("(;GM[1]SZ[19];B[pd])", "line 1: the SGF game type \"1\" is not supported..."),
@@ -101,6 +102,39 @@ fn pgn_is_read_by_its_grammar() {
 }
 
 #[test]
+fn a_json_array_may_be_longer_than_a_line() {
+    let name = "語".repeat(200);
+    let objects = vec![format!(r#"{{"black": "{name}", "moves": ["f5", "d6"]}}"#); 4000].join(", ");
+    let texts = vec![format!("\"f5 {}d6\"", " ".repeat(600)); 4000].join(",");
+    for text in [
+        format!("[{objects}]"),
+        format!(r#"{{"games": [{objects}], "a": [1]}}"#),
+        format!("[{texts}]"),
+    ] {
+        assert_eq!(summary(format!("{text}\nd3")), "f5d6 | ".repeat(4000) + "d3");
+        assert!(
+            read(&text)
+                .iter()
+                .flatten()
+                .all(|game| game.tag("PB").is_none_or(|found| found == name))
+        );
+    }
+    check(&[(
+        r#"[{"moves":"f5"},null,{"moves":"d3"}"#,
+        "f5 | line 1: ... | d3 | line 1: ...cut short",
+    )]);
+}
+
+#[test]
+fn json_has_the_names_of_a_tables_columns() {
+    let game = record(r#"{"blackPlayer":"A","year":2024,"blackScore":40,"transcript":"f5"}"#);
+    assert_eq!(
+        (&*game.name(Black), game.year(), game.outcome()),
+        ("A", Some(2024), Some(Outcome::Margin(16.0)))
+    );
+}
+
+#[test]
 fn json_is_read_as_othello_quest_and_scripts_write_it() {
     let quest = r#"{"position":{"moves":[{"t":900,"m":"f5"},{"t":700,"m":"D6"}]}}"#;
     let pretty = serde_json::to_string_pretty(&serde_json::json!([{ "moves": ["f5", "d6"] }]));
@@ -122,7 +156,7 @@ fn json_is_read_as_othello_quest_and_scripts_write_it() {
         (&serde_json::json!({ "position": { "moves": passing } }).to_string(), PASS),
         (&format!("[{quest},{quest}]"), "f5d6 | f5d6"),
         ("{\"moves\":\"f5\"},{\"moves\":\"d3\"}", "f5 | d3"),
-        ("{\"games\":[\n {\"moves\":\"f5\"}", "line 1: the JSON is cut short..."),
+        ("{\"games\":[\n {\"moves\":\"f5\"}", "f5 | line 1: the JSON is cut short..."),
         (r#"{"games":[{"moves":"f5"},{"moves":"d3"}]}"#, "f5 | d3"),
         (&format!(r#"{{"board":"{START} O"}}"#), "board:"),
         (&format!(r#"{{"board":"{START} O","position":1,"moves":[{{}}]}}"#), "board:"),

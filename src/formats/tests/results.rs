@@ -101,11 +101,75 @@ fn results_keep_to_their_games_whatever_the_first_one_is_like() {
 
 #[test]
 fn a_result_that_no_game_follows_is_reported() {
-    let lone_results = |text: &str| -> Vec<usize> {
-        let line = |item| if let Ok(Item::LoneResult { line }) = item { Some(line) } else { None };
-        ItemReader::new(text.as_bytes()).unwrap().filter_map(line).collect()
-    };
-    assert_eq!(lone_results("33-31\nf5d6\n20-44\nThe end"), [3]);
-    assert_eq!(lone_results("33-31\nf5d6\n20-44\n30-34\nf5f6"), [3]);
-    assert_eq!(lone_results("33-31\nf5d6\n20-44\nf5f6"), [0; 0]);
+    check_warning("33-31\nf5d6\n20-44\nThe end", "line 3 has a result that no game follows");
+    check_warning("33-31\nf5d6\n20-44\n30-34\nf5f6", "line 3 has a result that no game follows");
+    assert_eq!(warnings("33-31\nf5d6\n20-44\nf5f6"), "");
+}
+
+#[test]
+fn no_result_replaces_another() {
+    check_all(
+        &[
+            "f5d6c3 40-24\n30-34",
+            "f5d6c3 40-24 0-1",
+            "20-44 f5d6 33-31",
+            "33-31\nf5d6 40-24",
+            "f5d6\nWhite resigns\nWhite wins",
+            "[Result \"40-24\"]\n1. f5 30-34",
+            "[Result \"40-24\"]\n[Result \"0-1\"]\n1. f5 *",
+            "(;GM[2]RE[B+2]RE[W+2];B[fe])",
+            "(;GM[Othello]RE[+2]RE[-2]B[F5];)",
+            r#"{"moves":"f5","result":-2,"winner":"black"}"#,
+        ],
+        "line ...the game has two results",
+    );
+    check(&[("f5 d6 40-24\nc3", "line 2: a move follows the result \"40-24\"")]);
+    check_outcomes(&[("f5d6 40-24\n40-24", Margin(16.0)), ("f5d6 1-0\nB+16", Margin(16.0))]);
+    assert_eq!(outcomes("1. f5 4-1\n2. d6 3-3"), [None]);
+}
+
+#[test]
+fn a_result_is_read_in_any_spelling_in_any_tag() {
+    for (text, outcome) in [
+        ("40:24", Margin(16.0)),
+        ("40 – 24", Margin(16.0)),
+        ("White wins", Win(White)),
+        ("w+4", Margin(-4.0)),
+        ("Draw", Margin(0.0)),
+    ] {
+        check_outcomes(&[
+            (&format!("[Result \"{text}\"] 1. f5 *"), outcome),
+            (&format!("(;GM[2]RE[{text}];B[fe])"), outcome),
+            (&format!("(;GM[Othello]RE[{text}]B[F5];)"), outcome),
+            (&format!(r#"{{"result":"{text}","moves":"f5"}}"#), outcome),
+            (&format!("result,moves\n{text},f5"), outcome),
+        ]);
+    }
+    check_outcomes(&[("f5 d6 draw", Margin(0.0))]);
+}
+
+#[test]
+fn edaxs_mark_of_an_unfinished_game_is_no_result() {
+    for text in ["(;GM[Othello]RE[-127.000]B[F5];)", "(;GM[2]RE[W+127];B[fe])"] {
+        assert_eq!((outcomes(text), warnings(text)), (vec![None], String::new()));
+    }
+}
+
+#[test]
+fn a_result_that_is_left_out_or_contradicted_gets_a_warning() {
+    check_warning(format!("{WIPE_OUT} 20-44"), "-24 for Black, counts, but the moves end +64");
+    check_warning(format!("{WIPE_OUT} 0-1"), "a win for White, counts, but the moves end +64");
+    check_warning("[Result \"adjourned\"] 1. f5 *", "\"adjourned\" is not understood");
+    check_warning("(;GM[Othello]RE[+99]B[F5];)", "+99 for Black is not understood");
+    for text in [
+        "Ann 40-24 Bob\nf5d6",
+        "Ann 40-24 Bob: f5d6",
+        "f5 d6 resigned",
+        "f5d6 33:31",
+        "f5d6 (33-31)",
+        "f5d6 Black 36 White 28",
+    ] {
+        check_warning(text, "line 1 has a result among other words");
+    }
+    assert_eq!(warnings(format!("{WIPE_OUT} 13-0\n{WIPE_OUT} 64-0\n{WIPE_OUT} 1-0")), "");
 }

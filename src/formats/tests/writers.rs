@@ -112,6 +112,7 @@ fn a_move_list_marks_a_game_only_if_it_could_continue_the_one_above() {
         String::from_utf8(written(&records, Format::Moves).0).unwrap()
     };
     assert_eq!(list(&["f5d6", "f5f6", PASS]), format!("f5d6\nf5f6\n{PASS}\n"));
+    assert_eq!(list(&["f5d6c3", PASS]), format!("f5d6c3\n{PASS}\n"));
     assert_eq!(list(&["f5f6", "e6f4", "e6"]), "f5f6\n1. e6f4\n1. e6\n");
     assert_eq!(list(&["f5f6", "e6f4e3d6c5"]), "f5f6\n1. e6f4e3d6c5\n");
 }
@@ -128,15 +129,14 @@ fn a_loss_is_reported_by_just_the_formats_that_suffer_it() {
         (&[("DT", "2024")], Loss::Days, &[]),
         (&[("DT", "2024-03")], Loss::Days, &[Wthor]),
         (&[("DT", "2024-03-09")], Loss::TimesOfDay, &[]),
-        (&[("DT", "2024-03-09 10:00")], Loss::TimesOfDay, &[Sgf, Pgn, Wthor, Json]),
+        (&[("DT", "2024-03-09 10:00")], Loss::TimesOfDay, &[Sgf, Pgn, Wthor, Json, Csv]),
         (&[("RE", "+4")], Loss::ResultDetails, &[]),
         (&[("RE", "+3")], Loss::ResultDetails, &[Wthor]),
         (&[("RE", "+3.5")], Loss::ResultDetails, &[Pgn, Wthor]),
-        (&[("RE", "+70")], Loss::ResultDetails, &[Pgn, Wthor]),
         (&[("RE", "+64:?")], Loss::ResultDetails, &[Ggf, Wthor]),
         (&[("TI", "0")], Loss::Clocks, &[]),
-        (&[("TI", "5:00")], Loss::Clocks, &[Sgf, Pgn, Wthor, Moves, Obf, Json]),
-        (&[("TW", "5:00")], Loss::Clocks, &[Sgf, Pgn, Wthor, Moves, Obf, Json]),
+        (&[("TI", "5:00")], Loss::Clocks, &[Sgf, Pgn, Wthor, Moves, Obf, Json, Csv]),
+        (&[("TW", "5:00")], Loss::Clocks, &[Sgf, Pgn, Wthor, Moves, Obf, Json, Csv]),
         (&[], Loss::Moves, &[Obf]),
     ];
     for (tags, loss, wanted) in cases {

@@ -13,13 +13,14 @@ use tempfile::SpooledTempFile;
 use super::date::Date;
 use super::problem::{check_size, malformed};
 use super::record::TheoreticalScore;
-use super::text::is_transient;
 use super::{Loss, MoveNote, Outcome, Problem, Record};
 use crate::board::{Board, Color, Move, Position, Square, SquareSet, Symmetry};
 use crate::storage::field;
 pub use names::NameLists;
 
 pub const HEADER_BYTES: usize = 16;
+/// A file starts with the century of its date, which is no character of text.
+pub const CENTURIES: [u8; 3] = [19, 20, 21];
 const GAME_BYTES: usize = 68;
 /// What follows the last move: 0 by the specification, and 92 in Edax's files.
 const PADDING: [u8; 2] = [0, 92];
@@ -28,7 +29,9 @@ const DEFAULT_DEPTH: u8 = 22;
 
 /// The header starts with the date of the file: century, year, month and day.
 pub fn is_header(start: &[u8]) -> bool {
-    start.len() >= HEADER_BYTES && matches!(start, [19..=21, 0..=99, 0..=12, 0..=31, ..])
+    start.len() >= HEADER_BYTES
+        && CENTURIES.contains(&start[0])
+        && matches!(start, [_, 0..=99, 0..=12, 0..=31, ..])
 }
 
 /// The header of a file of `games` games or of `names` names, dated today.
@@ -109,7 +112,7 @@ impl<R: Read> Games<R> {
         while length < buffer.len() {
             match self.input.read(&mut buffer[length..]) {
                 Ok(0) => break,
-                Err(error) if is_transient(&error) => {}
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 read => length += read?,
             }
         }

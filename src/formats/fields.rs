@@ -1,0 +1,168 @@
+//! The usual names of a game's details, as columns of a table or keys of a JSON object.
+
+use super::outcome::{WrittenResult, is_blank};
+use super::text::{excerpt, fold};
+use super::warning::Concern;
+use super::{Outcome, Problem, Record};
+use crate::board::Color;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Field {
+    Moves,
+    /// The board from which the moves are played.
+    Start,
+    /// A text that the record keeps under this tag.
+    Text(&'static str),
+    Year,
+    /// A result in any spelling.
+    Result,
+    /// A result in any spelling but a single number, which could be an evaluation.
+    Score,
+    Winner,
+    Discs(Color),
+    /// Black's lead, or that of the winner if one is named.
+    Margin,
+}
+
+/// Keeps the letters and digits, in lower case.
+fn key(name: &str) -> String {
+    fold(name).chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+impl Field {
+    /// Letter case, spaces and punctuation do not count, nor does a remark in brackets.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::with_key(&key(name)).or_else(|| Self::with_key(&key(name.split_once('(')?.0)))
+    }
+
+    fn with_key(key: &str) -> Option<Self> {
+        Some(match key.strip_prefix("game").unwrap_or(key) {
+            "moves" | "transcript" | "movelist" | "moveslist" | "movesequence" | "movestring"
+            | "movetext" | "movehistory" | "movesplayed" | "kifu" | "coups" | "züge" | "棋譜" => {
+                Self::Moves
+            }
+            "start" | "startboard" | "startposition" | "startingposition" | "initialposition"
+            | "board" | "fen" => Self::Start,
+            "event" | "eventname" | "tournament" | "tournamentname" | "competition" | "tournoi"
+            | "turnier" | "大会" => Self::Text("EV"),
+            "place" | "site" | "venue" | "location" => Self::Text("PC"),
+            "round" => Self::Text("RO"),
+            "date" | "datetime" | "dateplayed" | "playedat" | "playedon" | "created"
+            | "createdat" | "timestamp" | "datum" | "日付" => Self::Text("DT"),
+            "comment" | "comments" | "note" | "notes" => Self::Text("CO"),
+            "year" => Self::Year,
+            "result" | "outcome" | "finalresult" | "résultat" | "ergebnis" | "結果" => {
+                Self::Result
+            }
+            "score" | "finalscore" | "discs" => Self::Score,
+            "winner" | "winnername" | "winnercolor" | "winnercolour" | "wonby" | "勝者" => {
+                Self::Winner
+            }
+            "margin" | "lead" | "blacklead" | "diff" | "difference" | "discdiff"
+            | "discdifference" | "scorediff" => Self::Margin,
+            _ => return Color::BOTH.into_iter().find_map(|color| Self::of_side(key, color)),
+        })
+    }
+
+    fn of_side(key: &str, color: Color) -> Option<Self> {
+        let names = [["black", "noir", "schwarz", "黒"], ["white", "blanc", "weiß", "白"]];
+        let detail = names[color.index()]
+            .into_iter()
+            .find_map(|name| key.strip_prefix(name).or(key.strip_suffix(name)))?;
+        Some(match detail.strip_prefix("player").unwrap_or(detail) {
+            "" | "name" | "user" | "username" | "番" => Self::Text(["PB", "PW"][color.index()]),
+            "rating" | "elo" => Self::Text(["RB", "RW"][color.index()]),
+            "score" | "finalscore" | "discs" | "disks" | "disccount" | "count" | "pieces"
+            | "stones" | "points" => Self::Discs(color),
+            _ => return None,
+        })
+    }
+}
+
+fn number(text: &str) -> Option<f64> {
+    fold(text).replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// Notes the details of a game whose moves have been played. Results that disagree are an error.
+pub fn apply(record: &mut Record, details: &[(Field, &str)]) -> Result<(), Problem> {
+    let value = |wanted: Field| {
+        details
+            .iter()
+            .find(|&&(field, text)| field == wanted && !is_blank(text))
+            .map(|&(_, text)| text)
+    };
+    value(Field::Year).inspect(|year| record.set_tag("DT", year.trim_end_matches(".0")));
+    for &(field, text) in details.iter().filter(|(_, text)| !text.is_empty()) {
+        if let Field::Text(tag) = field
+            && (tag != "DT" || !is_blank(text))
+        {
+            record.set_tag(tag, text);
+        }
+    }
+    let unread = |text: &str| Concern::UnreadResult(excerpt(text));
+    let winner = value(Field::Winner).map(|text| winner(record, text).ok_or_else(|| unread(text)));
+    let margin = value(Field::Margin).map(|text| {
+        let lead = number(text).filter(|lead| lead.abs() <= 64.0).ok_or_else(|| unread(text))?;
+        let white_won = winner == Some(Ok(Outcome::Win(Color::White).into()));
+        Ok(Outcome::Margin(if white_won { -lead.abs() } else { lead }).into())
+    });
+    let discs = Color::BOTH.map(|color| value(Field::Discs(color)));
+    let discs = (discs != [None; 2]).then(|| {
+        from_discs(record, discs)
+            .ok_or_else(|| unread(&Vec::from_iter(discs.into_iter().flatten()).join("-")))
+    });
+    let results = details.iter().filter(|(field, _)| matches!(field, Field::Result | Field::Score));
+    let results = Vec::from_iter(results.map(|&(field, text)| result(record, field, text)));
+    for stated in [winner, margin, discs].into_iter().flatten().chain(results) {
+        match stated {
+            Ok(result) => record.add_result(result)?,
+            Err(concern) => record.concern = Some(concern),
+        }
+    }
+    Ok(())
+}
+
+fn winner(record: &Record, text: &str) -> Option<WrittenResult> {
+    let is_player =
+        |color| !text.is_empty() && record.name(color).to_lowercase() == text.to_lowercase();
+    Some(match (Color::BOTH.map(is_player), number(text)) {
+        ([true, false], _) | (_, Some(1.0)) => Outcome::Win(Color::Black).into(),
+        ([false, true], _) | (_, Some(-1.0)) => Outcome::Win(Color::White).into(),
+        (_, Some(0.0)) => Outcome::Margin(0.0).into(),
+        (_, Some(_)) => return None,
+        (_, None) => WrittenResult::of_field(text)?,
+    })
+}
+
+/// One side's discs leave the other side the rest of the board, as in WTHOR.
+fn from_discs(record: &Record, texts: [Option<&str>; 2]) -> Option<WrittenResult> {
+    let count = |text: &str| number(text).filter(|count| (0.0..=64.0).contains(count));
+    let [black, white] = match texts {
+        [Some(black), Some(white)] => [count(black)?, count(white)?],
+        _ => {
+            let side = usize::from(texts[0].is_none());
+            let (own, position) = (count(texts[side]?)?, record.game().position());
+            let on_board = Color::BOTH.map(|color| f64::from(position.discs(color).len()));
+            let mut discs = [64.0 - own; 2];
+            discs[side] = own;
+            if position.board.is_over() && on_board[side] == own { on_board } else { discs }
+        }
+    };
+    WrittenResult::of_field(&format!("{black}-{white}"))
+}
+
+/// A single number may count Black's discs or lead, or name the winner. One that says what the
+/// last board says is harmless, and in a result a sign shows a lead.
+fn result(record: &Record, field: Field, text: &str) -> Result<WrittenResult, Concern> {
+    let Some(number) = number(text) else {
+        return winner(record, text).ok_or_else(|| Concern::UnreadResult(excerpt(text)));
+    };
+    let fits = |lead: f64| [lead, 32.0 + lead / 2.0, lead.clamp(-1.0, 1.0)].contains(&number);
+    let is_lead =
+        field == Field::Result && (text.starts_with('+') || number < -1.0) && number.abs() <= 64.0;
+    match record.final_margin() {
+        Some(Outcome::Margin(lead)) if fits(lead) => Ok(WrittenResult::Unknown),
+        _ if is_lead => Ok(Outcome::Margin(number).into()),
+        _ => Err(Concern::BareResult(excerpt(text))),
+    }
+}
