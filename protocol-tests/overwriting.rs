@@ -88,3 +88,62 @@ fn training_spares_its_data_and_logs_spare_what_is_read() {
     }
     assert_eq!(files(&folder), ["b", "games", "r.bin"]);
 }
+
+#[test]
+fn no_output_replaces_a_file_of_another_kind() {
+    let folder = Folder::new();
+    folder.run("book my.book --positions 2 --depth 1").text();
+    folder.run("match easy easy --games 2 --out log.ggf").text();
+    folder.run("analyze f5 --depth 1 --svg graph.svg --out games.pgn").text();
+    folder.write("weights", b"MONTEVAL\x04\0\0\0");
+    folder.write("sheet.csv", b"PK\x03\x04\0\0");
+    folder.write("notes.md", "Buy a board\n");
+    for (command, file, kind) in [
+        ("analyze f5 --depth 1 --out", "my.book", "a book"),
+        ("analyze f5 --depth 1 --svg", "my.book", "a book"),
+        ("analyze f5 --depth 1 --svg", "games.pgn", "a file of games or other text"),
+        ("analyze f5 --depth 1 --out", "graph.svg", "an SVG picture"),
+        ("analyze f5 --depth 1 --out", "notes.md", "a text without games"),
+        ("convert f5 --out", "log.ggf", "a match log"),
+        ("convert f5 --to wthor --out", "weights", "a file of weights"),
+        ("convert f5 --out", "sheet.csv", "a binary file"),
+    ] {
+        let (before, run) = (folder.bytes(file), folder.run(&format!("{command} {file}")));
+        run.fails(1, &format!("{file}: it is {kind}"));
+        assert_eq!((folder.bytes(file), &*run.out), (before, ""), "{command} {file}");
+    }
+    folder.run("--log-file log.ggf").fails(2, "is a match log");
+    folder.run("--log-file games.pgn").fails(2, "is a file of games");
+    for _ in 0..2 {
+        folder.run("convert log.ggf --out copy.ggf").text();
+        folder.run("analyze f5 --depth 1 --svg graph.svg --out scored").text();
+    }
+}
+
+#[test]
+fn an_interrupted_review_keeps_its_finished_games_and_the_older_file() {
+    let folder = Folder::new();
+    for (moves, signal, file) in [
+        ("f5d6", "INT", "scored.ggf"),
+        ("f5f6", "TERM", "scored.part-1.ggf"),
+        ("f5f4", "INT", "scored.part-2.ggf"),
+    ] {
+        let mut running = folder.start("analyze - --depth 1 --out scored.ggf");
+        running.send(&[ggf("0", moves, ""), ggf("0", "f5", ""), ggf("0", "f5", "")].join("\n"));
+        running.expect("Game 2");
+        folder.shell(&format!("kill -{signal} {}", running.child.id())).text();
+        running.expect(&format!("note: {file} has the "));
+        assert_eq!(running.child.wait().unwrap().code(), Some(1));
+        assert!(folder.run(&format!("convert {file}")).text().starts_with(moves));
+        assert!(folder.run("convert scored.ggf").text().starts_with("f5d6"));
+    }
+}
+
+#[test]
+fn a_link_is_followed_to_a_file_that_does_not_exist_yet() {
+    let folder = Folder::new();
+    folder
+        .shell("mkdir sub && ln -s sub/games.txt link.txt && montano convert f5 --out link.txt")
+        .text();
+    assert!(folder.path("link.txt").is_symlink() && folder.read("sub/games.txt") == "f5\n");
+}

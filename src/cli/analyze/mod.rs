@@ -2,27 +2,27 @@
 
 mod graph;
 mod player;
+mod saving;
 mod summary;
 mod svg;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use serde_json::json;
 
 use super::Usage;
-use super::input::{Pick, Source, no_game};
+use super::input::{Pick, Source, ends_input, no_game};
 use super::options::EngineOptions;
-use super::output::{
-    describe_losses, json_color, json_discs, no_player, progress_bar, say, say_json, tell,
-};
-use super::overwrite::{check_output, resolved, spare_inputs_from_stdout};
+use super::output::{json_color, json_discs, no_player, progress_bar, say, say_json, tell};
+use super::overwrite::{check_kind, check_output, resolved, spare_inputs_from_stdout};
 use crate::book::names::opening_name;
 use crate::engine::Level;
-use crate::formats::{Format, GameFile, Record};
-use crate::storage::replace_file;
+use crate::formats::Record;
+use crate::storage::{FileKind, replace_file};
 use crate::study::{GameReview, PeoplesView, PlayerName, PlayerRecord, Trap};
+use saving::ScoredGames;
 
 #[derive(Args, Debug)]
 #[command(mut_arg("level", |level| level.help(
@@ -62,17 +62,7 @@ impl Analyze {
         self.engine.level.get_or_insert(Level::Master);
         let source = Source::open(&self.source)?;
         self.check_outputs(&source)?;
-        let cannot_write = |path: &Path| format!("cannot write {}", path.display());
-        let mut out = match &self.out {
-            Some(path) => {
-                // A plain list of moves would hold no scores.
-                let named = Format::of_path(path).filter(|&format| format != Format::Moves);
-                let format = named.unwrap_or(Format::Ggf);
-                let file = GameFile::create(path, format).with_context(|| cannot_write(path))?;
-                Some((path, format, file))
-            }
-            None => None,
-        };
+        let out = self.out.as_deref().map(ScoredGames::create).transpose()?;
         let is_wanted = |record: &Record| {
             self.player.as_ref().is_none_or(|name| !name.sides(record).is_empty())
         };
@@ -89,6 +79,7 @@ impl Analyze {
                 Err(error) if reviewed + unreadable == 0 && games.peek().is_none() => {
                     return Err(error);
                 }
+                Err(error) if ends_input(&error) => return Err(error),
                 Err(error) => {
                     tell(format_args!("error: {error:#}"));
                     unreadable += 1;
@@ -109,6 +100,7 @@ impl Analyze {
             let people =
                 if player.is_none() { engine.compare_with_people(&review) } else { vec![] };
             bar.finish_and_clear();
+            out.iter().try_for_each(|out| out.add(&with_scores(&review)))?;
             let title = format!("Game {number}: {}", summary::title(&review.record));
             match player.as_mut().and_then(|player| player.add(&review)) {
                 Some(_) if self.json => {}
@@ -118,17 +110,11 @@ impl Analyze {
             }
             if let Some(path) = &self.svg {
                 replace_file(path, svg::draw(&review).as_bytes())
-                    .with_context(|| cannot_write(path))?;
-            }
-            if let Some((path, _, file)) = &mut out {
-                file.write(&with_scores(review)).with_context(|| cannot_write(path))?;
+                    .with_context(|| format!("cannot write {}", path.display()))?;
             }
             reviewed += 1;
         }
-        if let Some((path, format, file)) = out.filter(|_| reviewed > 0) {
-            let losses = file.commit().with_context(|| cannot_write(path))?;
-            describe_losses(format, &losses).inspect(|text| tell(format_args!("warning: {text}")));
-        }
+        out.filter(|_| reviewed > 0).map_or(Ok(()), ScoredGames::finish)?;
         if let Some(player) = player.filter(|_| reviewed > 0) {
             player::print(&player, self.json)?;
         }
@@ -145,6 +131,7 @@ impl Analyze {
         let inputs = || source.files().chain(self.engine.files());
         spare_inputs_from_stdout(inputs())?;
         self.svg.iter().chain(&self.out).try_for_each(|path| check_output(path, inputs()))?;
+        self.svg.iter().try_for_each(|path| check_kind(path, FileKind::Picture))?;
         if let (Some(svg), Some(out)) = (&self.svg, &self.out) {
             ensure!(
                 resolved(svg) != resolved(out),
@@ -155,8 +142,9 @@ impl Analyze {
     }
 }
 
-fn with_scores(GameReview { mut record, moves }: GameReview) -> Record {
-    for reviewed in moves {
+fn with_scores(review: &GameReview) -> Record {
+    let mut record = review.record.clone();
+    for reviewed in &review.moves {
         record.notes_mut()[reviewed.index].score = Some(reviewed.score.discs());
     }
     record
