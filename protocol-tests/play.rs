@@ -128,3 +128,15 @@ fn a_guest_of_another_release_is_turned_away() {
     TcpStream::connect(address).unwrap().write_all(b"montano-play 1\n").unwrap();
     host.expect("Turned a connection away");
 }
+
+#[test]
+fn a_silent_connection_delays_no_guest() {
+    let folder = Folder::new();
+    let (mut host, address) = host(&folder);
+    let silent = TcpStream::connect(&address).unwrap();
+    let mut guest = folder.start(&format!("play --connect {address}"));
+    host.send("f5");
+    guest.expect("Blue plays f5.");
+    drop((silent, guest));
+    assert!(!host.close().1.contains("Turned a connection away"));
+}

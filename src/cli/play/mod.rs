@@ -86,8 +86,11 @@ impl Play {
             None => self.pick.one_game(self.load.as_deref())?.game().clone(),
         };
         let mut own = self.own_side(&game);
+        let typed = lines_of(io::stdin());
         let opponent = match (&self.listen, &self.connect) {
-            (Some(address), _) => Opponent::Remote(Link::host(address, &game, own.other())?),
+            (Some(address), _) => {
+                Opponent::Remote(Link::host(address, &game, own.other(), &typed)?)
+            }
             (_, Some(address)) => {
                 let link;
                 (link, game, own) = Link::join(address)?;
@@ -96,7 +99,7 @@ impl Play {
             _ if self.two_players => Opponent::SameTerminal,
             _ => Opponent::Computer,
         };
-        Session::new(engine, opponent, practice, game, own, self.notes).run(&lines_of(io::stdin()))
+        Session::new(engine, opponent, practice, game, own, self.notes).run(&typed)
     }
 
     fn course(&self) -> Result<Option<Course>> {
