@@ -2,6 +2,7 @@
 
 import _thread
 import multiprocessing
+import os
 import pathlib
 import pickle
 import re
@@ -114,6 +115,36 @@ def test_an_engine_works_in_a_forked_process():
     child.start()
     child.join()
     assert child.exitcode == 0 and scores.get() == 2
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks by custom")
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+@pytest.mark.parametrize("inherits", [False, True])
+def test_unseeded_engines_differ_after_a_fork(inherits):
+    parents, context = montano.Engine("skill-3"), multiprocessing.get_context("fork")
+    games = context.SimpleQueue()
+
+    def play():
+        engine, game = parents if inherits else montano.Engine("skill-3"), montano.Game()
+        while not game.is_over:
+            game.play(engine.best_move(game))
+        games.put(tuple(game.moves))
+
+    for _ in range(3):
+        child = context.Process(target=play)
+        child.start()
+        child.join()
+    assert len({games.get() for _ in range(3)}) == 3
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no named pipes in folders")
+@pytest.mark.usefixtures("ctrl_c")
+@pytest.mark.parametrize("read", [montano.read_games, lambda path: montano.Engine(weights=path)])
+def test_ctrl_c_ends_the_wait_for_a_file(read, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(KeyboardInterrupt):
+        threading.Timer(0.2, _thread.interrupt_main).start()
+        read(tmp_path / "pipe")
 
 
 def test_the_interpreter_ends_during_a_search():

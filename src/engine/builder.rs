@@ -95,7 +95,12 @@ impl EngineBuilder {
     pub fn build(&self) -> Result<Engine, EngineError> {
         let setup = Setup::new(self.threads, self.hash_megabytes, self.weights.as_deref())?;
         self.book.require_file()?;
-        let (seed, book) = (self.seed.unwrap_or_else(|| fastrand::u64(..)), self.book.clone());
+        let (seed, book) = (self.seed.unwrap_or_else(fresh_seed), self.book.clone());
         Engine::start(&Setup { seed, book, ..setup }, self.level, self.limits)
     }
+}
+
+/// The system gives the seed, as a `fork` copies every generator that the process has.
+fn fresh_seed() -> u64 {
+    getrandom::u64().unwrap_or_else(|_| fastrand::u64(..))
 }

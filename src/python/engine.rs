@@ -10,7 +10,7 @@ use pyo3::types::PyDict;
 
 use super::arguments::{Whole, seconds, value_error};
 use super::game::{GameArgument, records_of};
-use super::interrupt::{Interrupt, interruptibly};
+use super::interrupt::{Interrupt, abandonably, interruptibly};
 use super::results::{Hint, MoveReview};
 use super::study;
 use crate::{
@@ -41,11 +41,10 @@ struct Running {
 }
 
 impl Running {
-    fn start(builder: &EngineBuilder) -> PyResult<Self> {
-        Ok(Self {
-            process: std::process::id(),
-            engine: Some(Arc::new(Mutex::new(build(builder)?))),
-        })
+    fn start(py: Python<'_>, builder: &EngineBuilder) -> PyResult<Self> {
+        let builder = builder.clone();
+        let engine = abandonably(py, move |_| build(&builder))?;
+        Ok(Self { process: std::process::id(), engine: Some(Arc::new(Mutex::new(engine))) })
     }
 }
 
@@ -79,13 +78,12 @@ impl Engine {
         py: Python<'_>,
         call: impl FnOnce(&mut crate::Engine) -> T + Send,
     ) -> PyResult<T> {
-        let engine = {
-            let mut running = lock(&self.running);
-            if running.process != std::process::id() {
-                *running = Running::start(&self.builder)?;
-            }
-            running.engine.clone().expect("it is not being dropped")
-        };
+        // Starting releases the GIL, so the lock must not be held meanwhile.
+        if lock(&self.running).process != std::process::id() {
+            let fresh = Running::start(py, &self.builder)?;
+            *lock(&self.running) = fresh;
+        }
+        let engine = lock(&self.running).engine.clone().expect("it is not being dropped");
         interruptibly(py, |interrupt| Ok(call(interrupt.watch(&mut *interrupt.lock(&engine)?))))
     }
 
@@ -140,6 +138,7 @@ impl Engine {
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn new(
+        py: Python<'_>,
         level: &str,
         depth: Option<Whole>,
         nodes: Option<Whole>,
@@ -180,7 +179,7 @@ impl Engine {
             (false, Some(_)) => return Err(value_error("book needs use_book")),
         };
         Ok(Self {
-            running: Mutex::new(Running::start(&builder)?),
+            running: Mutex::new(Running::start(py, &builder)?),
             builder,
             level,
             threads,

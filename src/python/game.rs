@@ -1,14 +1,15 @@
 //! `montano.Game`, and reading files of games.
 
+use std::ffi::CString;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use pyo3::exceptions::PyTypeError;
+use pyo3::exceptions::{PyTypeError, PyUserWarning};
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyType};
 
 use super::arguments::{Whole, read_error, value_error};
-use super::interrupt::{Interrupt, interruptibly};
+use super::interrupt::{Interrupt, abandonably};
 use super::picture;
 use super::results::color_name;
 use crate::{Color, GameReader, Move, Outcome, Position, Record, Square, SquareSet};
@@ -180,10 +181,10 @@ impl Game {
         self.game.position().to_string()
     }
 
-    /// Black's final lead in discs: that on the board if the game is over, or else the file's.
+    /// Black's final lead in discs: the file's, or else that on the board if the game is over.
     #[getter]
     fn result(&self) -> Option<f64> {
-        self.game.is_over().then(|| self.game.position().black_score().into()).or(self.heading.4)
+        self.heading.4.or(self.game.is_over().then(|| self.game.position().black_score().into()))
     }
 
     #[getter]
@@ -266,12 +267,21 @@ impl Game {
 }
 
 /// Every game of a file in any of Montano's formats. A game that cannot be read raises ValueError.
+/// Whatever is passed over or uncertain, such as a table's unused columns, gives a UserWarning.
 #[pyfunction]
 pub fn read_games(py: Python<'_>, path: PathBuf) -> PyResult<Vec<Game>> {
-    let failure = |error| read_error(path.display(), error);
-    let read = |interrupt: &Interrupt| {
-        let games = GameReader::open(&path).map_err(failure)?.take_while(|_| !interrupt.is_set());
-        games.map(|record| record.map(Game::from).map_err(failure)).collect()
+    let name = path.display().to_string();
+    let read = move |interrupt: &Interrupt| {
+        let failure = |error| read_error(path.display(), error);
+        let mut reader = GameReader::open(&path).map_err(failure)?;
+        let games = reader.by_ref().take_while(|_| !interrupt.is_set());
+        let games = games.map(|record| record.map(Game::from).map_err(failure));
+        Ok((games.collect::<PyResult<_>>()?, reader.take_warnings()))
     };
-    interruptibly(py, read)
+    let (games, warnings) = abandonably(py, read)?;
+    for warning in warnings {
+        let message = CString::new(format!("{name}: {warning}"))?;
+        PyErr::warn(py, &py.get_type::<PyUserWarning>(), &message, 1)?;
+    }
+    Ok(games)
 }

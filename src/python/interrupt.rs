@@ -1,11 +1,11 @@
-//! Searching without the GIL, in a way that Ctrl-C can end.
+//! Searching and reading without the GIL, in a way that Ctrl-C can end.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 use std::time::Duration;
 
-use crossbeam_channel::{RecvTimeoutError, bounded};
+use crossbeam_channel::{Receiver, RecvTimeoutError, bounded};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
@@ -57,21 +57,37 @@ pub fn interruptibly<T: Send>(
         std::thread::scope(|scope| {
             std::thread::Builder::new()
                 .spawn_scoped(scope, move || sink.send(work(interrupt)).is_ok())?;
-            loop {
-                match result.recv_timeout(SIGNAL_INTERVAL) {
-                    Ok(result) => return result,
-                    Err(RecvTimeoutError::Disconnected) => {
-                        return Err(PyRuntimeError::new_err("the search has failed"));
-                    }
-                    Err(RecvTimeoutError::Timeout) => {}
-                }
-                // Once the interpreter shuts down, nobody waits for the answer.
-                let handled = Python::try_attach(|py| py.check_signals());
-                if !matches!(handled, Some(Ok(()))) {
-                    interrupt.0.store(true, SeqCst);
-                }
-                handled.transpose()?;
-            }
+            wait(&result, interrupt)
         })
     })
+}
+
+/// Is like [`interruptibly`], for work that may block in the system, as opening a pipe does. Ctrl-C
+/// does not wait for its thread, which ends when the system lets it.
+pub fn abandonably<T: Send + 'static>(
+    py: Python<'_>,
+    work: impl FnOnce(&Interrupt) -> PyResult<T> + Send + 'static,
+) -> PyResult<T> {
+    let (interrupt, (sink, result)) = (Interrupt::default(), bounded(1));
+    let shared = interrupt.clone();
+    std::thread::Builder::new().spawn(move || sink.send(work(&shared)).is_ok())?;
+    py.detach(|| wait(&result, &interrupt))
+}
+
+fn wait<T>(result: &Receiver<PyResult<T>>, interrupt: &Interrupt) -> PyResult<T> {
+    loop {
+        match result.recv_timeout(SIGNAL_INTERVAL) {
+            Ok(result) => return result,
+            Err(RecvTimeoutError::Disconnected) => {
+                return Err(PyRuntimeError::new_err("the call has failed"));
+            }
+            Err(RecvTimeoutError::Timeout) => {}
+        }
+        // Once the interpreter shuts down, nobody waits for the answer.
+        let handled = Python::try_attach(|py| py.check_signals());
+        if !matches!(handled, Some(Ok(()))) {
+            interrupt.0.store(true, SeqCst);
+        }
+        handled.transpose()?;
+    }
 }
