@@ -144,6 +144,17 @@ fn a_stopper_stops_one_call_whenever_it_is_used() {
 }
 
 #[test]
+#[cfg(debug_assertions)]
+fn a_debug_build_searches_on_a_thread_with_a_small_stack() {
+    let (game, mut engine): (Game, _) = (END[..88].parse().unwrap(), engine(Limits::default()));
+    std::thread::scope(|scope| {
+        let small = std::thread::Builder::new().stack_size(48 << 10);
+        let search = small.spawn_scoped(scope, || engine.solve(&game)).unwrap();
+        assert!(search.join().unwrap().is_exact());
+    });
+}
+
+#[test]
 fn an_engine_outlives_a_callback_that_panics() {
     let mut engine = engine(Limits::default());
     engine.on_progress(|progress| assert!(progress.nodes < 100_000, "on purpose"));

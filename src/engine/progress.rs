@@ -113,7 +113,7 @@ impl Engine {
                 watcher.tell(control, began.elapsed(), |_| {});
             }
         });
-        let result = work(self);
+        let result = with_enough_stack(|| work(self));
         (self.began, self.control) = (None, Arc::default());
         let panic = self.watcher.lock().panic.take();
         panic.map_or(result, |panic| resume_unwind(panic))
@@ -141,4 +141,14 @@ impl Engine {
             Analysis::new(report, board, began.elapsed())
         })
     }
+}
+
+/// An unoptimised search has frames of over 100 KB, which would overflow the caller's stack. So a
+/// debug build switches to a larger one, on the same thread.
+fn with_enough_stack<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(all(debug_assertions, any(target_arch = "x86_64", all(target_arch = "aarch64", unix))))]
+    if let Ok(stack) = corosensei::stack::DefaultStack::new(32 << 20) {
+        return corosensei::on_stack(stack, work);
+    }
+    work()
 }
