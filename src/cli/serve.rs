@@ -48,10 +48,13 @@ impl Serve {
         logging::start(self.log_file.as_deref())?;
         let mut engine = self.engine.start_learner()?;
         // A search that had to decode the book or wait for a large table would be slow to stop.
-        if engine.level.analyst() == Level::Master {
+        // Reve would wait even for the default table, as it fills all of it on one thread.
+        if engine.level == Level::Master {
             engine.book_moves(&Game::default());
         }
-        if self.engine.search.hash.is_some() {
+        if self.engine.search.hash.is_some()
+            || matches!(engine.level, Level::Reve | Level::ReveMinutes(_))
+        {
             engine.searcher.claim_memory();
         }
         if io::stdin().is_terminal() {
