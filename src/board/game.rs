@@ -77,11 +77,20 @@ impl Game {
 
     /// Like [`play`](Self::play), but first makes a forced pass that was left out.
     pub(crate) fn play_with_implied_pass(&mut self, played: Move) -> Result<(), IllegalMove> {
-        if played != Move::Pass && self.position().must_pass() {
-            self.position().play(Move::Pass)?.play(played)?;
-            self.play(Move::Pass)?;
+        match self.play(played) {
+            Err(_) if played != Move::Pass && self.position().must_pass() => {
+                self.position().play(Move::Pass)?.play(played)?;
+                self.play(Move::Pass)?;
+                self.play(played)
+            }
+            direct => direct,
         }
-        self.play(played)
+    }
+
+    /// Makes room for this many more moves.
+    pub(crate) fn reserve(&mut self, moves: usize) {
+        self.moves.reserve(moves);
+        self.positions.reserve(moves);
     }
 
     /// Takes back the last move or pass and returns it, if there is one.

@@ -61,7 +61,8 @@ impl Square {
 /// Lower case, as in `f5`.
 impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{}{}", char::from(b'a' + self.0 % 8), self.row() + 1))
+        let name = [b'a' + self.0 % 8, b'1' + self.0 / 8];
+        f.pad(str::from_utf8(&name).map_err(|_| fmt::Error)?)
     }
 }
 

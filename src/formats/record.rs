@@ -72,6 +72,11 @@ impl Record {
         if played == Move::Pass && self.game.is_over() {
             return Ok(());
         }
+        // One allocation serves a whole game, with a few passes.
+        if self.notes.is_empty() {
+            self.game.reserve(64);
+            self.notes.reserve(64);
+        }
         self.game
             .play_with_implied_pass(played)
             .map_err(|cause| Problem::Illegal { number: self.game.move_number(), cause })?;

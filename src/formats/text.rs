@@ -53,7 +53,8 @@ pub fn plain_text(text: &str) -> String {
 pub fn escaped(text: impl ToString) -> String {
     let text = text.to_string();
     let spell = |c: char| if is_hidden(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
-    if text.contains(is_hidden) { text.chars().map(spell).collect() } else { text }
+    let is_plain = text.bytes().all(|byte| matches!(byte, b' '..=b'~'));
+    if is_plain { text } else { text.chars().map(spell).collect() }
 }
 
 /// Quotes the start of some input for an error message.
