@@ -106,12 +106,15 @@ fn no_output_replaces_a_file_of_another_kind() {
         ("analyze f5 --depth 1 --out", "notes.md", "a text without games"),
         ("convert f5 --out", "log.ggf", "a match log"),
         ("convert f5 --to wthor --out", "weights", "a file of weights"),
+        ("book --positions 1", "log.ggf", "a match log"),
+        ("match easy easy --resume --out", "my.book", "a book"),
         ("convert f5 --out", "sheet.csv", "a binary file"),
     ] {
         let (before, run) = (folder.bytes(file), folder.run(&format!("{command} {file}")));
         run.fails(1, &format!("{file}: it is {kind}"));
         assert_eq!((folder.bytes(file), &*run.out), (before, ""), "{command} {file}");
     }
+    folder.run("book --export my.book").fails(2, "exists already, and is a book");
     folder.run("--log-file log.ggf").fails(2, "is a match log");
     folder.run("--log-file games.pgn").fails(2, "is a file of games");
     for _ in 0..2 {

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::game_result::GameResult;
 use super::history::History;
 use crate::formats::{Record, decode, ggf};
+use crate::storage::FileKind;
 
 const LINE_START: &str = "(;GM[Othello]PC[Montano match]";
 const LONGEST_GAME: usize = 1 << 20;
@@ -98,6 +99,7 @@ impl GameLog {
     /// in the file changes until a game is appended.
     pub fn open(path: &Path, resume: bool, history: &mut History) -> Result<Self> {
         let mut open = || {
+            FileKind::MatchLog.may_continue(path)?;
             let mut options = OpenOptions::new();
             let file = options.read(true).write(true).create(true).truncate(false).open(path)?;
             let metadata = file.metadata()?;

@@ -1,7 +1,5 @@
 //! Keeps a command from writing over a file that it reads, or one of another kind.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -45,12 +43,6 @@ pub fn check_kind(output: &Path, kind: FileKind) -> Result<()> {
     kind.may_replace(output).with_context(|| format!("cannot write {}", output.display()))
 }
 
-/// Each line of a log of traffic starts with a time in brackets.
-fn is_traffic(path: &Path) -> bool {
-    let mut start = [0; 3];
-    File::open(path).is_ok_and(|mut file| file.read_exact(&mut start).is_ok()) && start == *b"[20"
-}
-
 /// Refuses a log that would be appended to an input, to games, or to any file that is not text.
 pub fn check_log<P: AsRef<Path>>(
     log: Option<&Path>,
@@ -59,7 +51,7 @@ pub fn check_log<P: AsRef<Path>>(
     let Some(log) = log else { return Ok(()) };
     spare_inputs(log, inputs)?;
     let kind = match FileKind::of_file(log) {
-        Ok(Some(_)) if is_traffic(log) => return Ok(()),
+        Ok(Some(FileKind::TrafficLog)) => return Ok(()),
         Ok(Some(FileKind::Text)) if has_games(log) => "a file of games".to_owned(),
         Ok(Some(kind)) if kind != FileKind::Text => kind.to_string(),
         _ => return Ok(()),

@@ -19,6 +19,7 @@ pub enum FileKind {
     Checkpoint,
     TuningRun,
     MatchLog,
+    TrafficLog,
     EdaxBook,
     EgaroucidBook,
     Picture,
@@ -49,6 +50,7 @@ impl FileKind {
             }
             [19..=21, 0..=99, 0..=12, 0..=31, ..] => Self::WthorGames,
             [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Self::Text,
+            [b'[', b'2', _, _, _, b'-', _, _, b'-', _, _, b'T', ..] => Self::TrafficLog,
             _ if text.contains(&format!("CO[{MATCH_LOG_KEY}")) => Self::MatchLog,
             _ if head.contains(&0) || head.starts_with(b"%PDF") => Self::Binary,
             _ if start.starts_with('{') && text.contains("\"montano-tune\":") => Self::TuningRun,
@@ -77,6 +79,15 @@ impl FileKind {
             (Some(old), _) => Err(refusal(old)),
         }
     }
+
+    /// Fails if `path`, which is to be read and added to, is plainly of another kind. Its reader
+    /// says better what is wrong with any other file.
+    pub fn may_continue(self, path: &Path) -> io::Result<()> {
+        match Self::of_file(path) {
+            Ok(Some(old)) if ![self, Self::Text, Self::Binary].contains(&old) => Err(refusal(old)),
+            _ => Ok(()),
+        }
+    }
 }
 
 /// Returns the error for a file that is not replaced, because it is what `old` says.
@@ -97,6 +108,7 @@ impl fmt::Display for FileKind {
             Self::Checkpoint => "a checkpoint of training",
             Self::TuningRun => "a tuning run",
             Self::MatchLog => "a match log",
+            Self::TrafficLog => "a log of traffic",
             Self::EdaxBook => "an Edax book",
             Self::EgaroucidBook => "an Egaroucid book",
             Self::Picture => "an SVG picture",

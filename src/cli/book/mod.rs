@@ -17,6 +17,7 @@ use super::overwrite::{check_output, spare_inputs};
 use crate::book;
 use crate::formats::escaped;
 use crate::search::STACK_SIZE;
+use crate::storage::FileKind;
 use crate::train::book::{Builder, Census};
 
 const DEFAULT_POSITIONS: usize = 1000;
@@ -83,6 +84,12 @@ impl Book {
             unreachable!("clap requires one")
         };
         check_output(file, &self.search.weights)?;
+        // An export replaces nothing, and the reader of books has advice for one of Edax.
+        if self.export.is_none() && FileKind::EdaxBook.may_continue(file).is_err() {
+            FileKind::Book
+                .may_continue(file)
+                .with_context(|| format!("cannot write {}", file.display()))?;
+        }
         let positions = if self.export.is_some() {
             spare_inputs(file, &self.file)?;
             self.export(read()?, file)?
@@ -111,8 +118,9 @@ impl Book {
         ensure!(
             !out.is_file(),
             Usage(format!(
-                "{} exists already; delete it, or export to another file",
-                out.display()
+                "{} exists already{}; delete it, or export to another file",
+                out.display(),
+                FileKind::of_file(out)?.map(|kind| format!(", and is {kind}")).unwrap_or_default()
             ))
         );
         let book = self.build(book, None, &progress_bar(None), |builder| builder.add([]))?;
