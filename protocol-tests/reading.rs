@@ -168,7 +168,7 @@ fn solve_gives_the_same_answers_whether_or_not_a_script_waits() {
         objects.map(|object| object["board"].as_str().unwrap().to_owned()).collect()
     };
     let mut solver = start(command);
-    solver.send(&format!("Zo\u{e9}: {board}"));
+    solver.send(&format!("Zo\u{e9}: {};White", &board[..64]));
     let first = solver.expect("{");
     solver.send("d6c3");
     let waited = first + "\n" + &solver.close().1;
@@ -192,13 +192,16 @@ fn years_are_kept_from_any_date_and_games_without_one_are_counted() {
 fn a_game_has_one_result_in_every_command() {
     let folder = Folder::new();
     folder.write("a.txt", format!("{WIPE} 20-44"));
+    folder.write("a.wtb", wthor_file(&[&[34, 33, 32, 24, 15, 64, 74, 35, 46]], 0));
     for (command, result) in [
-        ("analyze a.txt --depth 1", "recorded as -24 for Black"),
-        ("explore --games a.txt --list", " -24 "),
-        ("convert a.txt --json", "\"result\":-24"),
+        ("analyze a.txt --depth 1", ", +64 for Black"),
+        ("explore --games a.txt --list", " +64 "),
+        ("convert a.txt --json", "\"result\":64"),
+        ("convert a.txt --to ggf", "RE[+64]"),
+        ("explore --games a.wtb --depth 1 --json", "\"mean_disc_lead\":64"),
     ] {
         let run = folder.run(command);
-        run.fails(0, "-24 for Black, counts, but the moves end +64 for Black");
+        run.fails(0, "the moves end +64 for Black, so the stated result");
         assert!(run.out.contains(result), "{run:?}");
     }
 }

@@ -106,10 +106,10 @@ def test_a_notebook_gets_a_picture():
     assert (fills.count("black"), fills.count("white"), fills.count("red")) == (4, 1, 1)
 
 
-def test_a_file_gives_its_warnings_and_its_own_result(tmp_path):
+def test_a_file_gives_its_warnings_and_the_result_of_its_moves(tmp_path):
     path = tmp_path / "games.csv"
     path.write_text("id,result,moves\n1,20-44,d3c3b3d2e1d6d7e3f4\n")
     with pytest.warns(UserWarning) as caught:
-        assert montano.read_games(path)[0].result == -24
+        assert montano.read_games(path)[0].result == 64
     unused, contradicted = (str(warning.message) for warning in caught)
     assert 'not used: "id"' in unused and "the moves end +64" in contradicted

@@ -1,7 +1,6 @@
 //! What the readers of all formats find, in the order of the input.
 
 use std::collections::VecDeque;
-use std::mem::{Discriminant, discriminant};
 
 use super::loose::Row;
 use super::problem::Fault;
@@ -50,8 +49,8 @@ pub(super) struct Found {
     pub items: VecDeque<Item>,
     pub warnings: Vec<Warning>,
     entries: usize,
-    /// These kinds of concern have been raised about the input.
-    raised: Vec<Discriminant<Concern>>,
+    /// These concerns have been raised about the input.
+    raised: Vec<Concern>,
 }
 
 impl Found {
@@ -74,10 +73,10 @@ impl Found {
         }
     }
 
-    /// Warns of the first line with each kind of concern.
+    /// Warns of the first line with each concern.
     pub fn warn(&mut self, line: usize, concern: Concern) {
-        if !self.raised.contains(&discriminant(&concern)) {
-            self.raised.push(discriminant(&concern));
+        if self.raised.len() < MAX_WARNINGS && !self.raised.contains(&concern) {
+            self.raised.push(concern.clone());
             self.warnings.push(Warning { line: Some(line), game: None, concern });
         }
     }

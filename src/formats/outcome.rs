@@ -205,14 +205,14 @@ impl WrittenResult {
 }
 
 impl Record {
-    /// Returns the result that the source states, or else that of the final position.
+    /// Returns the result on the last board if the game is over, and otherwise the one that the
+    /// source states. A stated resignation, loss on time or result with komi always counts.
     pub fn outcome(&self) -> Option<Outcome> {
-        let on_board = self.final_margin();
+        let has_komi = self.known("KM").is_some_and(|komi| parse_margin(komi) != Some(0.0));
         match self.stated_outcome() {
-            Some(Outcome::Win(winner)) if on_board.and_then(Outcome::winner) == Some(winner) => {
-                on_board
-            }
-            stated => stated.or(on_board),
+            Some(stated @ (Outcome::Resignation(_) | Outcome::Timeout(_))) => Some(stated),
+            Some(stated) if has_komi => Some(stated),
+            stated => self.final_margin().or(stated),
         }
     }
 
@@ -221,7 +221,7 @@ impl Record {
         game.is_over().then(|| Outcome::Margin(game.position().black_score().into()))
     }
 
-    fn stated_outcome(&self) -> Option<Outcome> {
+    pub(super) fn stated_outcome(&self) -> Option<Outcome> {
         let text = self.tag("RE")?.trim();
         let (margin, cause) = text.split_at(text.find(':').unwrap_or(text.len()));
         let margin = Outcome::Margin(parse_margin(margin)?);
@@ -308,24 +308,29 @@ impl Record {
         }
     }
 
-    /// Reports a stated result that the last board contradicts. Komi explains a difference, and
-    /// so does a count that leaves out the empty squares.
+    /// Reports a stated result that the last board overrules. A count that leaves out the empty
+    /// squares is no contradiction.
     pub(super) fn result_concern(&self) -> Option<Concern> {
-        let (on_board, stated) = (self.final_margin()?, self.outcome()?);
-        let [black, white] =
-            Color::BOTH.map(|color| f64::from(self.game().position().discs(color).len()));
-        let differs = matches!(stated, Outcome::Margin(_) | Outcome::Win(_))
-            && ![on_board, Outcome::Margin(black - white)].contains(&stated)
-            && self.known("KM").is_none();
-        differs.then(|| Concern::ResultDiffers {
+        let (stated, outcome) = (self.stated_outcome()?, self.outcome()?);
+        let discs = |color| f64::from(self.game().position().discs(color).len());
+        let agrees = match stated {
+            Outcome::Win(winner) => outcome.winner() == Some(winner),
+            _ => {
+                stated == outcome
+                    || stated == Outcome::Margin(discs(Color::Black) - discs(Color::White))
+            }
+        };
+        (!agrees).then(|| Concern::ResultDiffers {
             stated: stated.spelled(),
-            on_board: on_board.margin(),
+            on_board: outcome.margin(),
         })
     }
 
-    /// The value of GGF's `RE`.
+    /// Returns the value of GGF's `RE`.
     pub(super) fn ggf_result(&self) -> String {
-        match (self.tag("RE").filter(|text| !text.ends_with(UNKNOWN_CAUSE)), self.outcome()) {
+        let counts =
+            |text: &&str| !text.ends_with(UNKNOWN_CAUSE) && self.stated_outcome() == self.outcome();
+        match (self.tag("RE").filter(counts), self.outcome()) {
             (Some(stated), _) => stated.to_owned(),
             (None, Some(Outcome::Margin(margin))) => format!("{margin:+}"),
             (None, Some(win)) => format!("{:+}:r", win.margin()),

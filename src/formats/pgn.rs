@@ -126,7 +126,7 @@ pub fn read(first: Line, lines: &mut Lines, found: &mut Found) -> Result<Record,
     for result in &header.results {
         record.add_result_field(result).map_err(|problem| problem.at(first_line))?;
     }
-    if let Some(winner) = record.outcome().and_then(Outcome::winner) {
+    if let Some(winner) = record.stated_outcome().or(record.outcome()).and_then(Outcome::winner) {
         if header.termination.contains("resign") {
             record.set_outcome(Outcome::Resignation(winner));
         } else if header.termination.contains("time") {
@@ -215,7 +215,7 @@ pub fn write(record: &Record) -> String {
     }
     let words = record.written_moves().enumerate().map(|(index, (_, played, note))| {
         let mut word = if index % 2 == 0 { format!("{}. ", index / 2 + 1) } else { String::new() };
-        word += &played.to_string();
+        _ = write!(word, "{played}");
         note.score.inspect(|score| _ = write!(word, " {{{score:+.2}}}"));
         word
     });

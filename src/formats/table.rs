@@ -111,7 +111,11 @@ impl Table {
         let (delimiter, known) = delimiters
             .map(|delimiter| (delimiter, known(delimiter)))
             .max_by_key(|&(_, known)| known)?;
-        if known == 0 || line.too_long || holds_game(line.text()) {
+        if known == 0
+            || line.too_long
+            || holds_game(line.text())
+            || split_label(&fold(line.text())).is_some()
+        {
             return None;
         }
         let mut splitter = Splitter::new(delimiter);

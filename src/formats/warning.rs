@@ -72,6 +72,6 @@ pub(super) enum Concern {
          black_score, margin or winner"
     )]
     BareResult(String),
-    #[error("the stated result, {stated}, counts, but the moves end {on_board:+} for Black")]
+    #[error("the moves end {on_board:+} for Black, so the stated result, {stated}, is left out")]
     ResultDiffers { stated: String, on_board: f64 },
 }

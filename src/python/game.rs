@@ -181,7 +181,7 @@ impl Game {
         self.game.position().to_string()
     }
 
-    /// Black's final lead in discs: the file's, or else that on the board if the game is over.
+    /// Black's final lead in discs: that on the board if the game is over, or else the file's.
     #[getter]
     fn result(&self) -> Option<f64> {
         self.heading.4.or(self.game.is_over().then(|| self.game.position().black_score().into()))

@@ -104,7 +104,7 @@ impl Explore {
         let (mut read, mut wanted, mut unreadable, mut undated) = (0, 0, 0, 0);
         let mut unseen = Vec::from_iter(&self.filter.players);
         for path in bar.wrap_iter(files.iter()) {
-            let source = Source::open_file(path)?.skimming(Skim::new(board, self.list));
+            let source = Source::open_file(path)?.skimming(Skim::new(board));
             for found in source.games(Pick::default()) {
                 let (number, record) = match found {
                     Err(error) if !ends_input(&error) => {

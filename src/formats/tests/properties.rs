@@ -177,7 +177,7 @@ proptest! {
             let copy = super::record(&text);
             let wanted = if format == Format::Ggf { ggf::safe_value(&name) } else { plain_text(&name) };
             prop_assert_eq!(copy.name(Color::White), wanted, "{}", text);
-            prop_assert_eq!((copy.game(), copy.outcome()), (record.game(), Some(outcome)), "{}", text);
+            prop_assert_eq!((copy.game(), copy.outcome()), (record.game(), record.outcome()), "{}", text);
             prop_assert_eq!(date::Date::parse(copy.tag("DT").unwrap()), date::Date::parse("2024-03-09"));
         }
     }

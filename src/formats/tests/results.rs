@@ -36,11 +36,14 @@ fn a_result_in_figures_is_kept() {
 }
 
 #[test]
-fn the_last_board_gives_the_margin_unless_the_result_contradicts_it() {
+fn the_last_board_gives_the_result_unless_the_game_was_lost_off_it() {
     check_outcomes(&[
         (&format!("{WIPE_OUT} 13-0"), Margin(64.0)),
         (&format!("{WIPE_OUT} 1-0"), Margin(64.0)),
-        (&format!("{WIPE_OUT} 0-1"), Win(White)),
+        (&format!("{WIPE_OUT} 0-1"), Margin(64.0)),
+        (&format!("{WIPE_OUT} 20-44"), Margin(64.0)),
+        (&format!("{WIPE_OUT} W+T"), Timeout(White)),
+        (&format!("[Termination \"time\"] {WIPE_OUT} 0-1"), Timeout(White)),
     ]);
 }
 
@@ -157,8 +160,8 @@ fn edaxs_mark_of_an_unfinished_game_is_no_result() {
 
 #[test]
 fn a_result_that_is_left_out_or_contradicted_gets_a_warning() {
-    check_warning(format!("{WIPE_OUT} 20-44"), "-24 for Black, counts, but the moves end +64");
-    check_warning(format!("{WIPE_OUT} 0-1"), "a win for White, counts, but the moves end +64");
+    check_warning(format!("{WIPE_OUT} 20-44"), "end +64 for Black, so the stated result, -24");
+    check_warning(format!("{WIPE_OUT} 0-1"), "the stated result, a win for White, is left out");
     check_warning("[Result \"adjourned\"] 1. f5 *", "\"adjourned\" is not understood");
     check_warning("(;GM[Othello]RE[+99]B[F5];)", "+99 for Black is not understood");
     for text in [

@@ -56,25 +56,19 @@ fn u16_at(bytes: &[u8], at: usize) -> u16 {
 pub struct Skim {
     /// The squares with a disc, in each image of the board.
     images: [SquareSet; 8],
-    /// Whether a game that may pass through it keeps more than its next move.
-    keeps_ends: bool,
 }
 
 impl Skim {
-    pub fn new(board: Board, keeps_ends: bool) -> Self {
-        Self { images: Symmetry::ALL.map(|symmetry| !symmetry.set(board.empties())), keeps_ends }
+    pub fn new(board: Board) -> Self {
+        Self { images: Symmetry::ALL.map(|symmetry| !symmetry.set(board.empties())) }
     }
 
-    /// The moves of a game that are worth replaying.
+    /// Returns all the moves of a game or none, as its last board gives its result.
     fn keep<'a>(&self, codes: &'a [u8]) -> &'a [u8] {
         let length = (self.images[0].len() as usize).saturating_sub(4).min(codes.len());
         let played: SquareSet =
             codes[..length].iter().filter_map(|&code| square_of(code)).collect();
-        match self.images.contains(&(played | !Board::START.empties())) {
-            true if self.keeps_ends => codes,
-            true => &codes[..codes.len().min(length + 1)],
-            false => &[],
-        }
+        if self.images.contains(&(played | !Board::START.empties())) { codes } else { &[] }
     }
 }
 
