@@ -35,7 +35,6 @@ mod cli;
 mod engine;
 #[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 mod eval;
-#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 mod formats;
 mod human;
 #[cfg(feature = "cli")]

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use super::Problem;
+use super::ggf::parse_seconds;
 use super::text::excerpt;
 
 const DEFAULT_GRACE: Duration = Duration::from_secs(120);
@@ -34,12 +35,6 @@ impl TimeControl {
         }
         left
     }
-}
-
-/// Any plain or exponent spelling of up to a year of seconds.
-pub(super) fn parse_seconds(text: &str) -> Option<Duration> {
-    let seconds: f64 = text.trim().replace(',', ".").parse().ok()?;
-    (0.0..=3.2e7).contains(&seconds).then(|| Duration::from_micros((seconds * 1e6).round() as u64))
 }
 
 /// `S`, `M:SS` or `H:MM:SS`; nothing is zero.

@@ -19,6 +19,7 @@ fn detect(bytes: &[u8], is_whole: bool) -> &'static Encoding {
 }
 
 /// Decodes one message of a protocol, or one typed line.
+#[cfg(feature = "cli")]
 pub fn decode(bytes: Vec<u8>) -> String {
     detect(&bytes, true).decode_without_bom_handling(&bytes).0.into_owned()
 }

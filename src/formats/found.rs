@@ -16,7 +16,7 @@ pub(super) fn place(game: usize, line: Option<usize>) -> String {
 }
 
 /// A game or position, or the reason why it could not be read.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Entry {
     /// Entries count from 1, with those that could not be read.
     pub number: usize,
@@ -25,13 +25,14 @@ pub struct Entry {
     pub record: Result<Record, Problem>,
 }
 
+#[cfg(feature = "cli")]
 impl Entry {
     pub fn place(&self) -> String {
         place(self.number, self.line)
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub enum Item {
     Entry(Entry),
     /// A line of text that is neither a comment nor part of a game, such as a title.

@@ -2,8 +2,9 @@
 
 use std::fmt::Write;
 
+use std::time::Duration;
+
 use super::board_string::{parse_board, spell_board};
-use super::clock::parse_seconds;
 use super::problem::{check_size, malformed};
 use super::text::excerpt;
 use super::{MoveNote, Problem, Record, plain_text};
@@ -124,6 +125,12 @@ fn play_as(record: &mut Record, color: Color, text: &str) -> Result<(), Problem>
     let (played, note) =
         parse_move(text).map_err(|problem| malformed(format!("move {number}: {problem}")))?;
     record.play_as(Some(color), played, note)
+}
+
+/// Any plain or exponent spelling of up to a year of seconds.
+pub(super) fn parse_seconds(text: &str) -> Option<Duration> {
+    let seconds: f64 = text.trim().replace(',', ".").parse().ok()?;
+    (0.0..=3.2e7).contains(&seconds).then(|| Duration::from_micros((seconds * 1e6).round() as u64))
 }
 
 /// Reads `F5`, `F5/1.50` or `F5/1,50/0.25`. A score or time that makes no sense is left out.

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use serde_json::{Map, Value, json};
 
+use super::MAX_LINE_BYTES;
 use super::board_string::{parse_board, spell_board};
 use super::date::Date;
 use super::fields::{self, Field};
 use super::found::Found;
-use super::lines::MAX_LINE_BYTES;
 use super::loose::play_text;
 use super::problem::{Fault, check_size, malformed};
 use super::text::{Line, Lines, escaped, excerpt};

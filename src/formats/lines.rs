@@ -2,8 +2,7 @@
 
 use std::io::{self, BufRead, Read};
 
-/// The longest line, and the longest game, that is held in memory.
-pub const MAX_LINE_BYTES: usize = 1 << 20;
+use super::MAX_LINE_BYTES;
 
 /// A line that was skipped. Holds its first bytes, by which a protocol can still address a reply.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -3,6 +3,7 @@
 
 mod board_lines;
 mod board_string;
+#[cfg(feature = "cli")]
 mod clock;
 mod date;
 mod decoding;
@@ -10,10 +11,13 @@ mod diagram;
 mod fields;
 mod format;
 mod found;
+#[cfg(feature = "cli")]
+mod game_file;
 mod game_reader;
 pub mod ggf;
 mod json;
 mod line_start;
+#[cfg(feature = "cli")]
 mod lines;
 mod loose;
 mod loss;
@@ -25,7 +29,7 @@ mod reader;
 mod record;
 mod sgf;
 mod table;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;
 mod text;
 mod tree;
@@ -34,12 +38,18 @@ mod writer;
 mod wthor;
 
 pub use board_string::spell_board;
+#[cfg(feature = "cli")]
 pub use clock::TimeControl;
+#[cfg(feature = "cli")]
 pub use date::Date;
+#[cfg(feature = "cli")]
 pub use decoding::decode;
 pub use format::Format;
 pub use found::{Entry, Item};
+#[cfg(feature = "cli")]
+pub use game_file::{GameFile, has_games};
 pub use game_reader::{GameReader, ReadError};
+#[cfg(feature = "cli")]
 pub use lines::{BoundedLines, LineTooLong};
 use loss::Loss;
 pub use loss::Losses;
@@ -47,7 +57,14 @@ pub use outcome::Outcome;
 pub use problem::Problem;
 pub use reader::ItemReader;
 pub use record::{MoveNote, Record};
-pub use text::{escaped, excerpt, plain_text};
+#[cfg(feature = "cli")]
+pub use text::escaped;
+pub use text::{excerpt, plain_text};
 pub use warning::Warning;
-pub use writer::{GameFile, GameWriter, has_games};
-pub use wthor::{NameLists, Skim};
+pub use writer::GameWriter;
+pub use wthor::NameLists;
+#[cfg(feature = "cli")]
+pub use wthor::Skim;
+
+/// The longest line, and the longest game, that is held in memory.
+const MAX_LINE_BYTES: usize = 1 << 20;

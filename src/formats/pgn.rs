@@ -3,11 +3,11 @@
 
 use std::fmt::Write;
 
+use super::MAX_LINE_BYTES;
 use super::board_string::{parse_board, parse_fen, spell_fen};
 use super::date::Date;
 use super::found::Found;
 use super::line_start::{LineStart, QUOTES, tag_start};
-use super::lines::MAX_LINE_BYTES;
 use super::loose::{Content, Reading, Row, Stripped, Syntax};
 use super::problem::{Fault, check_size, malformed};
 use super::text::excerpt;

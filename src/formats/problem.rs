@@ -27,6 +27,7 @@ pub enum Problem {
     Ambiguous,
     /// The game ends before the move that was asked for.
     #[error("there is no move {wanted}, as the game has only {placed}")]
+    #[cfg(feature = "cli")]
     TooShort { wanted: usize, placed: usize },
     /// Another game, board size or variant.
     #[error("{0} is not supported, only standard 8x8 Othello")]

@@ -2,12 +2,12 @@
 
 use std::io::{self, BufReader, Cursor, Read};
 
-use super::found::{Entry, Found, Item};
+use super::found::{Found, Item};
 use super::line_start::LineStart;
 use super::loose::Loose;
 use super::table::Table;
 use super::text::Lines;
-use super::{NameLists, Problem, Skim, Warning, json, pgn, tree, wthor};
+use super::{NameLists, Problem, Warning, json, pgn, tree, wthor};
 
 enum Source<'a> {
     Wthor(Box<wthor::Games<Box<dyn Read + 'a>>>),
@@ -51,7 +51,8 @@ impl<'a> ItemReader<'a> {
     }
 
     /// Has an effect only on a WTHOR file.
-    pub fn skim(&mut self, skim: Skim) {
+    #[cfg(feature = "cli")]
+    pub fn skim(&mut self, skim: super::Skim) {
         if let Source::Wthor(games) = &mut self.source {
             games.skim = Some(skim);
         }
@@ -59,6 +60,7 @@ impl<'a> ItemReader<'a> {
 
     /// Hands out each board as soon as its line ends, for a script that waits for the answer.
     /// Moves on the lines below it then give a further entry.
+    #[cfg(feature = "cli")]
     pub fn answer_boards_at_once(&mut self) {
         if let Source::Text(text) = &mut self.source {
             text.loose.answers_boards = true;
@@ -71,7 +73,8 @@ impl<'a> ItemReader<'a> {
     }
 
     /// Returns only the games and positions.
-    pub fn entries(self) -> impl Iterator<Item = io::Result<Entry>> {
+    #[cfg(feature = "cli")]
+    pub fn entries(self) -> impl Iterator<Item = io::Result<super::Entry>> {
         self.filter_map(|item| match item {
             Ok(Item::Entry(entry)) => Some(Ok(entry)),
             Ok(_) => None,

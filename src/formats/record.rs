@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use super::Problem;
+#[cfg(feature = "cli")]
+use super::TimeControl;
 use super::date::Date;
 use super::text::plain_text;
 use super::warning::Concern;
-use super::{Problem, TimeControl};
 use crate::board::{Color, Game, Move, Position};
 
 /// What GGF allows after a move: `F5/1.50/0.25`.
@@ -111,6 +113,7 @@ impl Record {
     }
 
     /// Cuts the game off after this many placed discs, and drops what was said of its end.
+    #[cfg(feature = "cli")]
     pub(crate) fn keep_moves(&mut self, count: usize) -> Result<(), Problem> {
         let placed = self.game.move_number() - 1;
         if count > placed {
@@ -160,12 +163,13 @@ impl Record {
         self.known("DT")
     }
 
-    pub(crate) fn year(&self) -> Option<u16> {
+    /// The year in which the game was played, if its date tells.
+    pub fn year(&self) -> Option<u16> {
         Date::parse(self.date()?).map(|date| date.year)
     }
 
     /// Whether either player is a program, which WTHOR lists with its author in brackets.
-    pub(crate) fn has_program(&self) -> bool {
+    pub fn has_program(&self) -> bool {
         ["PB", "PW"].into_iter().filter_map(|tag| self.tag(tag)).any(|name| name.contains('('))
     }
 
@@ -193,17 +197,20 @@ impl Record {
     }
 
     /// The clock that a side started with. One that is zero or unreadable counts as none.
+    #[cfg(feature = "cli")]
     pub(crate) fn time_control(&self, color: Color) -> Option<TimeControl> {
         let control: TimeControl =
             self.tag(["TB", "TW"][color.index()]).or(self.tag("TI"))?.parse().ok()?;
         (!control.main.is_zero() || !control.increment.is_zero()).then_some(control)
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn set_time_control(&mut self, color: Color, control: TimeControl) {
         self.set_tag(["TB", "TW"][color.index()], control);
     }
 
     /// The time noted for each of a side's moves and passes.
+    #[cfg(feature = "cli")]
     pub(crate) fn times(&self, color: Color) -> impl Iterator<Item = Duration> {
         let own = self
             .game

@@ -2,12 +2,12 @@
 
 use csv_core::{QuoteStyle, ReadRecordResult, ReaderBuilder, WriterBuilder};
 
+use super::MAX_LINE_BYTES;
 use super::board_string::{parse_board, parse_fen, split_label};
 use super::date::Date;
 use super::fields::{self, Field};
 use super::found::Found;
 use super::line_start::LineStart;
-use super::lines::MAX_LINE_BYTES;
 use super::loose::{holds_game, play_text};
 use super::move_list::ListWriter;
 use super::outcome::is_blank;

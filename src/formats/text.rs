@@ -4,9 +4,9 @@ use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, Read};
 use std::rc::Rc;
 
+use super::MAX_LINE_BYTES;
 use super::Problem;
 use super::decoding::{Decoded, declarations};
-use super::lines::MAX_LINE_BYTES;
 use super::problem::malformed;
 use super::warning::Concern;
 

@@ -1,6 +1,6 @@
 //! GGF and SGF both write a game as `(;TAG[value]...)`. This finds where one ends and which it is.
 
-use super::lines::MAX_LINE_BYTES;
+use super::MAX_LINE_BYTES;
 use super::problem::malformed;
 use super::text::{Line, Lines};
 use super::{Problem, Record, ggf, sgf};

@@ -1,7 +1,7 @@
 //! Removes comments and variations, which may run over several lines.
 
+use crate::formats::MAX_LINE_BYTES;
 use crate::formats::line_start::tag_start;
-use crate::formats::lines::MAX_LINE_BYTES;
 use crate::formats::problem::{Fault, malformed};
 use crate::formats::text::{Line, Lines, fold, fold_char};
 

@@ -14,7 +14,7 @@ use super::date::Date;
 use super::problem::{check_size, malformed};
 use super::record::TheoreticalScore;
 use super::{Loss, MoveNote, Outcome, Problem, Record};
-use crate::board::{Board, Color, Move, Position, Square, SquareSet, Symmetry};
+use crate::board::{Board, Color, Move, Position, Square, SquareSet};
 use crate::storage::field;
 pub use names::NameLists;
 
@@ -59,7 +59,9 @@ pub struct Skim {
 }
 
 impl Skim {
+    #[cfg(feature = "cli")]
     pub fn new(board: Board) -> Self {
+        use crate::board::Symmetry;
         Self { images: Symmetry::ALL.map(|symmetry| !symmetry.set(board.empties())) }
     }
 

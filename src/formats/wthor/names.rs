@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::WINDOWS_1252;
 
-use super::{HEADER_BYTES, header, is_header};
+use super::{HEADER_BYTES, is_header};
 use crate::formats::{Loss, plain_text};
+#[cfg(feature = "cli")]
 use crate::storage::replace_file;
 
 /// The database's own name for number 0, an unknown player.
@@ -131,11 +132,12 @@ impl List {
         number
     }
 
+    #[cfg(feature = "cli")]
     fn save(&self, games: &Path) -> io::Result<()> {
         if !self.grown {
             return Ok(());
         }
-        let mut bytes = header(0, self.names.len().min(u16::MAX.into()) as u16).to_vec();
+        let mut bytes = super::header(0, self.names.len().min(u16::MAX.into()) as u16).to_vec();
         for name in &self.names {
             let end = bytes.len() + self.record_bytes;
             bytes.extend(WINDOWS_1252.encode(name).0.iter());
@@ -171,11 +173,13 @@ impl NameLists {
     }
 
     /// The files that the lists came from.
+    #[cfg(feature = "cli")]
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         [&self.players, &self.tournaments].into_iter().filter_map(|list| list.file.as_deref())
     }
 
     /// Saves each list that has new names, under the name of the file of games.
+    #[cfg(feature = "cli")]
     pub(in crate::formats) fn save_beside(&self, games: &Path) -> io::Result<()> {
         self.players.save(games)?;
         self.tournaments.save(games)
