@@ -1,5 +1,6 @@
 //! The usual names of a game's details, as columns of a table or keys of a JSON object.
 
+use super::date::Date;
 use super::outcome::{WrittenResult, is_blank};
 use super::text::{excerpt, fold};
 use super::warning::Concern;
@@ -20,6 +21,8 @@ pub enum Field {
     Score,
     Winner,
     Discs(Color),
+    /// A side's discs, or its points for the game.
+    Points(Color),
     /// Black's lead, or that of the winner if one is named.
     Margin,
 }
@@ -72,8 +75,8 @@ impl Field {
         Some(match detail.strip_prefix("player").unwrap_or(detail) {
             "" | "name" | "user" | "username" | "番" => Self::Text(["PB", "PW"][color.index()]),
             "rating" | "elo" => Self::Text(["RB", "RW"][color.index()]),
-            "score" | "finalscore" | "discs" | "disks" | "disccount" | "count" | "pieces"
-            | "stones" | "points" => Self::Discs(color),
+            "discs" | "disks" | "disccount" | "pieces" | "stones" => Self::Discs(color),
+            "score" | "finalscore" | "count" | "points" => Self::Points(color),
             _ => return None,
         })
     }
@@ -91,7 +94,6 @@ pub fn apply(record: &mut Record, details: &[(Field, &str)]) -> Result<(), Probl
             .find(|&&(field, text)| field == wanted && !is_blank(text))
             .map(|&(_, text)| text)
     };
-    value(Field::Year).inspect(|year| record.set_tag("DT", year.trim_end_matches(".0")));
     for &(field, text) in details.iter().filter(|(_, text)| !text.is_empty()) {
         if let Field::Text(tag) = field
             && (tag != "DT" || !is_blank(text))
@@ -99,63 +101,115 @@ pub fn apply(record: &mut Record, details: &[(Field, &str)]) -> Result<(), Probl
             record.set_tag(tag, text);
         }
     }
-    let unread = |text: &str| Concern::UnreadResult(excerpt(text));
+    value(Field::Year).inspect(|year| add_year(record, year.trim_end_matches(".0")));
     let winner = value(Field::Winner).map(|text| winner(record, text).ok_or_else(|| unread(text)));
-    let margin = value(Field::Margin).map(|text| {
-        let lead = number(text).filter(|lead| lead.abs() <= 64.0).ok_or_else(|| unread(text))?;
-        let white_won = winner == Some(Ok(Outcome::Win(Color::White).into()));
-        Ok(Outcome::Margin(if white_won { -lead.abs() } else { lead }).into())
-    });
-    let discs = Color::BOTH.map(|color| value(Field::Discs(color)));
-    let discs = (discs != [None; 2]).then(|| {
-        from_discs(record, discs)
-            .ok_or_else(|| unread(&Vec::from_iter(discs.into_iter().flatten()).join("-")))
-    });
+    let [discs, points] = [(Field::Discs as fn(Color) -> Field, false), (Field::Points, true)].map(
+        |(field, may_be_points)| {
+            let texts = Color::BOTH.map(|color| value(field(color)));
+            (texts != [None; 2]).then(|| from_discs(record, texts, may_be_points))
+        },
+    );
     let results = details.iter().filter(|(field, _)| matches!(field, Field::Result | Field::Score));
     let results = Vec::from_iter(results.map(|&(field, text)| result(record, field, text)));
-    for stated in [winner, margin, discs].into_iter().flatten().chain(results) {
-        match stated {
-            Ok(result) => record.add_result(result)?,
-            Err(concern) => record.concern = Some(concern),
-        }
+    for stated in [winner, discs, points].into_iter().flatten().chain(results) {
+        add(record, stated)?;
+    }
+    // The margin comes last, as any of the others may name the winner whose lead it is.
+    for &(_, text) in
+        details.iter().filter(|&&(field, text)| field == Field::Margin && !is_blank(text))
+    {
+        let white_won = record.stated_outcome().and_then(Outcome::winner) == Some(Color::White);
+        let lead = number(text).filter(|lead| lead.abs() <= 64.0).ok_or_else(|| unread(text));
+        add(
+            record,
+            lead.map(|lead| Outcome::Margin(if white_won { -lead.abs() } else { lead }).into()),
+        )?;
     }
     Ok(())
 }
 
-fn winner(record: &Record, text: &str) -> Option<WrittenResult> {
+fn unread(text: &str) -> Concern {
+    Concern::UnreadResult(excerpt(text))
+}
+
+fn add(record: &mut Record, stated: Result<WrittenResult, Concern>) -> Result<(), Problem> {
+    match stated {
+        Ok(result) => record.add_result(result)?,
+        Err(concern) => record.concern = Some(concern),
+    }
+    Ok(())
+}
+
+/// The year completes a date that has none.
+fn add_year(record: &mut Record, year: &str) {
+    match (record.date().map(str::to_owned), record.year()) {
+        (None, _) => record.set_tag("DT", year),
+        (Some(date), None) => record.set_tag("DT", format!("{date} {year}")),
+        (_, known) if known == Date::parse(year).map(|date| date.year) => {}
+        _ => record.concern = Some(Concern::YearDiffers(excerpt(year))),
+    }
+}
+
+/// Returns a win for the one player who has this name.
+fn named_winner(record: &Record, text: &str) -> Option<WrittenResult> {
     let is_player =
         |color| !text.is_empty() && record.name(color).to_lowercase() == text.to_lowercase();
-    Some(match (Color::BOTH.map(is_player), number(text)) {
-        ([true, false], _) | (_, Some(1.0)) => Outcome::Win(Color::Black).into(),
-        ([false, true], _) | (_, Some(-1.0)) => Outcome::Win(Color::White).into(),
-        (_, Some(0.0)) => Outcome::Margin(0.0).into(),
-        (_, Some(_)) => return None,
-        (_, None) => WrittenResult::of_field(text)?,
+    match Color::BOTH.map(is_player) {
+        [true, false] => Some(Outcome::Win(Color::Black).into()),
+        [false, true] => Some(Outcome::Win(Color::White).into()),
+        _ => None,
+    }
+}
+
+fn winner(record: &Record, text: &str) -> Option<WrittenResult> {
+    named_winner(record, text).or_else(|| match number(text) {
+        Some(1.0) => Some(Outcome::Win(Color::Black).into()),
+        Some(-1.0) => Some(Outcome::Win(Color::White).into()),
+        Some(0.0) => Some(Outcome::Margin(0.0).into()),
+        Some(_) => None,
+        None => WrittenResult::of_field(text),
     })
 }
 
-/// One side's discs leave the other side the rest of the board, as in WTHOR.
-fn from_discs(record: &Record, texts: [Option<&str>; 2]) -> Option<WrittenResult> {
-    let count = |text: &str| number(text).filter(|count| (0.0..=64.0).contains(count));
-    let [black, white] = match texts {
-        [Some(black), Some(white)] => [count(black)?, count(white)?],
-        _ => {
-            let side = usize::from(texts[0].is_none());
-            let (own, position) = (count(texts[side]?)?, record.game().position());
-            let on_board = Color::BOTH.map(|color| f64::from(position.discs(color).len()));
-            let mut discs = [64.0 - own; 2];
-            discs[side] = own;
-            if position.board.is_over() && on_board[side] == own { on_board } else { discs }
+/// One side's discs leave the other side the rest of the board, as in WTHOR. A figure of 1 or less
+/// that may be points is harmless only if the last board says the same.
+fn from_discs(
+    record: &Record,
+    texts: [Option<&str>; 2],
+    may_be_points: bool,
+) -> Result<WrittenResult, Concern> {
+    let written = || Vec::from_iter(texts.into_iter().flatten()).join("-");
+    let count = |side: usize| {
+        let count = texts[side].and_then(number).filter(|count| (0.0..=64.0).contains(count));
+        count.ok_or_else(|| unread(&written()))
+    };
+    let [black, white] = if texts.iter().all(Option::is_some) {
+        [count(0)?, count(1)?]
+    } else {
+        let side = usize::from(texts[0].is_none());
+        let (own, position) = (count(side)?, record.game().position());
+        let on_board = Color::BOTH.map(|color| f64::from(position.discs(color).len()));
+        let points = 0.5 + (on_board[side] - on_board[1 - side]).clamp(-1.0, 1.0) / 2.0;
+        let mut discs = [64.0 - own; 2];
+        discs[side] = own;
+        match position.board.is_over() {
+            true if own == on_board[side] => on_board,
+            true if may_be_points && own == points => return Ok(WrittenResult::Unknown),
+            _ if may_be_points && own <= 1.0 => {
+                return Err(Concern::BarePoints(excerpt(&written())));
+            }
+            _ => discs,
         }
     };
-    WrittenResult::of_field(&format!("{black}-{white}"))
+    WrittenResult::of_field(&format!("{black}-{white}")).ok_or_else(|| unread(&written()))
 }
 
 /// A single number may count Black's discs or lead, or name the winner. One that says what the
 /// last board says is harmless, and in a result a sign shows a lead.
 fn result(record: &Record, field: Field, text: &str) -> Result<WrittenResult, Concern> {
     let Some(number) = number(text) else {
-        return winner(record, text).ok_or_else(|| Concern::UnreadResult(excerpt(text)));
+        let stated = WrittenResult::of_field(text).or_else(|| named_winner(record, text));
+        return stated.ok_or_else(|| unread(text));
     };
     let fits = |lead: f64| [lead, 32.0 + lead / 2.0, lead.clamp(-1.0, 1.0)].contains(&number);
     let is_lead =

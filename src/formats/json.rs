@@ -11,7 +11,9 @@ use super::fields::{self, Field};
 use super::found::Found;
 use super::loose::play_text;
 use super::problem::{Fault, check_size, malformed};
+use super::table::{is_meant_as_board, parse_start};
 use super::text::{Line, Lines, escaped, excerpt};
+use super::warning::Concern;
 use super::{MoveNote, Outcome, Problem, Record};
 use crate::board::{Color, Move, Position};
 
@@ -26,6 +28,24 @@ const TEXTS: [(&str, &str); 9] = [
     ("round", "RO"),
     ("date", "DT"),
     ("comment", "CO"),
+];
+
+/// `solve` and `explore --list` write these keys, which say nothing of the game. Their objects are
+/// known by the first.
+const REPORT_KEYS: [&[&str]; 2] = [
+    &[
+        "position",
+        "input_line",
+        "move",
+        "moves",
+        "score",
+        "depth",
+        "exact",
+        "line",
+        "nodes",
+        "seconds",
+    ],
+    &["file", "game", "move"],
 ];
 
 /// Follows the brackets and quotes of a value over several lines.
@@ -108,21 +128,41 @@ fn parse(text: &[u8], line: usize) -> Result<Value, Fault> {
 
 fn add_games(value: Result<Value, Fault>, line: usize, found: &mut Found) {
     match value {
-        Ok(value) => games(&value).into_iter().for_each(|game| found.push(Some(line), game)),
+        Ok(value) => {
+            let mut unread = Vec::new();
+            games(&value, &mut unread).into_iter().for_each(|game| found.push(Some(line), game));
+            warn_of_keys(unread, line, found);
+        }
         Err(fault) => found.game(line, Err(fault)),
+    }
+}
+
+/// Names the keys of an object that have a value and are not among those that were `read`.
+fn other_keys(object: &Value, read: &[&str]) -> Vec<String> {
+    let entries = object.as_object().into_iter().flatten();
+    let others = entries.filter(|(key, value)| !value.is_null() && !read.contains(&key.as_str()));
+    others.map(|(key, _)| excerpt(key)).collect()
+}
+
+fn warn_of_keys(mut keys: Vec<String>, line: usize, found: &mut Found) {
+    keys.sort();
+    keys.dedup();
+    keys.truncate(100);
+    if !keys.is_empty() {
+        found.warn(line, Concern::UnreadKeys(keys.join(", ")));
     }
 }
 
 /// Reads the value that starts `first`. An array of games is returned unread, as it may be of any
 /// length.
 pub fn read(first: &Line, lines: &mut Lines, found: &mut Found) -> Option<Array> {
-    let array = |is_in_object| Some(Array { line: first.number, is_in_object, is_fresh: true });
+    let array = |object| Some(Array { line: first.number, object, is_fresh: true });
     if first.text().starts_with('[') {
         lines.put_back_rest(first, 1);
-        return array(false);
+        return array(None);
     }
     match Scanner::default().scan(first, lines) {
-        Ok(scanner) if scanner.is_at_games => return array(true),
+        Ok(scanner) if scanner.is_at_games => return array(Some(scanner.text)),
         scanned => add_games(
             scanned.and_then(|value| parse(&value.text, first.number)),
             first.number,
@@ -135,7 +175,8 @@ pub fn read(first: &Line, lines: &mut Lines, found: &mut Found) -> Option<Array>
 /// An array whose opening bracket has been read.
 pub struct Array {
     line: usize,
-    is_in_object: bool,
+    /// The array is the `games` of an object, which starts with this text.
+    object: Option<Vec<u8>>,
     /// None of its items has been read.
     is_fresh: bool,
 }
@@ -147,7 +188,7 @@ impl Array {
     /// Reads one item, or all of them if they are the moves of one game. Returns false at the end.
     pub fn read_next(&mut self, lines: &mut Lines, found: &mut Found) -> bool {
         let is_fresh = std::mem::take(&mut self.is_fresh);
-        let (value, line) = match self.next_element(lines) {
+        let (value, line) = match self.next_element(lines, found) {
             Ok(Some((text, line))) => (parse(&text, line), line),
             Ok(None) => return false,
             Err(fault) => {
@@ -157,7 +198,8 @@ impl Array {
         };
         match value {
             Ok(first) if first.as_str().is_some_and(|text| text.trim().len() <= 2) && is_fresh => {
-                add_games(self.moves_after(first, lines), self.line, found);
+                let moves = self.moves_after(first, lines, found);
+                add_games(moves, self.line, found);
                 return false;
             }
             Ok(item) if item.as_str().and_then(spelled_move).is_some() => {
@@ -171,9 +213,14 @@ impl Array {
         true
     }
 
-    fn moves_after(&self, first: Value, lines: &mut Lines) -> Result<Value, Fault> {
+    fn moves_after(
+        &self,
+        first: Value,
+        lines: &mut Lines,
+        found: &mut Found,
+    ) -> Result<Value, Fault> {
         let (mut moves, mut size) = (vec![Ok(first)], 0);
-        while let Some((text, line)) = self.next_element(lines)? {
+        while let Some((text, line)) = self.next_element(lines, found)? {
             size += text.len() + 1;
             if size > MAX_LINE_BYTES {
                 lines.stop();
@@ -184,7 +231,7 @@ impl Array {
         Ok(json!({ "moves": moves.into_iter().collect::<Result<Value, Fault>>()? }))
     }
 
-    fn next_element(&self, lines: &mut Lines) -> Result<Option<Element>, Fault> {
+    fn next_element(&self, lines: &mut Lines, found: &mut Found) -> Result<Option<Element>, Fault> {
         let line = loop {
             let line = lines.next_piece().ok_or_else(|| cut_short().at(self.line))?;
             let rest = line.text().trim_start_matches([',', ' ', '\t']);
@@ -192,18 +239,22 @@ impl Array {
                 break line.after(line.text().len() - rest.len());
             }
         };
-        match line.text().as_bytes()[0] {
-            b']' if self.is_in_object => {
+        match (line.text().as_bytes()[0], &self.object) {
+            (b']', Some(start)) => {
                 let rest =
                     Scanner { depth: 1, ..Scanner::default() }.scan(&line.after(1), lines)?;
-                let twice = || malformed("the JSON has \"games\" twice").at(line.number);
-                if rest.is_at_games { Err(twice()) } else { Ok(None) }
+                if rest.is_at_games {
+                    return Err(malformed("the JSON has \"games\" twice").at(line.number));
+                }
+                let object = parse(&[&start[..], b"]", &rest.text].concat(), self.line)?;
+                warn_of_keys(other_keys(&object, &["games"]), self.line, found);
+                Ok(None)
             }
-            b']' => {
+            (b']', None) => {
                 lines.put_back_rest(&line, 1 + usize::from(line.text().starts_with("],")));
                 Ok(None)
             }
-            b'{' | b'[' | b'"' => {
+            (b'{' | b'[' | b'"', _) => {
                 let mut scanner = Scanner::default().scan(&line, lines)?;
                 while std::mem::take(&mut scanner.is_at_games) {
                     let next = lines.next_piece().ok_or_else(|| cut_short().at(self.line))?;
@@ -220,17 +271,24 @@ impl Array {
     }
 }
 
-fn games(value: &Value) -> Vec<Result<Record, Problem>> {
+/// Adds the keys that it does not read to `unread`.
+fn games(value: &Value, unread: &mut Vec<String>) -> Vec<Result<Record, Problem>> {
     let is_move = |item: &Value| item.as_str().is_some_and(|text| spelled_move(text).is_some());
     match value {
         Value::Array(items) if items.iter().any(is_move) => vec![from_moves(value)],
-        Value::Array(items) => items.iter().flat_map(games).collect(),
+        Value::Array(items) => items.iter().flat_map(|item| games(item, unread)).collect(),
         Value::String(_) => vec![from_moves(value)],
         // Othello Quest's server wraps a game in a message.
-        _ if value["args"][0].is_object() => games(&value["args"]),
-        _ if value["games"].is_array() => games(&value["games"]),
+        _ if value["args"][0].is_object() => {
+            unread.extend(other_keys(value, &["args", "name"]));
+            games(&value["args"], unread)
+        }
+        _ if value["games"].is_array() => {
+            unread.extend(other_keys(value, &["games"]));
+            games(&value["games"], unread)
+        }
         _ if value["position"].is_object() => vec![from_quest(value)],
-        _ => vec![from_object(value)],
+        _ => vec![from_object(value, unread)],
     }
 }
 
@@ -247,7 +305,7 @@ fn play(record: &mut Record, item: &Value, note: MoveNote) -> Result<(), Problem
 }
 
 fn from_moves(moves: &Value) -> Result<Record, Problem> {
-    from_object(&json!({ "moves": moves }))
+    from_object(&json!({ "moves": moves }), &mut Vec::new())
 }
 
 fn seconds(time: Option<f64>) -> Option<Duration> {
@@ -255,18 +313,26 @@ fn seconds(time: Option<f64>) -> Option<Duration> {
 }
 
 /// Montano's own objects. Those of `solve` give their board.
-fn from_object(object: &Value) -> Result<Record, Problem> {
-    let board = object["start"].as_str().or(object["board"].as_str());
-    let start = board.map(parse_board).transpose()?.map(|(start, _)| start);
+fn from_object(object: &Value, unread: &mut Vec<String>) -> Result<Record, Problem> {
+    let entries = object.as_object().into_iter().flatten();
+    let named = entries.filter_map(|(key, value)| Some((key.as_str(), Field::named(key)?, value)));
+    let named = Vec::from_iter(named.filter(|(.., value)| !value.is_null()));
+    let boards = named.iter().filter_map(|&(key, field, value)| {
+        let text = value.as_str().filter(|_| field == Field::Start)?;
+        (matches!(key, "start" | "board") || is_meant_as_board(text)).then_some((key, text))
+    });
+    let board = boards.min_by_key(|&(key, _)| (key != "start", key == "board"));
+    let start = board.map(|(_, text)| parse_start(text)).transpose()?;
     let mut record = Record::starting_at(start.unwrap_or(Position::START));
-    let named = object.as_object().into_iter().flatten();
-    let named = Vec::from_iter(named.filter_map(|(key, value)| Some((Field::named(key)?, value))));
-    let moves = named.iter().find(|(field, value)| *field == Field::Moves && !value.is_number());
-    match moves.map_or(&Value::Null, |&(_, moves)| moves) {
+    let moves = named.iter().find(|(_, field, value)| *field == Field::Moves && !value.is_number());
+    let mut read = vec!["scores", "times", "solutions", "theoretical_score"];
+    read.extend(board.map(|(key, _)| key).into_iter().chain(moves.map(|&(key, ..)| key)));
+    read.extend(REPORT_KEYS.into_iter().filter(|keys| !object[keys[0]].is_null()).flatten());
+    match moves.map_or(&Value::Null, |&(.., moves)| moves) {
         _ if object["position"].is_number() && start.is_some() => {}
         Value::Null if start.is_some() => {}
         // Beside moves, a board could be the position before them or after them.
-        _ if object["start"].is_null() && start.is_some() => {
+        _ if board.is_some_and(|(key, _)| key == "board") => {
             return Err(malformed(
                 "the JSON has a \"board\" and \"moves\": call the board \"start\" if the moves follow it",
             ));
@@ -281,20 +347,38 @@ fn from_object(object: &Value) -> Result<Record, Problem> {
         _ => return Err(malformed("the JSON has no \"moves\" and no \"board\"")),
     }
     let winner = Color::BOTH.into_iter().find(|&color| object["winner"] == color_name(color));
-    match (winner, object["ending"].as_str()) {
-        (Some(winner), Some("resignation")) => record.set_outcome(Outcome::Resignation(winner)),
-        (Some(winner), Some("timeout")) => record.set_outcome(Outcome::Timeout(winner)),
-        _ => {}
-    }
-    // The score in an answer of `solve` is not a result.
-    let details =
-        named.iter().filter(|(field, _)| *field != Field::Score || object["board"].is_null());
-    let details = Vec::from_iter(details.filter_map(|&(field, value)| match value {
-        Value::Number(lead) if field == Field::Result => Some((Field::Margin, lead.to_string())),
-        Value::Number(number) => Some((field, number.to_string())),
-        Value::String(text) if field != Field::Moves => Some((field, text.clone())),
+    let ending = match (winner, object["ending"].as_str()) {
+        (Some(winner), Some("resignation")) => Some(Outcome::Resignation(winner)),
+        (Some(winner), Some("timeout")) => Some(Outcome::Timeout(winner)),
         _ => None,
-    }));
+    };
+    if let Some(ending) = ending {
+        record.set_outcome(ending);
+        read.push("ending");
+    }
+    let mut details = Vec::<(Field, String)>::new();
+    for &(key, field, value) in &named {
+        let text = match value {
+            Value::Number(number) => number.to_string(),
+            Value::String(text) => text.clone(),
+            _ => continue,
+        };
+        // Komi can make a lead a fraction, and then its winner stands beside it.
+        let is_lead = value.as_f64().is_some_and(|lead| lead.fract() == 0.0 || winner.is_some());
+        let field = match field {
+            Field::Moves | Field::Start => continue,
+            // The score in an answer of `solve` is not a result.
+            Field::Score if object["board"].is_string() => continue,
+            Field::Result if key == "result" && is_lead => Field::Margin,
+            // This is a colour, even if a player is called so.
+            Field::Winner if key == "winner" && winner.is_some() => Field::Result,
+            Field::Result | Field::Score | Field::Margin => field,
+            _ if details.iter().any(|(seen, text)| *seen == field && !text.is_empty()) => continue,
+            _ => field,
+        };
+        details.push((field, text));
+        read.push(key);
+    }
     fields::apply(
         &mut record,
         &Vec::from_iter(details.iter().map(|(field, text)| (*field, &**text))),
@@ -307,6 +391,7 @@ fn from_object(object: &Value) -> Result<Record, Problem> {
         record.solutions.push(played.zip(score.map(|score| score as i32)).ok_or_else(refuse)?);
     }
     record.theoretical_score = serde_json::from_value(object["theoretical_score"].clone()).ok();
+    unread.extend(other_keys(object, &read));
     Ok(record)
 }
 

@@ -5,6 +5,7 @@ mod board_lines;
 mod board_string;
 #[cfg(feature = "cli")]
 mod clock;
+mod columns;
 mod date;
 mod decoding;
 mod diagram;

@@ -4,11 +4,12 @@ use csv_core::{QuoteStyle, ReadRecordResult, ReaderBuilder, WriterBuilder};
 
 use super::MAX_LINE_BYTES;
 use super::board_string::{parse_board, parse_fen, split_label};
+use super::columns::{Columns, Top, squares};
 use super::date::Date;
 use super::fields::{self, Field};
 use super::found::Found;
 use super::line_start::LineStart;
-use super::loose::{holds_game, play_text};
+use super::loose::{holds_game, play_text, row_of};
 use super::move_list::ListWriter;
 use super::outcome::is_blank;
 use super::problem::malformed;
@@ -19,8 +20,8 @@ use crate::board::Position;
 
 /// The bar is that of a table in Markdown.
 const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
-/// This many rows below a header may be empty, as the rule of a table in Markdown is.
-const MAX_EMPTY_ROWS: usize = 20;
+/// This many lines below a header are searched for the column of moves.
+const MAX_SEARCHED_LINES: usize = 20;
 
 /// Splits rows into cells.
 struct Splitter {
@@ -83,6 +84,27 @@ fn has_board(text: &str) -> bool {
     parse_fen(text).is_some() || split_label(text).is_some_and(|(label, _)| label.is_empty())
 }
 
+/// Tells a board, even a damaged one, from the number of a board or the time of a start.
+pub fn is_meant_as_board(text: &str) -> bool {
+    text.len() > 40 || text.matches('/').count() > 2
+}
+
+pub fn parse_start(text: &str) -> Result<Position, Problem> {
+    parse_fen(text).unwrap_or_else(|| parse_board(text).map(|(start, _)| start))
+}
+
+/// Tells whether a line has no figures, and two names that are known or are among `names`.
+fn names_columns(text: &str, names: &[String]) -> bool {
+    let cells = || text.split(DELIMITERS).map(|cell| cell.trim_matches([' ', '"']));
+    let is_name = |cell: &&str| {
+        Field::named(cell).is_some()
+            || names.iter().take(100).any(|name| name.eq_ignore_ascii_case(cell))
+    };
+    !cells().any(|cell| cell.starts_with(|c: char| c.is_ascii_digit()))
+        && cells().filter(|cell| !cell.is_empty()).filter(is_name).count() > 1
+        && !holds_game(text)
+}
+
 /// Tells whether a record without moves still has a board, a result or two players.
 fn is_pairing(record: &Record) -> bool {
     let has_players = record.known("PB").and(record.known("PW")).is_some();
@@ -91,14 +113,14 @@ fn is_pairing(record: &Record) -> bool {
 
 pub struct Table {
     splitter: Splitter,
-    /// Each column has its meaning, or none if it is not used.
-    columns: Vec<Option<Field>>,
-    moves: usize,
+    /// The header stands on this line.
+    line: usize,
+    columns: Columns,
 }
 
 impl Table {
     /// Starts a table if `line` is a header. It is one if it names a column of moves, or names
-    /// another known column and the row below has a game in just one cell.
+    /// another known column and the rows below have games, unless they are a scoresheet.
     pub fn headed_by(line: &Line, lines: &mut Lines, found: &mut Found) -> Option<Self> {
         let parts = |delimiter: char| line.with_blanks().split(delimiter);
         let known = |delimiter| {
@@ -120,58 +142,58 @@ impl Table {
         }
         let mut splitter = Splitter::new(delimiter);
         let (names, mut searched) = splitter.split(line, lines);
-        let (header_lines, mut first_row) = (searched.len(), Vec::new());
-        while is_empty(&first_row)
-            && searched.len() < MAX_EMPTY_ROWS
+        let header_lines = searched.len();
+        let mut top = Top { names: names.unwrap_or_default(), rows: Vec::new() };
+        while searched.len() < MAX_SEARCHED_LINES
+            && top.proven_moves().is_none()
             && let Some(next) = lines.next()
         {
             let (cells, further) = splitter.split(&next, lines);
-            first_row = cells.unwrap_or_else(|| vec![next.text().to_owned(); 2]);
+            let cells = cells.unwrap_or_else(|| vec![next.text().to_owned(); 2]);
+            let is_row = cells.len() == top.names.len() && !names_columns(next.text(), &top.names);
+            // A script may be waiting for the answer to a board.
+            let is_last = !is_row || split_label(&fold(next.text())).is_some();
             searched.extend([next].into_iter().chain(further));
+            if !is_empty(&cells) {
+                top.rows.extend((is_row || top.rows.is_empty()).then_some(cells));
+                if is_last {
+                    break;
+                }
+            }
         }
-        let table = names.as_ref().and_then(|names| Self::new(splitter, names, &first_row));
-        let below = searched.split_off(if table.is_some() { header_lines } else { 0 });
+        let columns = top.columns();
+        let below = searched.split_off(if columns.is_some() { header_lines } else { 0 });
         below.into_iter().rev().for_each(|line| lines.put_back(line));
-        let (table, names) = (table?, names?);
-        let unused = names
-            .iter()
-            .zip(&table.columns)
-            .filter(|(name, field)| field.is_none() && !name.is_empty());
-        let unused = Vec::from_iter(unused.take(100).map(|(name, _)| excerpt(name)));
-        if !unused.is_empty() {
-            found.warn(line.number, Concern::UnusedColumns(unused.join(", ")));
-        }
+        let table = Self { splitter, line: line.number, columns: columns? };
+        table.warn_of_unused(|place| table.columns.fields[place].is_none(), found);
         Some(table)
     }
 
-    fn new(splitter: Splitter, names: &[String], first_row: &[String]) -> Option<Self> {
-        let mut columns = Vec::from_iter(names.iter().map(|name| Field::named(name)));
-        let below = |place: usize| first_row.get(place).map_or("", String::as_str);
-        // A column that counts the moves may be called `moves` too.
-        let named = (0..names.len()).find(|&place| {
-            columns[place] == Some(Field::Moves) && below(place).parse::<f64>().is_err()
-        });
-        let games = Vec::from_iter(
-            (0..names.len()).filter(|&place| columns[place].is_none() && holds_game(below(place))),
-        );
-        let moves = match (named, &games[..]) {
-            (Some(place), _) if first_row.len() > 1 || columns.iter().flatten().count() > 1 => {
-                place
-            }
-            (None, &[place]) if first_row.len() == names.len() && !names[place].is_empty() => place,
-            _ => return None,
-        };
-        let mut seen = vec![Field::Moves];
-        for (place, column) in columns.iter_mut().enumerate() {
-            // A column called `start` may hold a time.
-            let is_time = *column == Some(Field::Start)
-                && !is_blank(below(place))
-                && !has_board(below(place));
-            column.take_if(|field| is_time || seen.contains(field));
-            seen.extend(*column);
+    fn warn_of_unused(&self, is_unused: impl Fn(usize) -> bool, found: &mut Found) {
+        let names = self.columns.names.iter().enumerate();
+        let unused = names.filter(|&(place, name)| is_unused(place) && !name.is_empty());
+        let unused = Vec::from_iter(unused.take(100).map(|(_, name)| excerpt(name)));
+        if !unused.is_empty() {
+            found.warn(self.line, Concern::UnusedColumns(unused.join(", ")));
         }
-        columns[moves] = Some(Field::Moves);
-        Some(Self { splitter, columns, moves })
+    }
+
+    /// Tells whether a line that starts like another format is a row all the same, as one is whose
+    /// first player is `[Team "A"]`.
+    fn is_row(&mut self, line: &Line, start: LineStart, lines: &mut Lines) -> bool {
+        let is_json = start == LineStart::Json(0);
+        if line.too_long || is_json && line.text().trim_end_matches(',').ends_with([']', '}']) {
+            return false;
+        }
+        let (cells, further) = self.splitter.split(line, lines);
+        further.into_iter().rev().for_each(|line| lines.put_back(line));
+        cells.filter(|cells| cells.len() == self.columns.fields.len()).is_some_and(|cells| {
+            let moves = &cells[self.columns.moves];
+            let is_game = row_of(0, moves).starts_with_first_move()
+                || cells.iter().any(|cell| has_board(cell));
+            is_game && !moves.contains(['"', '[', ']'])
+                || is_blank(moves) && start == LineStart::Pgn
+        })
     }
 
     /// Reads the row that starts on `line`. Returns false, having read nothing, if the table has
@@ -179,15 +201,20 @@ impl Table {
     pub fn take(&mut self, line: &Line, lines: &mut Lines, found: &mut Found) -> bool {
         let (number, has_cells) =
             (line.number, line.with_blanks().contains(self.splitter.delimiter));
-        match LineStart::of(line) {
-            LineStart::Pgn | LineStart::Json(0) | LineStart::Tree(0) => return false,
+        let start = LineStart::of(line);
+        match start {
+            LineStart::Pgn | LineStart::Json(0) | LineStart::Tree(0)
+                if !self.is_row(line, start, lines) =>
+            {
+                return false;
+            }
             _ if line.too_long => {
                 found.game(number, Err(Problem::LineTooLong.at(number)));
                 return true;
             }
             LineStart::Text
                 if !has_cells
-                    && self.moves > 0
+                    && self.columns.moves > 0
                     && (holds_game(line.text()) || has_board(line.text()))
                     && !line.text().contains('"') =>
             {
@@ -199,9 +226,9 @@ impl Table {
         // A quote that lacks its partner may be closed by one that opens a cell of a later row.
         let hides_row = |(place, cell): (usize, &String)| {
             let delimiters = cell.matches(self.splitter.delimiter).count();
-            place != self.moves
+            place != self.columns.moves
                 && cell.contains('\n')
-                && delimiters + 1 >= self.columns.len()
+                && delimiters + 1 >= self.columns.fields.len()
                 && holds_game(cell)
         };
         let Some(cells) =
@@ -211,10 +238,17 @@ impl Table {
             found.game(number, Err(malformed("a quote is never closed").at(number)));
             return true;
         };
-        let moves = cells.get(self.moves).map_or("", String::as_str);
+        let moves = cells.get(self.columns.moves).map_or("", String::as_str);
         let is_name = |name: &str| Field::named(name) == Some(Field::Moves);
-        let is_header =
-            || line.text().split(DELIMITERS).any(is_name) && line.text().contains(DELIMITERS);
+        // Two players may be called Black and White.
+        let is_game = || {
+            !squares(moves).is_empty()
+                || is_blank(moves) && cells.len() == self.columns.fields.len()
+        };
+        let is_header = || {
+            line.text().split(DELIMITERS).any(is_name) && line.text().contains(DELIMITERS)
+                || !is_game() && names_columns(line.text(), &self.columns.names)
+        };
         let is_used =
             |(cell, column): (&String, &Option<Field>)| column.is_some() && !cell.is_empty();
         if is_empty(&cells) {
@@ -224,14 +258,21 @@ impl Table {
         } else if further.is_empty() && is_header() && !holds_game(line.text()) {
             return false;
         } else if !has_cells
-            && (self.moves > 0 || line.text().starts_with(['#', '%', '`']))
+            && (self.columns.moves > 0 || line.text().starts_with(['#', '%', '`']))
             && !holds_game(line.text())
-            || !cells.iter().zip(&self.columns).any(is_used) && !holds_game(line.text())
+            || !cells.iter().zip(&self.columns.fields).any(is_used) && !holds_game(line.text())
         {
             found.skip(number);
             return true;
         }
-        match self.record(&cells) {
+        let is_start = |place: usize| {
+            self.columns.fields[place] == Some(Field::Start)
+                && cells.get(place).is_some_and(|cell| !is_blank(cell))
+        };
+        let board = (0..self.columns.fields.len())
+            .find(|&place| is_start(place) && is_meant_as_board(&cells[place]));
+        self.warn_of_unused(|place| is_start(place) && board != Some(place), found);
+        match self.record(&cells, board.map(|place| &*cells[place])) {
             // Such a row sums up the others, or heads some of them.
             Ok(record) if is_blank(moves) && !is_pairing(&record) => found.skip(number),
             game => found.push(Some(number), game),
@@ -239,10 +280,15 @@ impl Table {
         true
     }
 
-    fn record(&self, cells: &[String]) -> Result<Record, Problem> {
-        let (count, wanted) = (cells.len(), self.columns.len());
+    fn record(&self, cells: &[String], start: Option<&str>) -> Result<Record, Problem> {
+        if let Some(names) = &self.columns.rivals {
+            return Err(malformed(format!(
+                "the columns {names} all hold games; call the one to read \"moves\""
+            )));
+        }
+        let (count, wanted) = (cells.len(), self.columns.fields.len());
         let surplus = cells.get(wanted..).unwrap_or_default();
-        if count <= self.moves || surplus.iter().any(|cell| !cell.is_empty()) {
+        if count <= self.columns.moves || surplus.iter().any(|cell| !cell.is_empty()) {
             let advice = format!("; a cell with {:?} in it needs quotes", self.splitter.delimiter);
             let advice = if count > wanted { &advice } else { "" };
             return Err(malformed(format!(
@@ -251,17 +297,14 @@ impl Table {
         }
         let details = self
             .columns
+            .fields
             .iter()
             .zip(cells)
             .filter_map(|(&field, cell)| Some((field?, cell.as_str())));
         let details = Vec::from_iter(details);
-        let start = details.iter().find(|&&(field, text)| field == Field::Start && !is_blank(text));
-        let moves = fold(&cells[self.moves]).replace('\n', " ");
+        let moves = fold(&cells[self.columns.moves]).replace('\n', " ");
         let (start, moves) = match start {
-            Some((_, board)) => (
-                parse_fen(board).unwrap_or_else(|| parse_board(board).map(|(start, _)| start))?,
-                &*moves,
-            ),
+            Some(board) => (parse_start(board)?, &*moves),
             None if moves.len() > 64
                 && !moves.as_bytes()[1].is_ascii_digit()
                 && has_board(&moves) =>
@@ -270,7 +313,7 @@ impl Table {
             }
             None => (Position::START, &*moves),
         };
-        let is_missing = is_blank(&cells[self.moves]);
+        let is_missing = is_blank(&cells[self.columns.moves]);
         let mut record =
             play_text(Record::starting_at(start), if is_missing { "" } else { moves })?;
         record.concern = (is_missing && start == Position::START).then_some(Concern::NoMoves);

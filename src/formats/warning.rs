@@ -48,6 +48,10 @@ pub(super) enum Concern {
     LateScores,
     #[error("names columns that are not used: {0}")]
     UnusedColumns(String),
+    #[error("has JSON keys that are not read: {0}")]
+    UnreadKeys(String),
+    #[error("the year {0} is left out, as the date has another")]
+    YearDiffers(String),
     #[error("the row has no moves")]
     NoMoves,
     #[error(
@@ -72,6 +76,11 @@ pub(super) enum Concern {
          black_score, margin or winner"
     )]
     BareResult(String),
+    #[error(
+        "the result {0} is left out, as it could count discs or points; call its column \
+         black_discs or white_discs, or give both sides' figures"
+    )]
+    BarePoints(String),
     #[error("the moves end {on_board:+} for Black, so the stated result, {stated}, is left out")]
     ResultDiffers { stated: String, on_board: f64 },
 }

@@ -60,3 +60,10 @@ fn bytes_that_do_not_fit_the_encoding_are_told() {
         assert!(error.to_string().contains("binary file or UTF-16 without a byte-order mark"));
     }
 }
+
+#[test]
+fn too_little_text_to_show_its_encoding_gets_the_cause_and_the_cure() {
+    let bytes = SHIFT_JIS.encode("[Black \"山田\"]\n[White \"鈴木\"]\n1. f5 *\n").0;
+    check_warning(&bytes, "line 1 has text that is not UTF-8, and the file names no encoding");
+    check_warning(&bytes, "If names look wrong, save the file as UTF-8");
+}

@@ -184,3 +184,39 @@ fn json_is_read_as_othello_quest_and_scripts_write_it() {
     );
     assert_eq!(game.notes()[0].time, Some(Duration::from_millis(900)));
 }
+
+#[test]
+fn a_bare_number_in_json_is_a_lead_only_as_montano_writes_it() {
+    let game = |keys: &str| format!(r#"{{"moves":"f5d6",{keys}}}"#);
+    for keys in [r#""result":0.5"#, r#""Result":20"#, r#""outcome":1"#] {
+        assert_eq!(record(&game(keys)).outcome(), None);
+        check_warning(game(keys), "could count discs or a lead");
+    }
+    for (keys, lead) in [(r#""result":20"#, 20.0), (r#""result":0.5,"winner":"black""#, 0.5)] {
+        assert_eq!(record(&game(keys)).outcome(), Some(Outcome::Margin(lead)));
+    }
+}
+
+#[test]
+fn json_keys_that_are_not_read_are_named() {
+    for (text, keys) in [
+        (r#"{"black":"Ann","moves":"f5d6","games":[{"moves":"f5f6"}]}"#, r#""black", "moves""#),
+        (r#"{"event":"Open","games":["f5d6"],"data":[{"moves":"f5f6"}]}"#, r#""data", "event""#),
+        (r#"[{"event":"Open","games":["f5d6"]}]"#, r#""event""#),
+        (r#"{"black":{"name":"Ann"},"moves":"f5d6"}"#, r#""black""#),
+        (r#"[{"result":[40,24],"moves":"f5"},{"result":[4,60],"moves":"f5"}]"#, r#""result""#),
+        (r#"{"event":"A","tournament":"B","id":7,"moves":"f5"}"#, r#""id", "tournament""#),
+    ] {
+        assert_eq!(warnings(text), format!("line 1 has JSON keys that are not read: {keys}"));
+    }
+    for own in [
+        r#"{"file":"a","game":1,"black":"A","year":null,"result":2,"move":"d6","moves":"f5d6"}"#,
+        r#"{"moves":["f5"],"winner":"black","ending":"timeout","scores":[1],"times":[2]}"#,
+        &format!(
+            r#"{{"board":"{START} X","position":1,"input_line":1,"move":"f5","score":0,"depth":1,
+                "exact":false,"line":["f5"],"nodes":9,"seconds":0.1,"moves":[{{}}]}}"#
+        ),
+    ] {
+        assert_eq!((read(own)[0].is_ok(), &*warnings(own)), (true, ""));
+    }
+}
