@@ -32,3 +32,4 @@ mod stress;
 mod support;
 mod tables;
 mod train;
+mod training_loop;

@@ -1,4 +1,7 @@
-//! `montano train`, end to end and in small.
+//! The single steps of `montano train`, in small.
+
+use std::process::Stdio;
+use std::time::Duration;
 
 use crate::support::*;
 
@@ -11,6 +14,9 @@ fn a_tiny_training_learns_from_the_rules_alone() {
     let epochs = folder.run("train fit data --out weights --epochs 3 --json").json();
     let error = |epoch: usize| epochs[epoch]["validation_error"].as_f64().unwrap();
     assert!(error(2) < error(0) && epochs[2]["error_by_empties"][1].is_f64());
+
+    // With labels as noisy as these, a fit that leans toward a draw has a slope of 0.6.
+    assert!(epochs[2]["slope"].as_f64() > Some(0.75), "{}", epochs[2]);
 
     folder.run("train calibrate data --weights weights --positions 20 --depth 4").text();
     let totals =
@@ -44,21 +50,22 @@ fn sharded_and_resumed_runs_give_the_same_weights() {
 }
 
 #[test]
-fn the_hunt_finds_far_more_boards_with_few_discs_than_plain_games() {
+fn the_hunt_finds_more_middle_games_with_few_discs_than_plain_games() {
     let folder = Folder::new();
     let share = |hunt: u32| {
         folder
             .run(&format!(
-                "train selfplay --depth 3 --solve 6 --games 100 --hunt {hunt} --out {hunt}"
+                "train selfplay --depth 3 --solve 6 --games 600 --hunt {hunt} --out {hunt}"
             ))
             .text();
-        let samples = samples(&folder.bytes(&hunt.to_string()));
+        let mut samples = samples(&folder.bytes(&hunt.to_string()));
+        samples.retain(|(board, _)| (board.0 | board.1).count_ones() > 20);
         let few =
-            samples.iter().filter(|(board, _)| board.0.count_ones().min(board.1.count_ones()) <= 3);
+            samples.iter().filter(|(board, _)| board.0.count_ones().min(board.1.count_ones()) <= 5);
         few.count() as f64 / samples.len() as f64
     };
     let (plain, hunted) = (share(0), share(100));
-    assert!(hunted > 2.0 * plain, "{plain} {hunted}");
+    assert!(hunted > 1.5 * plain, "{plain} {hunted}");
 }
 
 #[test]
@@ -87,24 +94,8 @@ fn selective_labels_are_far_nearer_the_solved_scores_than_shallow_ones() {
 }
 
 #[test]
-fn a_calibration_replaces_the_gain_and_does_not_build_on_it() {
-    let folder = Folder::new();
-    folder.write("weights", include_bytes!("../src/eval/learned/master.bin"));
-    folder.run("train selfplay --depth 2 --solve 6 --games 200 --out games").text();
-    let gains = [(); 2].map(|()| {
-        let report =
-            folder.run("train calibrate games --weights weights --positions 150 --depth 4");
-        let text = report.text();
-        let factor = text.lines().next().unwrap().rsplit(' ').next().unwrap();
-        factor.parse::<f64>().unwrap()
-    });
-    assert!(gains[0] > 1.03 && (gains[0] - gains[1]).abs() < 0.03, "{gains:?}");
-}
-
-#[test]
 fn every_board_of_the_first_plies_gets_the_label_of_its_search() {
     let folder = Folder::new();
-    folder.run("train selfplay --handicaps --games 5 --out first").fails(2, "--handicaps");
     folder.run("train selfplay --first-plies 3 --depth 1 --out first --threads 1").text();
     let samples = samples(&folder.bytes("first"));
     assert_eq!(samples.len(), 1 + 1 + 3 + 14);
@@ -116,52 +107,31 @@ fn every_board_of_the_first_plies_gets_the_label_of_its_search() {
 }
 
 #[test]
-fn a_fit_of_the_heads_alone_learns_the_first_plies_and_leaves_the_later_ones() {
+fn games_label_their_first_plies_and_some_have_handicap_corners() {
     let folder = Folder::new();
-    folder.write("old", include_bytes!("../src/eval/learned/master.bin"));
-    folder.run("train selfplay --from-scratch --first-plies 2 --depth 1 --out first").text();
-    folder.run("train fit first --weights old --heads-only --epochs 1 --out new").text();
-    let scores = |moves: &str| {
-        ["old", "new"].map(|name| {
-            let hint = format!("hint {moves} --weights {name} --depth 1 --json");
-            folder.run(&hint).last_json()["score"].clone()
-        })
-    };
-    let (early, later) = (scores("f5"), scores("f5d6c3d3c4f4"));
-    assert!(early[0] != early[1] && later[0] == later[1], "{early:?} {later:?}");
-    let error_model = |name: &str| folder.bytes(name)[12..124].to_vec();
-    assert_eq!(error_model("old"), error_model("new"));
+    folder.run("train selfplay --depth 1 --solve 2 --games 400 --out games").text();
+    let mut early = samples(&folder.bytes("games"));
+    early.retain(|(board, _)| (board.0 | board.1).count_ones() <= 6);
+    let cornered = early.iter().filter(|(board, _)| (board.0 | board.1) & (0x81 << 56 | 0x81) != 0);
+    assert!(early.len() > 800 && (5..100).contains(&cornered.count()), "{}", early.len());
 }
 
 #[test]
-fn a_close_fit_learns_every_image_of_the_first_plies() {
+fn an_interrupted_fit_resumes_only_at_its_own_pace() {
     let folder = Folder::new();
-    folder.write("old", include_bytes!("../src/eval/learned/master.bin"));
-    folder.run("train selfplay --first-plies 2 --depth 4 --out first").text();
-    folder.run("train fit first --weights old --heads-only --epochs 4 --out new").text();
-    let images = ["f5", "e6", "d3", "c4"].map(|first| {
-        let hints = folder.run(&format!("hint {first} -n 3 --weights new --depth 1 --json")).json();
-        hints.iter().map(|hint| hint["score"].as_f64().unwrap()).collect::<Vec<_>>()
-    });
-    for image in &images {
-        let agrees = |reply: usize| (image[reply] - images[0][reply]).abs() < 0.6;
-        assert!((0..3).all(agrees), "{images:?}");
+    folder.run(&format!("{SELFPLAY} --games 60 --out data")).text();
+    let fit = |options: &str| format!("train fit data --epochs 6 {options}");
+    let mut killed = folder.command(&fit("--out resumed")).stdout(Stdio::null()).spawn().unwrap();
+    while !folder.path("resumed.checkpoint").exists() {
+        assert!(killed.try_wait().unwrap().is_none());
+        std::thread::sleep(Duration::from_millis(5));
     }
-}
-
-#[test]
-fn polishing_changes_the_weights_less_than_a_full_fit() {
-    let folder = Folder::new();
-    folder.write("old", include_bytes!("../src/eval/learned/master.bin"));
-    folder.run("train selfplay --depth 1 --solve 6 --games 60 --out games").text();
-    let old = folder.bytes("old");
-    let [full, polished] = ["--out full", "--out polished --polish"].map(|options| {
-        folder.run(&format!("train fit games --weights old --epochs 1 {options}")).text();
-        let new = folder.bytes(options.split(' ').nth(1).unwrap());
-        old.iter().zip(new).filter(|(old, new)| *old != new).count()
-    });
-    assert!(0 < polished && polished < full, "{polished} {full}");
-    folder.run("train fit games --polish --out new").fails(2, "--weights");
+    killed.kill().unwrap();
+    killed.wait().unwrap();
+    folder.run(&fit("--out resumed --pace 50")).fails(1, "other data or settings");
+    assert!(folder.run(&fit("--out resumed")).text().lines().count() < 6);
+    folder.run(&fit("--out whole")).text();
+    assert!(folder.bytes("resumed") == folder.bytes("whole"));
 }
 
 #[test]

@@ -22,6 +22,7 @@ mod schedule;
 mod sprt;
 mod standings;
 mod statistics;
+mod trial;
 
 pub use adapter::{Caveat, Fault};
 pub use conditions::spell_time;
@@ -40,3 +41,4 @@ pub use schedule::Schedule;
 pub use sprt::{Decision, EloModel, Sprt};
 pub use standings::{Standings, Tally};
 pub use statistics::Elo;
+pub use trial::trial;

@@ -52,6 +52,12 @@ impl Board {
         Self { mover: self.opponent, opponent: self.mover }
     }
 
+    /// The board itself, or after a forced pass; `None` if the game is over.
+    #[cfg(feature = "cli")]
+    pub fn with_a_move(self) -> Option<Self> {
+        [self, self.passed()].into_iter().find(|next| !next.moves().is_empty())
+    }
+
     pub fn is_over(self) -> bool {
         self.moves().is_empty() && self.passed().moves().is_empty()
     }

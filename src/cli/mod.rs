@@ -61,9 +61,8 @@ enum Command {
     Bench(bench::Bench),
     /// Count the leaves of the game tree
     Perft(bench::Perft),
-    /// Rebuild Master's weights, or the model of people
-    #[command(subcommand)]
-    Train(train::Step),
+    /// Train Master's weights, or the model of people
+    Train(Box<train::Train>),
     /// Show, grow, merge, import or export an opening book
     Book(book::Book),
     /// Print a completion script for a shell

@@ -29,6 +29,15 @@ pub fn positive_duration(text: &str) -> Result<Duration, String> {
     })
 }
 
+pub fn hypotheses(text: &str) -> Result<(f64, f64), &'static str> {
+    let parsed = text
+        .split_once(',')
+        .and_then(|(elo0, elo1)| elo0.trim().parse().ok().zip(elo1.trim().parse().ok()));
+    parsed
+        .filter(|&(elo0, elo1)| -1000.0 <= elo0 && elo0 < elo1 && elo1 <= 1000.0)
+        .ok_or("write two Elo differences within 1000 of zero, the lesser first, as in 0,20")
+}
+
 pub fn count_up_to(most: u64) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=most)
 }

@@ -1,8 +1,9 @@
-//! Prepares weights for the search: the gain of their scores, their policy and their error model.
+//! Prepares weights for the search: their policy, their error model and their accuracy.
 
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
@@ -13,7 +14,7 @@ use super::policy;
 use crate::board::Board;
 use crate::engine::Setup;
 use crate::eval::Score;
-use crate::eval::learned::{Comparison, ErrorModel, Gain, Regression, Weights};
+use crate::eval::learned::{Accuracy, Comparison, ErrorModel, Regression, Weights};
 use crate::search::{Horizon, Plan, Searcher, Selectivity};
 use crate::train::matrix::inverse;
 
@@ -31,11 +32,6 @@ const SIGMA_PER_MEAN_DEVIATION: f64 = 1.2533;
 /// Expected errors that all lie within this many discs of each other tell nothing.
 const LEAST_ERROR_RANGE: f64 = 1.0;
 
-/// The gain is fitted on boards with this many empty squares more than the recipe's depth: as
-/// early as solving allows. A later search ends among exact labels, unlike those of the midgame.
-const GAIN_BEYOND_DEPTH: RangeInclusive<u32> = 17..=NEARLY_SOLVED_BEYOND_DEPTH;
-/// A greater gain tells of too few boards, or of weights that know next to nothing.
-const GREATEST_GAIN: f64 = 0.25;
 /// For each position that is searched, the policy is fitted to this many.
 const POLICY_POSITIONS: usize = 4000;
 
@@ -46,96 +42,63 @@ pub struct Recipe {
     pub seed: u64,
 }
 
-impl Recipe {
-    /// The gain's boards are all solved, so there are fewer of them.
-    fn gain_positions(&self) -> usize {
-        self.positions / 5
-    }
-
-    pub fn searched_positions(&self) -> usize {
-        self.positions.saturating_add(self.gain_positions())
-    }
-}
-
 /// The deep score less the shallow one, in discs.
 type Difference = (Comparison, f64);
 
 /// Held-out boards first, as the network knows its training boards too well.
 pub fn boards_of(data: &[PathBuf], seed: u64) -> Result<Vec<Board>> {
     let Dataset { mut training, mut validation } = Dataset::load(data)?;
+    training.dedup_by_key(|sample| sample.board);
     let mut rng = Rng::with_seed(seed);
     rng.shuffle(&mut validation);
     rng.shuffle(&mut training);
     Ok(validation.iter().chain(&training).map(|sample| sample.board).collect())
 }
 
-/// Calibrates the weights of `setup`, which nothing else may share.
+/// Calibrates the weights of `setup`, which nothing else may share. `on_progress` gets the count
+/// of the boards that have been searched, and of all that will be.
 pub fn run(
     recipe: &Recipe,
     mut setup: Setup,
     boards: &[Board],
-    on_position: &(dyn Fn() + Sync),
+    on_progress: &(dyn Fn(u64, u64) + Sync),
 ) -> Result<Arc<Weights>> {
+    let (done, total) = (AtomicU64::new(0), (recipe.positions as u64).saturating_mul(3) / 2);
+    let on_position = || on_progress(done.fetch_add(1, Relaxed) + 1, total);
     fn weights(setup: &mut Setup) -> &mut Weights {
         Arc::get_mut(&mut setup.weights).expect("no searcher outlives its step")
     }
-    weights(&mut setup).set_gain(Gain::NONE);
-    weights(&mut setup).error_model = ErrorModel::CAUTIOUS;
-    let gain = gain(&setup, boards, recipe, on_position)?;
     let positions = recipe.positions.saturating_mul(POLICY_POSITIONS);
     let policy = policy::fit(setup.weights.network(), boards, positions, recipe.seed);
-    weights(&mut setup).set_gain(gain);
     weights(&mut setup).set_policy(&policy)?;
-    let model = error_model(&setup, boards, recipe, on_position)?;
-    weights(&mut setup).error_model = model;
-    Ok(setup.weights)
-}
+    weights(&mut setup).error_model = ErrorModel::CAUTIOUS;
 
-/// The gain that best turns the score of a search into the solved score. The weights must have no
-/// gain and the cautious error model: a solution that prunes hard repeats much of the network's
-/// leaning, and would show only half of it.
-fn gain(
-    setup: &Setup,
-    boards: &[Board],
-    recipe: &Recipe,
-    on_position: &(dyn Fn() + Sync),
-) -> Result<Gain> {
-    let suits = |board: &Board| {
-        GAIN_BEYOND_DEPTH.contains(&board.empties().len().saturating_sub(recipe.depth))
-    };
-    let boards = boards.iter().copied().filter(suits).take(recipe.gain_positions());
-    let pairs = measure(setup, boards, |searcher, board| {
-        on_position();
-        [Horizon::Plies(recipe.depth), Horizon::Selective(Selectivity::LESS_SELECTIVE)]
-            .map(|goal| searcher.run(board, &Plan::best_move(goal)).best().score)
-    })?;
-    let [share] =
-        least_squares(pairs.into_iter().map(|[searched, solved]| {
-            ([Gain::room(searched).discs()], (solved - searched).discs())
-        }));
-    Ok(Gain::new(share.clamp(0.0, GREATEST_GAIN)))
-}
-
-fn error_model(
-    setup: &Setup,
-    boards: &[Board],
-    recipe: &Recipe,
-    on_position: &(dyn Fn() + Sync),
-) -> Result<ErrorModel> {
     let boards = boards.iter().copied().filter(|board| board.empties().len() >= FEWEST_EMPTIES);
-    let measured = measure(setup, boards.take(recipe.positions), |searcher, board| {
+    let measured = measure(&setup, boards.clone().take(recipe.positions), |searcher, board| {
         on_position();
-        differences(searcher, board, recipe.depth)
+        probe_differences(searcher, board, recipe.depth)
     })?;
-    let mut measured: Vec<Difference> = measured.into_iter().flatten().collect();
-    ignore_uniform_expected_errors(&mut measured);
     let (endgame, midgame): (Vec<_>, Vec<_>) =
         measured.into_iter().partition(|(comparison, _)| comparison.is_endgame());
     ensure!(
         !endgame.is_empty() && !midgame.is_empty(),
         "too few positions to calibrate on; it needs midgames and endgames"
     );
-    Ok(ErrorModel { midgame: regress(&midgame), endgame: regress(&endgame) })
+    weights(&mut setup).error_model =
+        ErrorModel { midgame: regress(&midgame), endgame: regress(&endgame) };
+
+    // The accuracy is that of the searches which users get, so it needs the new error model.
+    let solvable = boards.filter(|board| solution(*board, recipe.depth) == Some(Horizon::Exact));
+    let measured = measure(&setup, solvable.take(recipe.positions / 2), |searcher, board| {
+        on_position();
+        true_differences(searcher, board, recipe.depth)
+    })?;
+    let errors =
+        measured.iter().map(|&(comparison, error)| (Accuracy::terms(comparison), error.abs()));
+    if !measured.is_empty() {
+        weights(&mut setup).accuracy = Accuracy(log_linear(&errors.collect::<Vec<_>>()));
+    }
+    Ok(setup.weights)
 }
 
 /// Weights of version 1, and barely trained ones, expect the same error everywhere. A regression
@@ -151,26 +114,39 @@ fn ignore_uniform_expected_errors(differences: &mut [Difference]) {
 }
 
 /// Searches each board afresh, on the threads of the current pool.
-fn measure<T: Send>(
+fn measure(
     setup: &Setup,
     boards: impl Iterator<Item = Board>,
-    search: impl Fn(&mut Searcher, Board) -> T + Sync,
-) -> Result<Vec<T>> {
-    let of_chunk = |boards: &[Board]| -> Result<Vec<T>> {
+    search: impl Fn(&mut Searcher, Board) -> Vec<Difference> + Sync,
+) -> Result<Vec<Difference>> {
+    let of_chunk = |boards: &[Board]| -> Result<Vec<Difference>> {
         let mut searcher = Setup { threads: 1, ..setup.clone() }.searcher()?;
-        let results = boards.iter().map(|&board| {
+        let results = boards.iter().flat_map(|&board| {
             searcher.clear();
             search(&mut searcher, board)
         });
         Ok(results.collect())
     };
     let boards: Vec<Board> = boards.collect();
-    let chunks: Vec<Vec<T>> = boards.par_chunks(5).map(of_chunk).collect::<Result<_>>()?;
-    Ok(chunks.into_iter().flatten().collect())
+    let mut differences = boards.par_chunks(5).map(of_chunk).collect::<Result<Vec<_>>>()?.concat();
+    ignore_uniform_expected_errors(&mut differences);
+    Ok(differences)
 }
 
-/// Between all pairs of depths that the search might compare.
-fn differences(searcher: &mut Searcher, board: Board, deepest: u32) -> Vec<Difference> {
+/// Compares the exact score with that of each depth short of the end.
+fn true_differences(searcher: &mut Searcher, board: Board, deepest: u32) -> Vec<Difference> {
+    let (empties, expected_error) = (board.empties().len(), searcher.estimate(board).error.discs());
+    let exact = searcher.run(board, &Plan::best_move(Horizon::Exact)).best().score;
+    let difference = |shallow| {
+        searcher.clear();
+        let score = searcher.run(board, &Plan::as_asked(Horizon::Plies(shallow))).best().score;
+        (Comparison { empties, deep: empties, shallow, expected_error }, (exact - score).discs())
+    };
+    (1..=deepest.min(empties - 1)).map(difference).collect()
+}
+
+/// Compares all pairs of depths that ProbCut might.
+fn probe_differences(searcher: &mut Searcher, board: Board, deepest: u32) -> Vec<Difference> {
     let (empties, estimate) = (board.empties().len(), searcher.estimate(board));
     let goals = (1..=deepest.min(empties - 1)).map(Horizon::Plies).chain(solution(board, deepest));
     let searched = goals.map(|goal| {
@@ -216,7 +192,12 @@ fn regress(differences: &[Difference]) -> Regression {
     };
     let points: Vec<_> =
         differences.iter().map(|point| (point.0.sigma_terms(), deviation(point))).collect();
-    // Fisher scoring for a gamma model with a logarithmic link, from a sigma that is too large,
+    Regression { mean: mean.map(|factor| factor as f32), sigma: log_linear(&points) }
+}
+
+/// The factors of the terms that best give the logarithm of the mean of the deviations.
+fn log_linear<const N: usize>(points: &[([f64; N], f64)]) -> [f32; N] {
+    // This is Fisher scoring for a gamma model with a logarithmic link, from a sigma that is too large,
     // as the steps from there are small and safe.
     let mut sigma = std::array::from_fn(|term| if term == 0 { 3.0 } else { 0.0 });
     for _ in 0..12 {
@@ -225,7 +206,7 @@ fn regress(differences: &[Difference]) -> Regression {
             (*terms, logarithm + (deviation / libm::exp(logarithm) - 1.0).min(20.0))
         }));
     }
-    Regression { mean: mean.map(|factor| factor as f32), sigma: sigma.map(|factor| factor as f32) }
+    sigma.map(|factor| factor as f32)
 }
 
 fn dot(first: &[f64], second: &[f64]) -> f64 {

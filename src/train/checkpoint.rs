@@ -1,6 +1,6 @@
 //! The unrounded parameters of an unfinished fit, in this machine's byte order.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
@@ -9,22 +9,17 @@ use crate::eval::learned::version_1::{self, OLD_LANES};
 use crate::eval::learned::{Dense, LANES, ROWS};
 use crate::storage::{Envelope, field, replace_file};
 
-const ENVELOPE: Envelope = Envelope { magic: b"MONTCKPT", version: 2, kind: "checkpoint" };
+const ENVELOPE: Envelope = Envelope { magic: b"MONTCKPT", version: 3, kind: "checkpoint" };
 
 pub struct Checkpoint {
     pub path: PathBuf,
-    /// Stands for the data and the recipe.
-    run: u32,
+    /// This fingerprint stands for the data and the settings.
+    pub run: u32,
+    /// A file of version 1 or 2 belongs to the run if it has one of these instead.
+    pub older_runs: Vec<u32>,
 }
 
 impl Checkpoint {
-    /// The checkpoint of the fit that will write `out`.
-    pub fn beside(out: &Path, run: u32) -> Self {
-        let mut path = out.as_os_str().to_owned();
-        path.push(".checkpoint");
-        Self { path: path.into(), run }
-    }
-
     pub fn save(&self, epochs: u32, parameters: &mut Parameters) -> Result<()> {
         let mut body = [self.run.to_le_bytes(), epochs.to_le_bytes()].concat();
         body.extend_from_slice(bytemuck::cast_slice(&parameters.rows));
@@ -49,9 +44,10 @@ impl Checkpoint {
             1 => (OLD_LANES, version_1::DENSE_LEN),
             _ => (LANES, Dense::<f32>::LEN),
         };
+        let runs = if version < 3 { &self.older_runs[..] } else { &[self.run] };
         ensure!(
             body.len() == 8 + 4 * (ROWS * lanes + dense_len)
-                && body.starts_with(&self.run.to_le_bytes()),
+                && runs.contains(&u32::from_le_bytes(field(body, 0))),
             "it belongs to other data or settings; remove it to start again"
         );
         let floats: Vec<f32> = bytemuck::pod_collect_to_vec(&body[8..]);
@@ -81,7 +77,8 @@ mod tests {
         let mut body = [7_u32.to_le_bytes(), 3_u32.to_le_bytes()].concat();
         body.extend((0..floats).flat_map(|place| (place as f32).to_ne_bytes()));
         let file = Envelope { magic: b"MONTCKPT", version, kind: "" }.seal(&body);
-        Checkpoint::beside(Path::new("weights"), run).decode(&file)
+        let (run, older_runs) = if version < 3 { (0, vec![run]) } else { (run, vec![7]) };
+        Checkpoint { path: PathBuf::new(), run, older_runs }.decode(&file)
     }
 
     #[test]
@@ -96,11 +93,14 @@ mod tests {
     }
 
     #[test]
-    fn a_version_2_file_opens() {
+    fn files_of_versions_2_and_3_open() {
         const DENSE: u32 = 216_513 * 64;
-        let (epochs, Parameters { rows, dense }) = decoded(2, DENSE + 41_088, 7).unwrap();
-        assert_eq!((epochs, rows[1][8]), (3, 72.0));
-        assert_eq!(dense.heads[1].outputs[1].0[0][1], (DENSE + 576 + 6 * 64 + 1) as f32);
-        assert_eq!(dense.offsets[1][5], (DENSE + 41_024 + 5) as f32);
+        for version in [2, 3] {
+            let (epochs, Parameters { rows, dense }) = decoded(version, DENSE + 41_088, 7).unwrap();
+            assert_eq!((epochs, rows[1][8]), (3, 72.0));
+            assert_eq!(dense.heads[1].outputs[1].0[0][1], (DENSE + 576 + 6 * 64 + 1) as f32);
+            assert_eq!(dense.offsets[1][5], (DENSE + 41_024 + 5) as f32);
+            assert!(decoded(version, DENSE + 41_088, 8).is_err());
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Samples from several files, merged and split for fitting.
+//! Samples from several files, gathered and split for fitting.
 
 use std::path::PathBuf;
 
@@ -6,22 +6,16 @@ use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
 use super::samples::{Sample, SampleReader};
-use crate::eval::Score;
 
 /// One game in this many is held out.
 const VALIDATION_STRIDE: u32 = 32;
-/// With this many empty squares or more, there are so few boards that all are worth learning.
-const OPENING_EMPTIES: u32 = 53;
-/// Each of those plies is repeated until it has one in this many of the samples.
-const LEAST_SHARE: usize = 1000;
-/// Or until it has this many, where only the heads learn and no row can learn the copies by heart.
-const SAMPLES_FOR_A_HEAD: usize = 100_000;
 
-/// Each board occurs once, up to symmetry, with the mean of its labels. The order of the files,
-/// and of the games in them, makes no difference.
+/// The boards are canonical and sorted, so the order of the files, and of the games in them, makes
+/// no difference. A board counts as often as games reach it, which gives the few boards of the
+/// first plies as much weight as any other ply has.
 pub struct Dataset {
     pub training: Vec<Sample>,
-    /// Boards that only held-out games reached.
+    /// Only held-out games reached these boards.
     pub validation: Vec<Sample>,
 }
 
@@ -39,8 +33,10 @@ impl Dataset {
             };
             read().with_context(|| format!("cannot read {}", path.display()))?;
         }
-        merge_duplicates(&mut training);
-        merge_duplicates(&mut validation);
+        for samples in [&mut training, &mut validation] {
+            samples.par_iter_mut().for_each(|sample| sample.board = sample.board.canonical());
+            samples.par_sort_unstable_by_key(|sample| (sample.board, sample.label));
+        }
         validation.retain(|sample| {
             training.binary_search_by_key(&sample.board, |known| known.board).is_err()
         });
@@ -48,31 +44,14 @@ impl Dataset {
         Ok(Self { training, validation })
     }
 
-    /// The first plies have a handful of boards each, which every game passes through. Among
-    /// millions of others, their heads would learn next to nothing.
-    pub fn repeat_first_plies(&mut self, heads_only: bool) {
-        self.training.extend(self.validation.extract_if(.., |sample| is_early(sample)));
-        let mut early: Vec<Sample> = self.training.iter().copied().filter(is_early).collect();
-        early.sort_by_key(|sample| sample.board.empties().len());
-        let wanted =
-            if heads_only { SAMPLES_FOR_A_HEAD } else { self.training.len() / LEAST_SHARE };
-        for ply in early.chunk_by(|a, b| a.board.empties().len() == b.board.empties().len()) {
-            self.training.extend(ply.iter().cycle().take(wanted.saturating_sub(ply.len())));
-        }
+    /// Continues the hash `start` over each training board and the mean of its labels.
+    pub fn fingerprint(&self, start: u64) -> u32 {
+        let boards = self.training.chunk_by(|first, second| first.board == second.board);
+        let hash = boards.fold(start, |hash, copies| {
+            let sum: i64 = copies.iter().map(|sample| i64::from(sample.label.0)).sum();
+            let mean = sum / copies.len() as i64;
+            (hash.rotate_left(5) ^ copies[0].board.hash_key()).wrapping_add(mean as u64)
+        });
+        (hash >> 32) as u32 ^ hash as u32
     }
-}
-
-/// Whether the sample belongs to the first plies, which are repeated.
-pub fn is_early(sample: &Sample) -> bool {
-    sample.board.empties().len() >= OPENING_EMPTIES
-}
-
-fn merge_duplicates(samples: &mut Vec<Sample>) {
-    samples.par_iter_mut().for_each(|sample| sample.board = sample.board.canonical());
-    samples.par_sort_unstable_by_key(|sample| sample.board);
-    for copies in samples.chunk_by_mut(|first, second| first.board == second.board) {
-        let sum: i64 = copies.iter().map(|sample| i64::from(sample.label.0)).sum();
-        copies[0].label = Score((sum / copies.len() as i64) as i32);
-    }
-    samples.dedup_by_key(|sample| sample.board);
 }

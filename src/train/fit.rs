@@ -8,27 +8,28 @@ use rayon::prelude::*;
 
 use super::checkpoint::Checkpoint;
 use super::dataset::Dataset;
-pub use super::optimiser::Mode;
 use super::optimiser::{Optimiser, RowRates};
 use super::parameters::Parameters;
 use super::samples::Sample;
-use crate::board::kernel::{Backend, Kernel, with_kernel};
+use super::seed_of;
+use crate::board::kernel::{Backend, with_kernel};
+use crate::eval::Score;
 use crate::eval::learned::{Node, Weights};
-use crate::train::seed_of;
 
-/// Samples between two changes of pace, pulls of the prior, and reports of progress.
+/// The pace changes, and progress is reported, after this many samples.
 const STRETCH: usize = 1 << 20;
 /// A small set is cut into at least this many stretches.
 const FEWEST_STRETCHES: usize = 8;
+/// The slope is measured up to this lead, as no score can exceed a wipe-out.
+const SLOPE_RANGE: Score = Score::from_discs(32);
 
-pub struct Recipe {
-    /// The weights to refine; without them the fit starts from nothing.
-    pub start: Option<Weights>,
+pub struct Recipe<'a> {
+    /// The fit refines these weights, or starts from nothing.
+    pub start: Option<&'a Weights>,
     pub epochs: u32,
-    /// The share of the full learning rates at the start. It falls evenly to zero.
+    /// The learning rates start at this share of their full size, and fall evenly to zero.
     pub pace: f32,
     pub seed: u64,
-    pub mode: Mode,
 }
 
 pub enum Progress<'a> {
@@ -36,32 +37,82 @@ pub enum Progress<'a> {
     Epoch(&'a EpochReport),
 }
 
-/// Errors are mean absolute differences from the labels, in discs.
+/// Errors are mean absolute differences from the labels, in discs. All but the first figure come
+/// from the rounded weights on the held-out games, and are `None` without such games.
 #[derive(Debug, serde::Serialize)]
 pub struct EpochReport {
     pub epoch: u32,
     pub samples: usize,
     pub training_error: f64,
-    /// Of the rounded weights; `None` if no game was held out.
     pub validation_error: Option<f64>,
-    /// The same for 0 to 9 empty squares, 10 to 19, and so on.
+    /// The bands are 0 to 9 empty squares, 10 to 19, and so on.
     pub error_by_empties: [Option<f64>; 6],
+    /// The scores are this many times their labels. Below 1, the network leans toward a draw.
+    pub slope: Option<f64>,
 }
 
-impl Recipe {
-    /// Stands for the recipe and the data. The pace is left out, as version 1 had none.
-    fn fingerprint(&self, samples: &[Sample]) -> u32 {
-        let weights = self.start.as_ref().map_or(0, Weights::fingerprint);
-        let start = seed_of(seed_of(self.seed, self.epochs.into()), weights.into());
-        let start = match self.mode {
-            Mode::Full => start,
-            Mode::Polish => seed_of(start, 1),
-            Mode::HeadsOnly => !start,
+impl Recipe<'_> {
+    /// Where the fit that will write `out` keeps its unfinished work.
+    fn checkpoint(&self, dataset: &Dataset, out: &Path) -> Checkpoint {
+        let mut path = out.as_os_str().to_owned();
+        path.push(".checkpoint");
+        let weights = self.start.map_or(0, Weights::fingerprint);
+        let settings = seed_of(seed_of(self.seed, self.epochs.into()), weights.into());
+        // Older files do not record the pace. They tell three modes apart, which are now one.
+        let older_settings = [settings, seed_of(settings, 1), !settings];
+        Checkpoint {
+            path: path.into(),
+            run: dataset.fingerprint(seed_of(settings, self.pace.to_bits().into())),
+            older_runs: older_settings.map(|settings| dataset.fingerprint(settings)).into(),
+        }
+    }
+
+    /// The parameters before the first epoch.
+    pub(super) fn first_parameters(&self) -> Result<Parameters> {
+        let mut parameters = self.start.map_or_else(Parameters::zeroed, Parameters::of)?;
+        parameters.start_unused_lanes(&mut Rng::with_seed(self.seed));
+        Ok(parameters)
+    }
+
+    /// Learns each training sample once, as the epoch with this number, from 0.
+    pub(super) fn run_epoch(
+        &self,
+        epoch: u32,
+        dataset: &Dataset,
+        parameters: &mut Parameters,
+        on_progress: &mut dyn FnMut(Progress),
+    ) -> Result<EpochReport> {
+        let mut samples = dataset.training.clone();
+        Rng::with_seed(seed_of(self.seed, epoch.into())).shuffle(&mut samples);
+        let (rates, count) = (RowRates::new(&samples), samples.len());
+        let [mut done, total] = [epoch, self.epochs].map(|epochs| count as u64 * u64::from(epochs));
+        let (mut optimiser, mut error) = (Optimiser::new(&rates), 0.0);
+        for stretch in samples.chunks(STRETCH.min(count.div_ceil(FEWEST_STRETCHES))) {
+            let pace =
+                self.pace * (1.0 - (done as f32 + stretch.len() as f32 / 2.0) / total as f32);
+            error += with_kernel!(Backend::best(), |kernel| optimiser
+                .learn(kernel, parameters, stretch, pace));
+            done += stretch.len() as u64;
+            on_progress(Progress::Samples { done, total });
+        }
+        let held_out = scored(&parameters.rounded()?, &dataset.validation);
+        let error_in = |band: Option<usize>| {
+            let in_band =
+                |empties: u32| band.is_none_or(|band| band == 5.min(empties as usize / 10));
+            let chosen =
+                held_out.iter().filter(|(sample, _)| in_band(sample.board.empties().len()));
+            ratio(chosen.map(|(sample, score)| ((*score - sample.label).discs().abs(), 1.0)))
         };
-        let run = samples.iter().fold(start, |run, sample| {
-            (run.rotate_left(5) ^ sample.board.hash_key()).wrapping_add(sample.label.0 as u64)
-        });
-        (run >> 32) as u32 ^ run as u32
+        let close = held_out.iter().filter(|(sample, _)| sample.label.abs() <= SLOPE_RANGE);
+        let products = close.map(|(sample, score)| (sample.label.discs(), score.discs()));
+        Ok(EpochReport {
+            epoch: epoch + 1,
+            samples: count,
+            training_error: error / count as f64,
+            validation_error: error_in(None),
+            error_by_empties: std::array::from_fn(|band| error_in(Some(band))),
+            slope: ratio(products.map(|(label, score)| (label * score, label * label))),
+        })
     }
 }
 
@@ -73,91 +124,52 @@ pub fn fit(
     out: &Path,
     on_progress: &mut dyn FnMut(Progress),
 ) -> Result<()> {
-    let mut dataset = Dataset::load(data)?;
-    let samples = dataset.training.len();
-    let checkpoint = Checkpoint::beside(out, recipe.fingerprint(&dataset.training));
-    let heads_only = recipe.mode == Mode::HeadsOnly;
-    dataset.repeat_first_plies(heads_only);
-    let Dataset { mut training, validation } = dataset;
-    let (finished_epochs, mut parameters) = match (checkpoint.restore()?, &recipe.start) {
-        (Some(restored), _) => restored,
-        (None, Some(weights)) => (0, Parameters::of(weights)?),
-        (None, None) => (0, Parameters::zeroed()?),
+    let dataset = Dataset::load(data)?;
+    let checkpoint = recipe.checkpoint(&dataset, out);
+    let (finished_epochs, mut parameters) = match checkpoint.restore()? {
+        Some(restored) => restored,
+        None => (0, recipe.first_parameters()?),
     };
+    // A checkpoint of version 1 leaves half of the lanes unused.
     parameters.start_unused_lanes(&mut Rng::with_seed(recipe.seed));
-    let rates = RowRates::new(&training, recipe.mode);
-    let total = training.len() as u64 * u64::from(recipe.epochs);
-
-    for epoch in 0..recipe.epochs {
-        // Shuffles build on one another, so a resumed run repeats them all.
-        Rng::with_seed(seed_of(recipe.seed, epoch.into())).shuffle(&mut training);
-        if epoch < finished_epochs {
-            continue;
-        }
-        let (mut done, mut error) = (training.len() as u64 * u64::from(epoch), 0.0);
-        let mut optimiser = Optimiser::new(&rates, recipe.mode);
-        for stretch in training.chunks(STRETCH.min(training.len().div_ceil(FEWEST_STRETCHES))) {
-            let pace =
-                recipe.pace * (1.0 - (done as f32 + stretch.len() as f32 / 2.0) / total as f32);
-            // A sample meets each of its eight images in turn.
-            let salt = recipe.seed.wrapping_add(epoch.into());
-            error += with_kernel!(Backend::best(), |kernel| optimiser.learn(
-                kernel,
-                &mut parameters,
-                stretch,
-                pace,
-                salt
-            ));
-            let share = stretch.len() as f32 / training.len() as f32;
-            optimiser.pull_back(&mut parameters, recipe.start.as_ref(), pace, share);
-            done += stretch.len() as u64;
-            on_progress(Progress::Samples { done, total });
-        }
+    for epoch in finished_epochs..recipe.epochs {
+        let report = recipe.run_epoch(epoch, &dataset, &mut parameters, on_progress)?;
         checkpoint.save(epoch + 1, &mut parameters)?;
-        let weights = parameters.rounded()?;
-        let (validation_error, error_by_empties) =
-            with_kernel!(Backend::best(), |kernel| validate(kernel, &weights, &validation));
-        on_progress(Progress::Epoch(&EpochReport {
-            epoch: epoch + 1,
-            samples,
-            training_error: error / training.len() as f64,
-            validation_error,
-            error_by_empties,
-        }));
+        on_progress(Progress::Epoch(&report));
     }
-    let mut weights = parameters.rounded()?;
-    if let Some(start) = recipe.start.as_ref().filter(|_| heads_only) {
-        // So little has changed that the calibration still holds.
-        weights.error_model = start.error_model;
-        weights.set_gain(start.gain());
-        if let Some(policy) = start.policy() {
-            weights.set_policy(policy.0)?;
-        }
-    }
-    weights.save(out)?;
+    parameters.rounded()?.save(out)?;
     Ok(std::fs::remove_file(&checkpoint.path)?)
 }
 
-/// The mean error in all, and by tens of empty squares.
-fn validate<K: Kernel>(
-    kernel: K,
-    weights: &Weights,
-    samples: &[Sample],
-) -> (Option<f64>, [Option<f64>; 6]) {
-    let error = |&Sample { board, label }: &Sample| {
-        let score = weights.network().estimate(kernel, &Node::new(board)).score;
-        (score - label).discs().abs()
-    };
-    let errors: Vec<f64> = samples.par_iter().map(error).collect();
-    let mut phases = [(0.0, 0_u32); 6];
-    for (sample, error) in samples.iter().zip(errors) {
-        let (sum, count) = &mut phases[(sample.board.empties().len() as usize / 10).min(5)];
-        *sum += error;
-        *count += 1;
+/// Pairs each sample with its evaluation.
+fn scored(weights: &Weights, samples: &[Sample]) -> Vec<(Sample, Score)> {
+    let (backend, network) = (Backend::best(), weights.network());
+    let score = |board| with_kernel!(backend, |kernel| network.estimate(kernel, &Node::new(board)));
+    samples.par_iter().map(|&sample| (sample, score(sample.board).score)).collect()
+}
+
+/// The sum of the first numbers over that of the second ones, unless that is zero.
+fn ratio(pairs: impl Iterator<Item = (f64, f64)>) -> Option<f64> {
+    let (above, below) = pairs.fold((0.0, 0.0), |sums, pair| (sums.0 + pair.0, sums.1 + pair.1));
+    (below > 0.0).then(|| above / below)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Board;
+
+    /// The number is from a checkpoint of version 2, which its release wrote for these samples.
+    #[test]
+    fn the_checkpoint_of_an_earlier_release_belongs_to_its_run() {
+        let after_f5 = Board::from_bits(0x0800_0000, 0x38_1000_0000);
+        let samples = [(Board::START, -150), (Board::START, 41), (after_f5, 20)];
+        let mut training = samples
+            .map(|(board, label)| Sample { board: board.canonical(), label: Score(label) })
+            .to_vec();
+        training.sort_by_key(|sample| sample.board);
+        let dataset = Dataset { training, validation: Vec::new() };
+        let recipe = Recipe { start: None, epochs: 1000, pace: 1.0, seed: 1 };
+        assert_eq!(recipe.checkpoint(&dataset, Path::new("out")).older_runs[0], 0x4790_38df);
     }
-    let mean = |(sum, count): (f64, u32)| (count > 0).then(|| sum / f64::from(count));
-    (
-        mean(phases.iter().fold((0.0, 0), |all, phase| (all.0 + phase.0, all.1 + phase.1))),
-        phases.map(mean),
-    )
 }

@@ -16,9 +16,13 @@ use crate::eval::learned::{Dense, FIRST_ROW, LANES, Node, PLACEMENTS, SHAPE_COUN
 const DISC: f32 = Score::DISC as f32 / OUTPUT_SCALE;
 /// The score's loss is Huber's: greater errors pull no harder than this one, so that a few wild
 /// labels do little harm.
-const HUBER_LIMIT: f32 = 5.0 * DISC;
+const HUBER_LIMIT: f32 = 8.0 * DISC;
 /// Games are decided in even positions, so a sample with this lead weighs about half as much.
 const CLEAR_LEAD: f32 = 20.0 * DISC;
+/// Among boards that look alike, an even one is this many times as common as a lopsided one.
+const EVEN_ODDS: f32 = 4.0;
+/// A lead of this size is about halfway between the two.
+const EVEN_WIDTH: f32 = 14.0 * DISC;
 /// The expected error is fitted by least squares to the absolute error, cut off here.
 const GREATEST_ERROR: f32 = 24.0 * DISC;
 /// How hard the expected error pulls on the views, relative to the score.
@@ -99,6 +103,17 @@ pub fn clip(value: f32, low: f32, high: f32) -> f32 {
 #[inline(always)]
 fn slope(view: &Floats) -> Floats {
     lanes(|lane| if view[lane] < 1.0 { 2.0 * clip(view[lane], 0.0, GREATEST_VIEW) } else { 0.0 })
+}
+
+/// How common a true score is, relative to a lopsided one.
+///
+/// A plain fit leans toward the common scores wherever the network is unsure. A search averages
+/// the doubt away but keeps the leaning, so its scores come out too small. Dividing each sample's
+/// weight by the frequency of its label makes all scores equally likely, and leaves no leaning.
+#[inline(always)]
+fn frequency(score: f32) -> f32 {
+    let lead = score / EVEN_WIDTH;
+    1.0 + (EVEN_ODDS - 1.0) * libm::expf(-lead * lead / 2.0)
 }
 
 #[derive(Clone, Copy)]
@@ -191,7 +206,8 @@ impl Gradient {
         let lead = outputs[0] / CLEAR_LEAD;
         // A sample whose label is expected to be noisy also weighs less.
         let sureness = 5.0 / (2.0 + outputs[1].max(DISC) / DISC);
-        let weight = (0.2 + 1.0 / (1.0 + lead * lead)) * sureness;
+        let focus = 0.2 + 1.0 / (1.0 + lead * lead);
+        let weight = focus * sureness * frequency(outputs[0]) / frequency(input.target);
         let by_output = [
             weight * clip(error, -HUBER_LIMIT, HUBER_LIMIT),
             ERROR_WEIGHT * (outputs[1] - error.abs().min(GREATEST_ERROR)),

@@ -6,13 +6,12 @@
 use bytemuck::Zeroable;
 use rayon::prelude::*;
 
-use super::dataset::is_early;
 use super::gradient::{Gradient, Input, clip};
 use super::parameters::{Parameters, VIEW_UNIT};
 use super::samples::Sample;
 use crate::board::Symmetry;
 use crate::board::kernel::{Kernel, Portable};
-use crate::eval::learned::{Dense, FIRST_ROW, LANES, ROWS, SHAPE_COUNT, Vector, Weights};
+use crate::eval::learned::{Dense, FIRST_ROW, LANES, ROWS, SHAPE_COUNT, Vector};
 
 /// Samples between two steps of the rows, and those of them that one thread takes at a time.
 const BATCH: usize = 512;
@@ -22,41 +21,19 @@ const BATCHES_PER_ADAM_STEP: usize = 8;
 
 /// The learning rates at full pace: of the rarest rows, and of Adam.
 const ROW_RATE: f32 = 0.03;
-const DENSE_RATE: f32 = 0.002;
-/// Pulls every row back toward its value at the start, equally hard however much data there is.
-/// So it holds the rare rows, which would learn the noise of their few samples.
-const PRIOR: f32 = 12.0;
+const DENSE_RATE: f32 = 0.008;
+/// A row counts as common if more than this share of the samples use it.
+const COMMON_SHARE: f32 = 1.0 / 150_000.0;
+/// Each use of a row pulls it this hard toward zero.
+const DECAY: f32 = 0.0004;
 /// What a signed byte can hold.
 const ROW_LIMIT: f32 = 127.0 / VIEW_UNIT;
-
-/// What a fit changes, and how freely.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
-    Full,
-    /// For weights that have learned from much data. Their common rows are nearly right, and full
-    /// steps would only add the labels' noise to them.
-    Polish,
-    /// Keeps all that the phases share, so that those without samples stay as they are.
-    HeadsOnly,
-}
-
-impl Mode {
-    /// A row counts as common if more than this share of the samples use it.
-    fn common_share(self) -> f32 {
-        if self == Self::Polish { 1.0 / 150_000.0 } else { 1.0 / 3000.0 }
-    }
-
-    /// Pulls a row toward zero each time that it is used.
-    fn decay(self) -> f32 {
-        if self == Self::Polish { 0.0004 } else { 0.002 }
-    }
-}
 
 /// The share of the full rate at which each row learns.
 pub struct RowRates(Vec<f32>);
 
 impl RowRates {
-    pub fn new(samples: &[Sample], mode: Mode) -> Self {
+    pub fn new(samples: &[Sample]) -> Self {
         let mut uses = vec![0_u32; ROWS];
         let counted = samples.iter().step_by(samples.len().div_ceil(1 << 20));
         let count = counted.len() as f32;
@@ -68,8 +45,7 @@ impl RowRates {
         }
         // A common row gets many noisy steps, so each is smaller. The second term keeps the steps
         // of one batch, which do not see each other, from overshooting together.
-        let common = mode.common_share();
-        let rate = |share: f32| 1.0 / ((1.0 + share / common).sqrt() + BATCH as f32 * share);
+        let rate = |share: f32| 1.0 / ((1.0 + share / COMMON_SHARE).sqrt() + BATCH as f32 * share);
         Self(uses.iter().map(|&uses| rate(uses as f32 / count)).collect())
     }
 }
@@ -78,15 +54,14 @@ pub struct Optimiser<'a> {
     rates: &'a RowRates,
     gradients: Vec<Gradient>,
     adam: Adam,
-    mode: Mode,
 }
 
 impl<'a> Optimiser<'a> {
-    pub fn new(rates: &'a RowRates, mode: Mode) -> Self {
-        Self { rates, gradients: vec![Gradient::zeroed(); BATCH], adam: Adam::new(), mode }
+    pub fn new(rates: &'a RowRates) -> Self {
+        Self { rates, gradients: vec![Gradient::zeroed(); BATCH], adam: Adam::new() }
     }
 
-    /// Learns an image of each sample, chosen by `salt`, at this share of the full rates. Returns
+    /// Learns an image of each sample, at this share of the full rates. Returns
     /// the sum of the absolute errors, in discs.
     pub fn learn<K: Kernel>(
         &mut self,
@@ -94,51 +69,28 @@ impl<'a> Optimiser<'a> {
         parameters: &mut Parameters,
         samples: &[Sample],
         pace: f32,
-        salt: u64,
     ) -> f64 {
-        let row_rate = if self.mode == Mode::HeadsOnly { 0.0 } else { pace * ROW_RATE };
-        let decay = self.mode.decay();
         let mut error = 0.0;
         for batches in samples.chunks(BATCH * BATCHES_PER_ADAM_STEP) {
             for batch in batches.chunks(BATCH) {
                 let gradients = &mut self.gradients[..batch.len()];
-                gradients.par_chunks_mut(SLICE).zip(batch.par_chunks(SLICE)).for_each(
-                    |(gradients, slice)| compute(kernel, parameters, slice, gradients, salt),
-                );
+                gradients
+                    .par_chunks_mut(SLICE)
+                    .zip(batch.par_chunks(SLICE))
+                    .for_each(|(gradients, slice)| compute(kernel, parameters, slice, gradients));
                 let (gradients, rates) = (&*gradients, &self.rates.0);
                 rayon::join(
                     || error += self.adam.gather(kernel, gradients),
                     || {
                         tables(&mut parameters.rows)
                             .into_par_iter()
-                            .for_each(|table| table.step(kernel, gradients, rates, row_rate, decay))
+                            .for_each(|table| table.step(kernel, gradients, rates, pace * ROW_RATE))
                     },
                 );
-            }
-            if self.mode == Mode::HeadsOnly {
-                self.adam.sums.mobility = Zeroable::zeroed();
             }
             self.adam.step(kernel, &mut parameters.dense, pace * DENSE_RATE);
         }
         error
-    }
-
-    /// Applies the prior for this share of an epoch. Without `start`, it pulls toward zero.
-    pub fn pull_back(
-        &self,
-        parameters: &mut Parameters,
-        start: Option<&Weights>,
-        pace: f32,
-        share: f32,
-    ) {
-        let pull = pace * share * ROW_RATE * PRIOR;
-        parameters.rows.par_iter_mut().enumerate().for_each(|(row, lanes)| {
-            let (prior, pull) =
-                (start.map_or([0; LANES], |start| start.row(row)), pull * self.rates.0[row]);
-            for lane in 0..LANES {
-                lanes[lane] += pull * (f32::from(prior[lane]) / VIEW_UNIT - lanes[lane]);
-            }
-        });
     }
 }
 
@@ -154,7 +106,6 @@ fn compute<K: Kernel>(
     parameters: &Parameters,
     samples: &[Sample],
     gradients: &mut [Gradient],
-    salt: u64,
 ) {
     kernel.enter(
         #[inline(always)]
@@ -163,14 +114,8 @@ fn compute<K: Kernel>(
             // One sample ahead, so that its rows arrive while the one before is worked on.
             for place in 0..=samples.len() {
                 if let Some(&sample) = samples.get(place) {
-                    // The copies of a repeated sample take all images, or one is learned by heart.
-                    let first_image = if is_early(&sample) {
-                        place as u64
-                    } else {
-                        sample.board.hash_key() >> 32
-                    };
-                    let image = first_image.wrapping_add(salt) % 8;
-                    let input = Input::new(kernel, sample, Symmetry::ALL[image as usize]);
+                    // The samples are shuffled, so their place picks an image at random.
+                    let input = Input::new(kernel, sample, Symmetry::ALL[place % 8]);
                     for row in input.rows {
                         prefetch_row(kernel, &rows[row as usize]);
                     }
@@ -200,14 +145,7 @@ fn tables(mut rows: &mut [Vector<f32>]) -> Vec<Table<'_>> {
 }
 
 impl Table<'_> {
-    fn step<K: Kernel>(
-        self,
-        kernel: K,
-        gradients: &[Gradient],
-        rates: &[f32],
-        rate: f32,
-        decay: f32,
-    ) {
+    fn step<K: Kernel>(self, kernel: K, gradients: &[Gradient], rates: &[f32], rate: f32) {
         kernel.enter(
             #[inline(always)]
             || {
@@ -223,7 +161,7 @@ impl Table<'_> {
                             let row = gradient.input.rows[placement] as usize;
                             let (lanes, rate) =
                                 (&mut self.rows[row - self.first_row], rate * rates[row]);
-                            let (kept, old, by_view) = (1.0 - rate * decay, *lanes, *by_view);
+                            let (kept, old, by_view) = (1.0 - rate * DECAY, *lanes, *by_view);
                             for lane in 0..LANES {
                                 lanes[lane] = clip(
                                     old[lane] * kept - rate * by_view[lane],
@@ -307,18 +245,7 @@ mod tests {
     use crate::board::kernel::{Backend, with_kernel};
     use crate::board::sample;
     use crate::eval::Score;
-
-    #[test]
-    fn polishing_slows_the_common_rows_and_not_the_unseen_ones() {
-        let mut rng = fastrand::Rng::with_seed(1);
-        let samples: Vec<Sample> = (0..3000)
-            .map(|_| Sample { board: sample::played_board(&mut rng, 30), label: Score::ZERO })
-            .collect();
-        let [full, polish] = [Mode::Full, Mode::Polish].map(|mode| RowRates::new(&samples, mode).0);
-        let shares = || full.iter().zip(&polish).map(|(full, polish)| polish / full);
-        assert_eq!(shares().reduce(f32::max), Some(1.0));
-        assert!(shares().all(|share| share > 0.1) && shares().any(|share| share < 0.25));
-    }
+    use crate::eval::learned::Weights;
 
     #[test]
     fn every_kernel_and_thread_count_learns_the_same_weights() {
@@ -329,19 +256,18 @@ mod tests {
                 label: Score(rng.i32(-3000..3000)),
             })
             .collect();
-        let rates = RowRates::new(&samples, Mode::Full);
+        let rates = RowRates::new(&samples);
         let learned = |backend, threads| {
             let mut parameters = Parameters::of(&Weights::embedded()).unwrap();
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            let mut optimiser = Optimiser::new(&rates, Mode::Full);
+            let mut optimiser = Optimiser::new(&rates);
             let errors = [(); 2].map(|()| {
                 pool.install(|| {
                     with_kernel!(backend, |kernel| optimiser.learn(
                         kernel,
                         &mut parameters,
                         &samples,
-                        1.0,
-                        0
+                        1.0
                     ))
                 })
             });

@@ -6,13 +6,13 @@
 use std::collections::HashSet;
 use std::fs::{File, OpenOptions};
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::board::Board;
 use crate::eval::Score;
-use crate::storage::field;
+use crate::storage::{field, replace_file};
 
 const MAGIC: &[u8; 8] = b"MONTDATA";
 const VERSION: u32 = 1;
@@ -118,6 +118,22 @@ fn fill(input: &mut impl Read, buffer: &mut [u8]) -> io::Result<bool> {
 
 fn header(recipe: u32) -> Vec<u8> {
     [&MAGIC[..], &VERSION.to_le_bytes(), &recipe.to_le_bytes()].concat()
+}
+
+/// Writes one file with the games of all the `parts`.
+pub fn join(parts: &[PathBuf], out: &Path) -> Result<()> {
+    let mut joined = header(0);
+    for path in parts {
+        let mut read = || -> Result<()> {
+            let mut reader = SampleReader::open(path)?;
+            while let Some(game) = reader.next_game()? {
+                joined.extend(game.encode());
+            }
+            Ok(())
+        };
+        read().with_context(|| format!("cannot read {}", path.display()))?;
+    }
+    replace_file(out, &joined).with_context(|| format!("cannot write {}", out.display()))
 }
 
 pub struct SampleWriter(File);

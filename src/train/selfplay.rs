@@ -1,37 +1,26 @@
 //! Games of the engine against itself, turned into labelled positions.
 
-use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 use fastrand::Rng;
 
-use super::first_plies::FirstPlies;
 use super::hunt::hunt;
 use super::labeller::Labeller;
+use super::opening::{Opening, after_random_move, after_random_moves};
 use super::samples::{GameSamples, Sample, SampleWriter};
+use super::{Shard, first_plies, seed_of};
 use crate::board::{Board, Move, Square, SquareSet};
 use crate::engine::Setup;
 use crate::eval::Score;
 use crate::search::Parameters;
-use crate::train::{Shard, seed_of};
 
-/// The share of games that start from a given game, where there are any.
-const SEEDED_STARTS: f64 = 0.6;
-/// How many moves of an opening are chosen by a blurred evaluation.
-const CARELESS_MOVES: RangeInclusive<u32> = 5..=8;
-/// The share of games in which a side with a clear lead soon gives it back. Games are decided by
-/// how well even positions are judged, and without this most positions would be far from even.
-const EVEN_GAMES: f64 = 0.75;
-const CLEAR_LEAD: Score = Score::from_discs(8);
 /// The chance that a position also yields a sample off the line of play. Most positions that a
 /// search evaluates follow a poor move, and games alone would show none of those.
 const DETOURS: f64 = 0.6;
 /// The share of those samples that set out from inside the position's search.
 const FROM_INSIDE_SEARCH: f64 = 0.5;
-/// Searches solve boards with fewer empty squares, so only one in eight of those is kept.
-const RARELY_EVALUATED: u32 = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Style {
@@ -47,30 +36,33 @@ pub struct Style {
     pub hunt: f64,
 }
 
-pub struct Recipe {
+#[derive(Clone, Copy)]
+pub struct Recipe<'a> {
     pub style: Style,
-    /// Boards from which games may set out.
-    pub starts: Vec<Board>,
+    /// Games may set out from these boards.
+    pub starts: &'a [Board],
     pub games: u32,
-    /// In place of games, label every board of these.
-    pub first_plies: Option<FirstPlies>,
+    /// Every board of this many first plies is labelled, in place of games.
+    pub first_plies: Option<u32>,
     pub shard: Shard,
     pub seed: u64,
 }
 
-impl Recipe {
+impl Recipe<'_> {
+    /// Tells one list of starts from another.
+    pub(super) fn starts_fingerprint(&self) -> u64 {
+        self.starts.iter().fold(0, |key, start| seed_of(key, start.hash_key()))
+    }
+
     /// Stands for everything that decides what a numbered game holds.
     fn fingerprint(&self, setup: &Setup) -> u32 {
-        let starts = self.starts.iter().fold(0, |key, start| seed_of(key, start.hash_key()));
+        let starts = self.starts_fingerprint();
         let Style { depth, solve, selective, hindsight, hunt } = self.style;
         let weights = setup.weights.fingerprint();
         let mut settings = format!("{depth} {solve} {hindsight} {starts} {} {weights}", self.seed);
         // Files of releases without these options must keep their fingerprints.
         if hunt > 0.0 || self.first_plies.is_some() {
-            settings += &format!(" {hunt} {}", self.first_plies.map_or(0, |first| first.plies + 1));
-        }
-        if self.first_plies.is_some_and(|first| first.handicaps) {
-            settings += " handicaps";
+            settings += &format!(" {hunt} {}", self.first_plies.map_or(0, |plies| plies + 1));
         }
         if selective > 0 {
             settings += &format!(" selective {selective}");
@@ -92,7 +84,7 @@ pub fn run(
 ) -> Result<()> {
     let (writer, finished) = SampleWriter::open(out, recipe.fingerprint(setup))
         .with_context(|| format!("cannot continue {}", out.display()))?;
-    let listed = recipe.first_plies.map(FirstPlies::boards);
+    let listed = recipe.first_plies.map(first_plies::boards);
     let games = listed.as_ref().map_or(recipe.games, |boards| boards.len() as u32);
 
     let own = (0..games).filter(|&number| recipe.shard.owns(number.into()));
@@ -108,7 +100,7 @@ pub fn run(
             let mut rng = Rng::with_seed(seed_of(recipe.seed, number.into()));
             labeller.searcher.clear();
             // The side that first sees to the end gains by it, so each gets that turn equally often.
-            labeller.selective = selective - u32::from(selective > 0 && rng.bool());
+            labeller.selective = selective.max(solve + 1) - u32::from(rng.bool());
             let samples = match listed.as_ref().map(|boards| boards[number as usize]) {
                 Some(board) => vec![Sample { board, label: labeller.judge(board).score }],
                 None => samples_of_game(&mut labeller, recipe, &mut rng),
@@ -129,14 +121,14 @@ pub fn run(
 }
 
 fn samples_of_game(labeller: &mut Labeller, recipe: &Recipe, rng: &mut Rng) -> Vec<Sample> {
-    let (mut samples, start) = if rng.f64() < recipe.style.hunt {
-        let start = random_moves(Board::START, rng.u32(..=6), rng);
-        hunt(labeller, start, rng)
+    let (mut samples, opening) = if rng.f64() < recipe.style.hunt {
+        let start = after_random_moves(Board::START, rng.u32(..=6), rng);
+        let (samples, worst) = hunt(labeller, start, rng);
+        (samples, Opening::none(worst))
     } else {
-        (Vec::new(), opening(labeller, &recipe.starts, rng))
+        (Vec::new(), Opening::draw(recipe.starts, rng))
     };
-    samples.extend(play(labeller, start, recipe.style.hindsight, rng));
-    samples.retain(|sample| sample.board.empties().len() >= RARELY_EVALUATED || rng.u32(..8) == 0);
+    samples.extend(play(labeller, opening, recipe.style.hindsight, rng));
     samples
 }
 
@@ -149,10 +141,15 @@ struct Played {
     followed: bool,
 }
 
-/// Plays from `board` to the end.
-fn play(labeller: &mut Labeller, mut board: Board, hindsight: f64, rng: &mut Rng) -> Vec<Sample> {
-    let kept_even = rng.f64() < EVEN_GAMES;
-    let (mut played, mut detours, mut sign) = (Vec::new(), Vec::new(), 1);
+/// Plays the opening, and then the best moves to the end.
+fn play(
+    labeller: &mut Labeller,
+    mut opening: Opening,
+    hindsight: f64,
+    rng: &mut Rng,
+) -> Vec<Sample> {
+    let (mut board, mut sign) = (opening.start, 1);
+    let (mut played, mut detours) = (Vec::new(), Vec::new());
     while !board.is_over() {
         if !board.moves().is_empty() {
             let line = labeller.judge(board);
@@ -162,10 +159,7 @@ fn play(labeller: &mut Labeller, mut board: Board, hindsight: f64, rng: &mut Rng
             {
                 detours.push(Sample { board: aside, label: labeller.judge(aside).score });
             }
-            // The lead is judged by evaluation. If the label decided, labels would lean to a draw.
-            let gives_back = kept_even && labeller.evaluate(board) > CLEAR_LEAD && rng.bool();
-            let square =
-                gives_back.then(|| evening_move(labeller, board)).flatten().unwrap_or(best);
+            let square = opening.next_move(labeller, board, rng).unwrap_or(best);
             let sample = Sample { board, label: line.score };
             played.push(Played { sample, sign, followed: square == best });
             board = board.played(square).passed();
@@ -181,50 +175,14 @@ fn play(labeller: &mut Labeller, mut board: Board, hindsight: f64, rng: &mut Rng
     played.into_iter().map(|played| played.sample).chain(detours).collect()
 }
 
-/// The move after which the evaluation is nearest to a draw.
-fn evening_move(labeller: &Labeller, board: Board) -> Option<Square> {
-    board.moves().into_iter().min_by_key(|&square| labeller.evaluate(board.played(square)).0.abs())
-}
-
-/// A given start and up to two random moves, or random moves alone: mostly few, but
-/// sometimes enough to reach a lopsided middle game. A few careless moves follow, as
-/// a game that was played before teaches nothing.
-fn opening(labeller: &Labeller, starts: &[Board], rng: &mut Rng) -> Board {
-    let (start, moves) = if !starts.is_empty() && rng.f64() < SEEDED_STARTS {
-        (starts[rng.u32(..starts.len() as u32) as usize], rng.u32(0..=2))
-    } else {
-        (Board::START, if rng.u32(..3) == 0 { rng.u32(12..=40) } else { rng.u32(2..=8) })
-    };
-    let mut board = random_moves(start, moves, rng);
-    let carelessness = 4.0 + 16.0 * rng.f64();
-    for _ in 0..rng.u32(CARELESS_MOVES) {
-        let chosen = labeller.choose(board, |_| carelessness * rng.f64());
-        board = chosen.and_then(|square| with_a_move(board.played(square))).unwrap_or(board);
-    }
-    board
-}
-
 /// A board off the line of play, just after the search of `board` has chosen `best`: a random
 /// move from a board inside that search, or from `board` itself and half the time with a reply.
 fn detour(labeller: &mut Labeller, board: Board, best: Square, rng: &mut Rng) -> Option<Board> {
     if rng.f64() < FROM_INSIDE_SEARCH
         && let Some(visited) = labeller.visited_board(rng)
     {
-        return random_move(visited, !SquareSet::EMPTY, rng);
+        return after_random_move(visited, !SquareSet::EMPTY, rng);
     }
-    let aside = random_move(board, !SquareSet::of(best), rng)?;
-    if rng.bool() { random_move(aside, !SquareSet::EMPTY, rng) } else { Some(aside) }
-}
-
-fn random_moves(start: Board, count: u32, rng: &mut Rng) -> Board {
-    (0..count).fold(start, |board, _| random_move(board, !SquareSet::EMPTY, rng).unwrap_or(board))
-}
-
-fn random_move(board: Board, allowed: SquareSet, rng: &mut Rng) -> Option<Board> {
-    with_a_move(board.played((board.moves() & allowed).pick(rng)?))
-}
-
-/// The board itself, or after a forced pass; `None` if the game is over.
-pub(super) fn with_a_move(board: Board) -> Option<Board> {
-    [board, board.passed()].into_iter().find(|next| !next.moves().is_empty())
+    let aside = after_random_move(board, !SquareSet::of(best), rng)?;
+    if rng.bool() { after_random_move(aside, !SquareSet::EMPTY, rng) } else { Some(aside) }
 }

@@ -1,5 +1,6 @@
 //! Splitting numbered work among machines, with results that do not depend on the split.
 
+use std::fmt;
 use std::str::FromStr;
 
 /// Part `I` of `N`, from 1.
@@ -19,8 +20,23 @@ impl Shard {
         (self.index - 1..end).step_by(self.count.try_into().unwrap_or(usize::MAX))
     }
 
+    /// Every part of the same split, from the first.
+    pub fn siblings(self) -> impl Iterator<Item = Self> {
+        (1..=self.count).map(move |index| Self { index, ..self })
+    }
+
+    pub fn is_first(self) -> bool {
+        self.index == 1
+    }
+
     pub fn is_whole(self) -> bool {
         self.count == 1
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
     }
 }
 

@@ -19,7 +19,7 @@ use clap::{Args, value_parser};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::input::{games_of, no_game};
-use super::options::{count_up_to, duration, positive_duration};
+use super::options::{count_up_to, duration, hypotheses, positive_duration};
 use super::output::{progress_bar, tell};
 use super::overwrite::{check_log, resolved, spare_inputs};
 use super::{Usage, logging};
@@ -116,15 +116,6 @@ pub struct Match {
         next_help_heading = "Options for all players, or inside a PLAYER for that one"
     )]
     common: PlayerOptions,
-}
-
-fn hypotheses(text: &str) -> Result<(f64, f64), &'static str> {
-    let parsed = text
-        .split_once(',')
-        .and_then(|(elo0, elo1)| elo0.trim().parse().ok().zip(elo1.trim().parse().ok()));
-    parsed
-        .filter(|&(elo0, elo1)| -1000.0 <= elo0 && elo0 < elo1 && elo1 <= 1000.0)
-        .ok_or("write two Elo differences within 1000 of zero, the lesser first, as in 0,20")
 }
 
 fn chance(text: &str) -> Result<f64, &'static str> {

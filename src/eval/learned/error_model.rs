@@ -7,7 +7,7 @@ pub const MEAN_TERMS: usize = 6;
 pub const SIGMA_TERMS: usize = 8;
 
 /// The network's expected error, in discs, at which it neither widens nor narrows sigma.
-const TYPICAL_ERROR: f64 = 3.0;
+pub(super) const TYPICAL_ERROR: f64 = 3.0;
 /// Keeps sigma above zero where the network expects no error at all.
 const ERROR_FLOOR: f64 = 0.5;
 
@@ -53,7 +53,7 @@ impl Comparison {
         let (stage, searched) = (self.stage(), f64::from(self.shallow > 0));
         let seen = libm::log(f64::from(self.shallow + 1));
         let unseen = libm::log(f64::from(self.deep - self.shallow));
-        let doubt = libm::log((self.expected_error + ERROR_FLOOR) / (TYPICAL_ERROR + ERROR_FLOOR));
+        let doubt = doubt(self.expected_error);
         [1.0, stage, stage * stage, seen, unseen, stage * seen, doubt, doubt * searched]
     }
 }
@@ -102,6 +102,11 @@ impl ErrorModel {
     }
 }
 
-fn weighted_sum(factors: &[f32], terms: &[f64]) -> f64 {
+/// An expected error on a logarithmic scale, on which a typical one is 0.
+pub(super) fn doubt(expected_error: f64) -> f64 {
+    libm::log((expected_error + ERROR_FLOOR) / (TYPICAL_ERROR + ERROR_FLOOR))
+}
+
+pub(super) fn weighted_sum(factors: &[f32], terms: &[f64]) -> f64 {
     factors.iter().zip(terms).map(|(&factor, term)| f64::from(factor) * term).sum()
 }

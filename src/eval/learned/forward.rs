@@ -65,8 +65,10 @@ impl Counts {
 /// The values of every layer. The search reads only the outputs, and training needs them all.
 pub struct Layers<A: Arithmetic> {
     /// Each corner's view before its activation, with its bias and its neighbour's share.
+    #[cfg(feature = "cli")]
     pub corners: [A::Vector; 4],
     /// The sum of the corners' activations, the whole view's activation, and the whole view.
+    #[cfg(feature = "cli")]
     pub features: [A::Vector; 3],
     /// The score, and its expected error.
     pub outputs: [A::Output; 2],
@@ -105,5 +107,11 @@ pub fn forward<A: Arithmetic>(
         math.weigh(&features, &head.outputs[0].0, dense.offsets[0][phase]),
         math.weigh(&features, &head.outputs[1].0, dense.offsets[1][phase]),
     ];
-    Layers { corners, features, outputs }
+    Layers {
+        #[cfg(feature = "cli")]
+        corners,
+        #[cfg(feature = "cli")]
+        features,
+        outputs,
+    }
 }

@@ -1,8 +1,7 @@
-//! The last step of an evaluation, which moves its score away from a draw.
+//! A last step of the evaluation, which moves the score away from a draw.
 //!
-//! A fit leans toward a draw wherever the network is unsure. A search clears up much of that doubt
-//! but keeps the leaning, so its scores would be too small. The nearer a score is to a wipe-out,
-//! the less room it has to grow.
+//! Weights of version 4 were fitted with a leaning toward a draw, and their gain makes up for a part
+//! of it. It fades toward a wipe-out. Training makes no gain, as its fit has no such leaning.
 
 use crate::eval::Score;
 
@@ -10,30 +9,17 @@ use crate::eval::Score;
 const UNIT: i32 = 256;
 
 /// The share by which a score near a draw grows, in 256ths. Being below 1, it reorders no scores.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 pub struct Gain(pub(super) u8);
 
 impl Gain {
     pub const NONE: Self = Self(0);
 
-    /// The nearest one to this share.
-    pub fn new(share: f64) -> Self {
-        Self((share * f64::from(UNIT)).round() as u8)
-    }
-
-    pub fn share(self) -> f64 {
-        f64::from(self.0) / f64::from(UNIT)
-    }
-
-    /// What a gain of 1 adds to a score of at most a wipe-out.
-    #[inline(always)]
-    pub fn room(score: Score) -> Score {
-        Score(score.0 * (Score::WIPE_OUT - score.abs()).0 / Score::WIPE_OUT.0)
-    }
-
+    /// The score must be at most a wipe-out.
     #[inline(always)]
     pub(super) fn applied_to(self, score: Score) -> Score {
-        score + Score(Self::room(score).0 * i32::from(self.0) / UNIT)
+        let room = score.0 * (Score::WIPE_OUT - score.abs()).0 / Score::WIPE_OUT.0;
+        score + Score(room * i32::from(self.0) / UNIT)
     }
 }
 
@@ -43,7 +29,7 @@ mod tests {
 
     #[test]
     fn a_gain_fades_toward_a_wipe_out() {
-        let scores = [0, 400, -3200, 6000].map(|score| Gain::new(0.25).applied_to(Score(score)).0);
+        let scores = [0, 400, -3200, 6000].map(|score| Gain(64).applied_to(Score(score)).0);
         assert_eq!(scores, [0, 493, -3600, 6093]);
     }
 

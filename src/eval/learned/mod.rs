@@ -1,19 +1,30 @@
 //! Master's evaluation: a narrow network over patterns of squares. docs/training.md explains it.
 
+mod accuracy;
 mod error_model;
 pub mod forward;
 mod gain;
 mod layers;
+mod migration;
 mod network;
 mod patterns;
 pub mod policy;
 pub mod version_1;
 mod weights;
 
-pub use error_model::{Comparison, ErrorModel, Regression};
-pub use gain::Gain;
-pub use layers::{Dense, Head, LANES, Vector};
-pub use network::{Estimate, Network, OUTPUT_SHIFT, UNIT};
-pub use patterns::{FIRST_ROW, Node, PLACEMENTS, ROWS, SHAPE_COUNT};
+pub use accuracy::Accuracy;
+pub use error_model::{Comparison, ErrorModel};
+pub use layers::{Dense, LANES, Vector};
+pub use network::{Estimate, Network};
+pub use patterns::{Node, ROWS};
 pub use policy::MovePolicy;
 pub use weights::Weights;
+
+// Only training needs these.
+#[cfg(feature = "cli")]
+pub use {
+    error_model::Regression,
+    layers::Head,
+    network::{OUTPUT_SHIFT, UNIT},
+    patterns::{FIRST_ROW, PLACEMENTS, SHAPE_COUNT},
+};

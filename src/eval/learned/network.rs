@@ -191,7 +191,7 @@ mod tests {
             ((0..LANES).map(|lane| lane_sum(output, lane)).sum::<i32>() >> 8)
                 + i32::from(dense.offsets[output][phase])
         });
-        let score = weights.gain().applied_to(Score(score.clamp(-6399, 6399)));
+        let score = weights.gain.applied_to(Score(score.clamp(-6399, 6399)));
         Estimate { score, error: Score(error.clamp(0, 6400)) }
     }
 
