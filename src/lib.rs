@@ -33,7 +33,6 @@ mod book;
 #[cfg(feature = "cli")]
 mod cli;
 mod engine;
-#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 mod eval;
 mod formats;
 mod human;
@@ -42,7 +41,6 @@ mod protocol;
 #[cfg(feature = "python")]
 mod python;
 mod search;
-#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 mod storage;
 mod study;
 #[cfg(feature = "cli")]

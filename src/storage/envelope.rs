@@ -54,6 +54,7 @@ pub struct Envelope {
 }
 
 impl Envelope {
+    #[cfg(any(test, feature = "cli"))]
     pub fn seal(&self, body: &[u8]) -> Vec<u8> {
         let mut bytes = [self.magic, &self.version.to_le_bytes()[..], body].concat();
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());

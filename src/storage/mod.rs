@@ -1,9 +1,13 @@
 //! The frame of Montano's own files, the kinds of file, and replacing a file in one step.
 
 mod envelope;
+#[cfg(feature = "cli")]
 mod kind;
+#[cfg(feature = "cli")]
 mod replace;
 
 pub use envelope::{Envelope, FileError, FileProblem, field};
+#[cfg(feature = "cli")]
 pub use kind::{FileKind, MATCH_LOG_KEY, refusal};
+#[cfg(feature = "cli")]
 pub use replace::{Replacement, behind_links, replace_file};
