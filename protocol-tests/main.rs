@@ -27,6 +27,7 @@ mod overwriting;
 mod play;
 mod practice;
 mod reading;
+mod scores;
 mod solve;
 mod stress;
 mod support;

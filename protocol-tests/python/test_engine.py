@@ -37,6 +37,7 @@ def test_an_ending_is_solved_and_scored():
     engine = montano.Engine()
     best = engine.solve(ENDING)
     assert (best.move, best.score, best.exact, best.line[0]) == ("b3", 2, True, "b3")
+    assert best.error == 0 < montano.Engine(depth=2).review("f5d6")[1].error
     hints = engine.hints(ENDING)
     assert [hint.score for hint in hints] == [2, 0, -2, -4, -6]
     assert pickle.loads(pickle.dumps(hints)) == hints

@@ -10,6 +10,19 @@ impl Symmetry {
     pub const ALL: [Self; 8] =
         [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7)];
 
+    /// One that turns the first board into the second, if they are images of each other.
+    pub fn between(from: Board, to: Board) -> Option<Self> {
+        Self::ALL.into_iter().find(|symmetry| symmetry.board(from) == to)
+    }
+
+    /// The one that undoes it.
+    pub fn inverse(self) -> Self {
+        match self.0 {
+            5 | 6 => Self(self.0 ^ 3),
+            _ => self,
+        }
+    }
+
     #[inline]
     pub fn set(self, set: SquareSet) -> SquareSet {
         let mut bits = set.0;
@@ -37,6 +50,11 @@ impl Symmetry {
 }
 
 impl Board {
+    /// A symmetry that turns this board into its canonical image.
+    pub fn symmetry_to_canonical(self) -> Symmetry {
+        Symmetry::between(self, self.canonical()).expect("that is one of its images")
+    }
+
     /// The one board that stands for all eight images of this one.
     pub fn canonical(self) -> Self {
         Symmetry::ALL.into_iter().fold(self, |least, symmetry| least.min(symmetry.board(self)))
@@ -68,6 +86,7 @@ mod tests {
         for (symmetry, image) in Symmetry::ALL.into_iter().zip(images) {
             assert_eq!(image.moves(), symmetry.set(board.moves()));
             assert_eq!(image.canonical(), board.canonical());
+            assert_eq!(Symmetry::between(image, board), Some(symmetry.inverse()));
         }
     }
 }

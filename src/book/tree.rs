@@ -93,7 +93,7 @@ impl BookMove {
 
     pub fn report(self) -> Report {
         Report {
-            lines: vec![Line { score: self.score, moves: vec![Move::Place(self.square)] }],
+            lines: vec![Line::new(self.score, vec![Move::Place(self.square)])],
             horizon: self.horizon,
             nodes: 0,
         }

@@ -7,7 +7,8 @@ use console::style;
 use super::input::Pick;
 use super::options::{EngineOptions, count_up_to};
 use super::output::{
-    heading, json_discs, json_line, say, say_json, spell_moves, spell_score, tell,
+    error_cell, heading, json_discs, json_line, json_searched, say, say_json, spell_moves,
+    spell_score, tell,
 };
 use crate::board::{Game, Position, Square};
 use crate::book::BookLine;
@@ -51,7 +52,7 @@ impl Hint {
         let (game, mut engine) = (record.game(), self.engine.start()?);
         if game.is_over() {
             let mut result = json_line(&[], engine.evaluate(game), Horizon::Exact, game);
-            result["depth"] = 0.into();
+            (result["depth"], result["error"]) = (0.into(), 0.into());
             let text = format!("The game is over: {:+} for Black.", game.position().black_score());
             return if self.json { say_json(&result) } else { say!("{text}") };
         }
@@ -86,7 +87,7 @@ impl Hint {
             say!("{}", scored_board(game.position(), &answer, &rows))?;
         }
         let people = if is_human { "  people" } else { "" };
-        say!("{}\nmove{people}   score  depth  line", heading(game))?;
+        say!("{}\nmove{people}   score  error  depth  line", heading(game))?;
         rows.iter().try_for_each(|row| print_row(&answer, row))?;
         match book.first() {
             Some(best) if rows.iter().all(|row| row.book_score < Some(best.score())) => {
@@ -98,7 +99,7 @@ impl Hint {
 }
 
 fn print_json(game: &Game, answer: &Analysis, row: &Row) -> Result<()> {
-    let mut object = json_line(&row.line.moves, row.line.score, answer.report.horizon, game);
+    let mut object = json_searched(row.line, answer.report.horizon, game);
     object["nodes"] = answer.nodes().into();
     object["seconds"] = answer.time().as_secs_f64().into();
     object["book"] = row.book_score.is_some().into();
@@ -115,7 +116,8 @@ fn print_row(answer: &Analysis, Row { line, probability, book_score }: &Row) -> 
     let book = book_score.map(|score| format!("  (book {score})")).unwrap_or_default();
     let (score, depth) = (spell_score(line.score, answer.is_exact()), answer.report.horizon);
     let moves = spell_moves(&line.moves).join(" ");
-    say!("{:4}{people} {score:>7} {depth:>6}  {moves}{book}", line.first_move())
+    let error = error_cell(line.error);
+    say!("{:4}{people} {score:>7}{error} {depth:>6}  {moves}{book}", line.first_move())
 }
 
 fn scored_board(position: Position, answer: &Analysis, rows: &[Row]) -> String {

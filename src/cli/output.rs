@@ -10,7 +10,7 @@ use crate::board::{Color, Game, Move};
 use crate::book::names::opening_name;
 use crate::eval::Score;
 use crate::formats::{Format, Losses, escaped};
-use crate::search::Horizon;
+use crate::search::{Horizon, Line};
 use crate::study::PlayerName;
 
 /// Like `println!`, but a closed pipe is an error and not a panic.
@@ -86,6 +86,13 @@ pub fn json_line(moves: &[Move], score: Score, horizon: Horizon, game: &Game) ->
     })
 }
 
+/// The same for a line of a search, which also knows its error.
+pub fn json_searched(line: &Line, horizon: Horizon, game: &Game) -> Value {
+    let mut object = json_line(&line.moves, line.score, horizon, game);
+    object["error"] = line.error.map(json_discs).into();
+    object
+}
+
 pub fn json_color(color: Color) -> String {
     color.to_string().to_lowercase()
 }
@@ -100,6 +107,12 @@ pub fn no_player(name: &PlayerName) -> anyhow::Error {
 /// Whole discs if the score is exact, otherwise two decimals.
 pub fn spell_score(score: Score, exact: bool) -> String {
     if exact { format!("{:+.0}", score.discs()) } else { score.to_string() }
+}
+
+/// A table's cell of seven places for a score's error. It is blank if that is zero or unknown.
+pub fn error_cell(error: Option<Score>) -> String {
+    let shown = error.filter(|&error| error != Score::ZERO);
+    format!("{:>7}", shown.map_or(String::new(), |error| format!("{:.1}", error.discs().max(0.1))))
 }
 
 /// One move's notes, as Reve lists them. `nodes` is the player's running total.

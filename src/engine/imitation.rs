@@ -46,19 +46,20 @@ impl Engine {
         let (scores, chances) = self.weigh_moves(game, percentile);
         let square = draw(&Situation::of(game, game.moves().len()), &chances, &mut self.rng);
         let place = board.moves().into_iter().take_while(|&other| other != square).count();
-        Report {
-            lines: vec![Line { score: scores[place].deepest(), moves: vec![square.into()] }],
+        self.searcher.expected_errors(board).added_to(Report {
+            lines: vec![Line::new(scores[place].deepest(), vec![square.into()])],
             // An exact report would claim that no move is better.
             horizon: Horizon::Plies(MoveScores::depth(board.empties().len())),
             nodes: self.control.nodes(),
-        }
+        })
     }
 
     /// The scores and the chance of each legal move, from a1 to h8.
     fn weigh_moves(&mut self, game: &Game, percentile: u8) -> (Vec<MoveScores>, Vec<f32>) {
         let model = self.human_model.get_or_insert_with(Model::embedded);
         let situation = Situation::of(game, game.moves().len());
-        let scores = MoveScores::of_moves(&mut self.searcher, situation.board, &self.control);
+        let searcher = self.human_searcher.as_mut().unwrap_or(&mut self.searcher);
+        let scores = MoveScores::of_moves(searcher, situation.board, &self.control);
         let chances = model.probabilities(&situation, &scores, model.strength(percentile));
         (scores, chances)
     }

@@ -62,6 +62,9 @@ pub struct Engine {
     pub(crate) book: LayeredBook,
     /// The model of people; `None` until the embedded one is needed.
     human_model: Option<Arc<Model>>,
+    /// The model needs the searches that it was trained on. This makes them where `searcher` has
+    /// other weights or parameters.
+    human_searcher: Option<Searcher>,
     time_log: clock::TimeLog,
     /// The solving speed, which is measured when a clock first needs it.
     speed: Option<solving_speed::SolvingSpeed>,
@@ -86,6 +89,7 @@ impl Engine {
             book: LayeredBook::open(&setup.book)?,
             searcher: setup.searcher()?,
             human_model: setup.human_model.clone(),
+            human_searcher: setup.standard_searcher()?,
             time_log: Default::default(),
             speed: None,
             rng: Rng::with_seed(setup.seed),

@@ -71,7 +71,7 @@ impl Engine {
             .then(|| self.book.choose(position, self.contempt, plan.goal, &mut self.rng))
             .flatten();
         let report = match (known, self.level) {
-            (Some(known), _) => known.report(),
+            (Some(known), _) => self.searcher.expected_errors(board).added_to(known.report()),
             (_, Level::Skill(number)) => {
                 let skill = Skill::numbered(number);
                 let plan = Plan { lines: skill.moves_considered(), ..plan };

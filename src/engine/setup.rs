@@ -98,6 +98,15 @@ impl Setup {
         })
     }
 
+    /// A small searcher with the embedded weights and the default parameters, unless this setup
+    /// has both.
+    pub(super) fn standard_searcher(&self) -> Result<Option<Searcher>, EngineError> {
+        let standard = Self::new(Some(1), Some(1), None)?;
+        let is_standard =
+            Arc::ptr_eq(&self.weights, &standard.weights) && self.parameters == standard.parameters;
+        (!is_standard).then(|| standard.searcher()).transpose()
+    }
+
     pub fn searcher(&self) -> Result<Searcher, EngineError> {
         let (weights, megabytes) = (Arc::clone(&self.weights), self.hash_megabytes);
         let out_of_memory = |cause| EngineError::OutOfMemory { megabytes, cause };

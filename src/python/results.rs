@@ -3,7 +3,7 @@
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 
-use crate::{Analysis, Color, Line, Move};
+use crate::{Analysis, Color, Line, Move, Score};
 
 pub fn color_name(color: Color) -> String {
     color.to_string().to_lowercase()
@@ -16,13 +16,15 @@ pub struct Hint {
     /// `None` if the game is over.
     r#move: Option<String>,
     score: f64,
+    /// The mean absolute error to be expected of the score: 0 for a proof, and `None` if unknown.
+    error: Option<f64>,
     line: Vec<String>,
     depth: u32,
     /// Whether the score is proven.
     exact: bool,
 }
 
-type HintFields = (Option<String>, f64, Vec<String>, u32, bool);
+type HintFields = (Option<String>, f64, Option<f64>, Vec<String>, u32, bool);
 
 impl Hint {
     pub fn of(analysis: &Analysis, line: &Line) -> Self {
@@ -30,6 +32,7 @@ impl Hint {
         Self::new((
             moves.first().cloned(),
             line.score.discs(),
+            line.error.map(Score::discs),
             moves,
             analysis.depth(),
             analysis.is_exact(),
@@ -46,13 +49,13 @@ impl Hint {
     /// Only `pickle` calls this.
     #[new]
     fn new(fields: HintFields) -> Self {
-        let (r#move, score, line, depth, exact) = fields;
-        Self { r#move, score, line, depth, exact }
+        let (r#move, score, error, line, depth, exact) = fields;
+        Self { r#move, score, error, line, depth, exact }
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (HintFields,)) {
-        let Self { r#move, score, line, depth, exact } = self.clone();
-        (py.get_type::<Self>(), ((r#move, score, line, depth, exact),))
+        let Self { r#move, score, error, line, depth, exact } = self.clone();
+        (py.get_type::<Self>(), ((r#move, score, error, line, depth, exact),))
     }
 
     fn __repr__(&self) -> String {
@@ -76,11 +79,13 @@ pub struct MoveReview {
     best: String,
     best_score: f64,
     loss: f64,
+    /// The greater error of the two scores.
+    error: Option<f64>,
     /// Whether both scores are proven.
     exact: bool,
 }
 
-type ReviewFields = (usize, String, String, f64, String, f64, f64, bool);
+type ReviewFields = (usize, String, String, f64, String, f64, f64, Option<f64>, bool);
 
 impl From<crate::MoveReview> for MoveReview {
     fn from(review: crate::MoveReview) -> Self {
@@ -92,6 +97,7 @@ impl From<crate::MoveReview> for MoveReview {
             best: review.best.to_string(),
             best_score: review.best_score.discs(),
             loss: review.loss().discs(),
+            error: review.error.map(Score::discs),
             exact: review.is_exact(),
         }
     }
@@ -102,13 +108,17 @@ impl MoveReview {
     /// Only `pickle` calls this.
     #[new]
     fn new(fields: ReviewFields) -> Self {
-        let (index, color, r#move, score, best, best_score, loss, exact) = fields;
-        Self { index, color, r#move, score, best, best_score, loss, exact }
+        let (index, color, r#move, score, best, best_score, loss, error, exact) = fields;
+        Self { index, color, r#move, score, best, best_score, loss, error, exact }
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (ReviewFields,)) {
-        let Self { index, color, r#move, score, best, best_score, loss, exact } = self.clone();
-        (py.get_type::<Self>(), ((index, color, r#move, score, best, best_score, loss, exact),))
+        let Self { index, color, r#move, score, best, best_score, loss, error, exact } =
+            self.clone();
+        (
+            py.get_type::<Self>(),
+            ((index, color, r#move, score, best, best_score, loss, error, exact),),
+        )
     }
 
     fn __repr__(&self) -> String {

@@ -63,9 +63,8 @@ impl<K: Kernel> ClassicSearch<'_, K> {
             {
                 break;
             }
-            let line = |&(score, square)| Line {
-                score: self.evaluator.in_discs(score),
-                moves: self.line_after(board, square, depth),
+            let line = |&(score, square)| {
+                Line::new(self.evaluator.in_discs(score), self.line_after(board, square, depth))
             };
             let lines = moves[..wanted].iter().map(line).collect();
             report = Report { lines, horizon: Horizon::Plies(depth), nodes: self.flush_nodes() };

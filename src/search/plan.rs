@@ -111,11 +111,19 @@ impl Plan {
 pub struct Line {
     /// For the side that makes the first move.
     pub score: Score,
+    /// The score is expected to lie this far from that of perfect play, on average. That is zero
+    /// for a proven score, and unknown for an estimate of a classic level or of Reve's.
+    pub error: Option<Score>,
     /// Passes included. Empty only if the game is over.
     pub moves: Vec<Move>,
 }
 
 impl Line {
+    /// A line whose error is not known yet.
+    pub(crate) fn new(score: Score, moves: Vec<Move>) -> Self {
+        Self { score, error: None, moves }
+    }
+
     /// The move to play; a pass if the game is over.
     pub fn first_move(&self) -> Move {
         self.moves.first().copied().unwrap_or(Move::Pass)
@@ -152,12 +160,16 @@ pub fn handling_passes(
         return search(board, plan, on_iteration);
     }
     if board.is_over() {
-        let line = Line { score: Score::from_discs(board.final_score()), moves: Vec::new() };
+        let score = Score::from_discs(board.final_score());
+        let line = Line { score, error: Some(Score::ZERO), moves: Vec::new() };
         return Report { lines: vec![line], horizon: Horizon::Exact, nodes: 0 };
     }
     let before_pass = |after: &Report| {
         let moves = [&[Move::Pass], &after.best().moves[..]].concat();
-        Report { lines: vec![Line { score: -after.best().score, moves }], ..*after }
+        Report {
+            lines: vec![Line { score: -after.best().score, moves, ..*after.best() }],
+            ..*after
+        }
     };
     let reply = Plan { lines: 1, among: !SquareSet::EMPTY, ..*plan };
     before_pass(&search(board.passed(), &reply, &mut |after| on_iteration(&before_pass(after))))

@@ -37,7 +37,7 @@ struct RootMove {
 fn promote(moves: &mut [RootMove], place: usize, square: Square, score: Score) {
     let found = moves.iter().position(|root| root.candidate.square == square);
     let found = found.expect("it is one of these moves");
-    moves[found].line = Line { score, moves: vec![Move::Place(square)] };
+    moves[found].line = Line::new(score, vec![Move::Place(square)]);
     moves[place..=found].rotate_right(1);
 }
 
@@ -140,7 +140,7 @@ impl<K: Kernel> Worker<'_, K> {
                     vec![Move::Place(square)],
                 ),
             };
-            RootMove { candidate, line: Line { score, moves }, proven }
+            RootMove { candidate, line: Line::new(score, moves), proven }
         };
         let mut moves: Vec<RootMove> = squares.into_iter().map(root_move).collect();
         moves.sort_by_key(|RootMove { line, .. }| {
@@ -241,13 +241,14 @@ impl<K: Kernel> Worker<'_, K> {
             let score = -self.pv_search(&child, window.negated(), depth.child(), &mut moves)?;
             bounds.narrow(window, score);
             if self.thread == 0 {
-                self.shared.control.set_bounds(bounds);
+                let square = self.shared.symmetry.inverse().square(bounds.square);
+                self.shared.control.set_bounds(MoveBounds { square, ..bounds });
             }
             if window.contains(score) || score <= floor || horizon == Horizon::Outcome {
                 moves.truncate(if window.contains(score) { moves.len() } else { 0 });
                 moves.push(Move::Place(root.candidate.square));
                 moves.reverse();
-                return Ok(Line { score, moves });
+                return Ok(Line::new(score, moves));
             }
             // When solving, the first three windows each hold a single final score.
             width = width.times(if depth.solving { 8 } else { 2 }).min(Score::WIPE_OUT);

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::classic::ClassicSearch;
+use super::expected_errors::ExpectedErrors;
+use super::images::searching_one_image;
 use super::iterations::SOLO_PLIES;
 use super::margins::Margins;
 use super::plan::handling_passes;
@@ -13,8 +15,8 @@ use super::table::Table;
 use super::team::Team;
 use super::worker::{Caches, Shared, Worker};
 use super::{Control, Horizon, Parameters, Plan, Report};
-use crate::board::Board;
 use crate::board::kernel::{Backend, Kernel, with_kernel};
+use crate::board::{Board, Symmetry};
 use crate::eval::Classic;
 use crate::eval::learned::{Estimate, Node, Weights};
 
@@ -27,6 +29,8 @@ pub struct Searcher {
     parameters: Parameters,
     margins: Margins,
     pub(super) table: Table,
+    /// The table holds this image of a game's boards; `None` while it is empty.
+    symmetry: Option<Symmetry>,
     /// One for each thread.
     caches: Vec<Caches>,
     /// `None` on one thread.
@@ -42,6 +46,7 @@ impl Searcher {
             margins: Margins::new(&weights.error_model, &Parameters::DEFAULT),
             weights,
             table: Table::new(hash_megabytes)?,
+            symmetry: None,
             caches: vec![Caches::default()],
             helpers: None,
         })
@@ -74,6 +79,7 @@ impl Searcher {
     /// Makes the next search independent of all before it.
     pub fn clear(&mut self) {
         self.table.clear();
+        self.symmetry = None;
         self.caches.iter_mut().for_each(|caches| caches.endgames.clear());
     }
 
@@ -85,8 +91,17 @@ impl Searcher {
 
     /// The evaluation of a board, without any search.
     pub fn estimate(&self, board: Board) -> Estimate {
-        let (network, node) = (self.weights.network(), Node::new(board));
+        let (network, node) = (self.weights.network(), Node::new(board.canonical()));
         with_kernel!(self.backend, |kernel| network.estimate(kernel, &node))
+    }
+
+    /// The errors to be expected of searches of this board.
+    pub fn expected_errors(&self, board: Board) -> ExpectedErrors {
+        ExpectedErrors {
+            accuracy: self.weights.accuracy,
+            empties: board.empties().len(),
+            of_evaluation: self.estimate(board).error,
+        }
     }
 
     /// One of the boards that the last search stored in the table, chosen by `number`.
@@ -111,14 +126,21 @@ impl Searcher {
         if let Some(evaluator) = plan.classic {
             return self.search_classic(evaluator, board, plan, control, on_iteration);
         }
+        // The image stays the same for as long as the table does, or its entries would be lost.
+        let symmetry = *self.symmetry.get_or_insert_with(|| board.symmetry_to_canonical());
         handling_passes(board, plan, on_iteration, |board, plan, on_iteration| {
-            with_kernel!(self.backend, |kernel| self.search_with(
-                kernel,
-                board,
-                plan,
-                control,
-                on_iteration
-            ))
+            let errors = self.expected_errors(board);
+            let mut on_iteration = |report: &Report| on_iteration(&errors.added_to(report.clone()));
+            let search = |image, plan: &Plan, on_iteration: &mut dyn FnMut(&Report)| {
+                with_kernel!(self.backend, |kernel| self.search_with(
+                    kernel,
+                    (image, symmetry),
+                    plan,
+                    control,
+                    on_iteration
+                ))
+            };
+            errors.added_to(searching_one_image((board, symmetry), plan, &mut on_iteration, search))
         })
     }
 
@@ -153,7 +175,7 @@ impl Searcher {
     fn search_with<K: Kernel>(
         &mut self,
         kernel: K,
-        board: Board,
+        (board, symmetry): (Board, Symmetry),
         plan: &Plan,
         control: &Control,
         on_iteration: &mut dyn FnMut(&Report),
@@ -165,6 +187,7 @@ impl Searcher {
             (&*pool, &*team)
         });
         let shared = Shared {
+            symmetry,
             table: self.table.begin_search(table_bytes(board, plan)),
             network: self.weights.network(),
             policy: self.weights.policy(),

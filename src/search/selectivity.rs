@@ -38,6 +38,12 @@ impl Selectivity {
         STEPS[usize::from(self.0)].0
     }
 
+    /// The error of a search to the end of the game, as a share of that of a search which is as
+    /// deep but ends in evaluations.
+    pub(super) fn share_of_error(self) -> f64 {
+        [0.4, 0.25, 0.12, 0.05, 0.0][usize::from(self.0)]
+    }
+
     pub fn percent(self) -> u32 {
         STEPS.get(usize::from(self.0)).map_or(100, |step| step.1)
     }

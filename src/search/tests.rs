@@ -187,7 +187,8 @@ fn two_plies_give_the_blend_of_the_last_two_evaluations() {
     let evaluate = |board: Board| weights.network().estimate(Portable, &Node::new(board)).score.0;
     let share = Parameters::DEFAULT.frontier_share;
     let mut compared = 0;
-    for board in boards(6, 25..50) {
+    for board in boards(6, 25..50).into_iter().map(Board::canonical) {
+        searcher.clear();
         let plan = Plan { lines: 64, ..Plan::best_move(Horizon::Plies(2)) };
         for line in searcher.run(board, &plan).lines.iter().filter(|line| line.moves.len() == 2) {
             let child = after(board, line.first_move());
@@ -249,6 +250,7 @@ fn a_wipe_out_is_never_stored_for_want_of_a_move_that_the_policy_left_out() {
     let mut searcher = Searcher::new(Backend::best(), weights.into(), 1).unwrap();
     let mut stored = 0;
     for board in std::iter::repeat_with(|| nearly_wiped_out(&mut rng)).flatten().take(2000) {
+        let board = board.canonical();
         searcher.clear();
         searcher.run(board, &Plan::best_move(Horizon::Plies(5)));
         for square in board.moves() {

@@ -13,7 +13,7 @@ use super::team::Team;
 use super::window::{NodeResult, Window};
 use super::{Budget, Control, Parameters, Selectivity};
 use crate::board::kernel::Kernel;
-use crate::board::{Board, Square, SquareSet};
+use crate::board::{Board, Square, SquareSet, Symmetry};
 use crate::eval::Score;
 use crate::eval::learned::{Estimate, MovePolicy, Network, Node};
 
@@ -28,6 +28,8 @@ pub type Searched<T> = Result<T, Aborted>;
 
 /// What all threads of one search have in common.
 pub struct Shared<'a> {
+    /// The search sees this image of the board that it was given.
+    pub symmetry: Symmetry,
     pub table: TableView<'a>,
     pub network: Network<'a>,
     pub policy: Option<MovePolicy<'a>>,

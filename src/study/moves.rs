@@ -28,6 +28,8 @@ pub struct MoveReview {
     pub best: Move,
     /// The score of the best move.
     pub best_score: Score,
+    /// The greater [error](crate::Line::error) of the two scores.
+    pub error: Option<Score>,
     /// The horizon of the shallower of the two searches behind the scores.
     pub(crate) horizon: Horizon,
 }
@@ -89,6 +91,7 @@ impl Engine {
             score: best_score,
             best,
             best_score,
+            error: report.best().error,
             horizon: report.horizon,
         };
         let (Move::Place(square), false) = (played, played == best) else { return reviewed };
@@ -98,6 +101,7 @@ impl Engine {
         let plan = Plan { goal: report.horizon, among: SquareSet::of(square), budget, ..plan };
         let own = self.search(position.board, plan, &mut |_| {});
         let (score, horizon) = (own.best().score, own.horizon.min(report.horizon));
+        let reviewed = MoveReview { error: reviewed.error.max(own.best().error), ..reviewed };
         if score >= best_score {
             let score = if report.is_exact() { best_score } else { score };
             MoveReview { score, best: played, best_score: score, horizon, ..reviewed }

@@ -285,6 +285,7 @@ mod tests {
             score: -candidates[0].loss,
             best: Move::Pass,
             best_score: Score::ZERO,
+            error: None,
             horizon: Horizon::Exact,
         };
         PeoplesView::of(&reviewed, &candidates).verdict

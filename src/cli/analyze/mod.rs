@@ -163,6 +163,7 @@ fn print_json(number: usize, review: &GameReview, people: &[PeoplesView]) -> Res
             "best": reviewed.best.to_string(),
             "best_score": json_discs(reviewed.best_score),
             "loss": json_discs(reviewed.loss()),
+            "error": reviewed.error.map(json_discs),
             "exact": reviewed.is_exact(),
             "depth": reviewed.horizon.depth(game.positions()[reviewed.index].empties().len()),
             "given": reviewed.is_given,

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::graph;
 use crate::board::Color;
 use crate::book::names::opening_name;
-use crate::cli::output::{counted, percent, say, spell_score};
+use crate::cli::output::{counted, error_cell, percent, say, spell_score};
 use crate::engine::Level;
 use crate::formats::{Outcome, Record};
 use crate::study::{GameReview, MoveReview, PeoplesView, Trap, Verdict};
@@ -20,7 +20,7 @@ pub fn print(title: &str, review: &GameReview, people: &[PeoplesView], level: Le
         return say!("It has no moves to judge; `montano hint` scores a position.\n");
     }
     let last_column = if people.is_empty() { "" } else { "  people" };
-    say!("  #  side   move   score  best   score   loss  depth{last_column}")?;
+    say!("  #  side   move   score  best   score   loss  error  depth{last_column}")?;
     for (place, reviewed) in review.moves.iter().enumerate() {
         say!("{}", row(reviewed, people.get(place)).trim_end())?;
     }
@@ -76,7 +76,7 @@ fn row(reviewed: &MoveReview, view: Option<&PeoplesView>) -> String {
         None => String::new(),
     };
     let scores = format!("{played:4} {score:>7}  {best:4} {best_score:>7} {loss:>6}");
-    format!("{number:>3}  {mover:5}  {scores}  {depth:>5} {remark}")
+    format!("{number:>3}  {mover:5}  {scores}{}  {depth:>5} {remark}", error_cell(reviewed.error))
 }
 
 /// Says who judged, and how far the figures can be trusted.

@@ -12,7 +12,9 @@ use clap::{Args, value_parser};
 
 use super::input::{self, Pick, no_game};
 use super::options::SearchOptions;
-use super::output::{json_line, say, say_aside, say_json, spell_moves, spell_score, tell};
+use super::output::{
+    error_cell, json_searched, say, say_aside, say_json, spell_moves, spell_score, tell,
+};
 use super::overwrite::spare_inputs_from_stdout;
 use crate::board::Move;
 use crate::engine::{Analysis, Engine, Level, Limits, Setup, default_hash_megabytes};
@@ -128,7 +130,7 @@ impl Solve {
         if self.json {
             self.print_json(place, record, &answer)?
         } else {
-            print_rows(number, &answer, totals.positions == 0)?
+            self.print_rows(number, &answer, totals.positions == 0)?
         }
         if let Some(known) = interruption {
             bail!("interrupted at position {number}: {known}");
@@ -139,33 +141,35 @@ impl Solve {
 
     fn print_json(&self, place: Place, record: &Record, answer: &Analysis) -> Result<()> {
         let (best, game) = (answer.report.best(), record.game());
-        let mut object = json_line(&best.moves, best.score, answer.report.horizon, game);
+        let mut object = json_searched(best, answer.report.horizon, game);
         object["position"] = place.number.into();
         object["input_line"] = place.line.into();
         object["board"] = spell_board(game.position()).into();
         object["nodes"] = answer.nodes().into();
         object["seconds"] = answer.time().as_secs_f64().into();
         if self.all_moves {
-            let scored =
-                |line: &Line| json_line(&line.moves, line.score, answer.report.horizon, game);
+            let scored = |line: &Line| json_searched(line, answer.report.horizon, game);
             object["moves"] = answer.lines().iter().map(scored).collect();
         }
         say_json(&object)
     }
-}
 
-fn print_rows(number: usize, answer: &Analysis, with_heading: bool) -> Result<()> {
-    if with_heading {
-        say!("   #  move   score  depth         nodes   seconds  line")?;
+    fn print_rows(&self, number: usize, answer: &Analysis, with_heading: bool) -> Result<()> {
+        let if_estimated = |cell: String| if self.depth.is_some() { cell } else { String::new() };
+        if with_heading {
+            let error = if_estimated("  error".to_owned());
+            say!("   #  move   score{error}  depth         nodes   seconds  line")?;
+        }
+        let (horizon, seconds) = (answer.report.horizon, answer.time().as_secs_f64());
+        let mut first_row = (number.to_string(), format!("{:>13} {seconds:>9.3}", answer.nodes()));
+        for line in answer.lines() {
+            let (number, cost) = std::mem::take(&mut first_row);
+            let first = line.moves.first().map_or("none".to_owned(), Move::to_string);
+            let (score, moves) =
+                (spell_score(line.score, horizon >= Horizon::Outcome), spell_moves(&line.moves));
+            let (error, moves) = (if_estimated(error_cell(line.error)), moves.join(" "));
+            say!("{number:>4}  {first:4} {score:>7}{error} {horizon:>6} {cost:23}  {moves}")?;
+        }
+        Ok(())
     }
-    let (horizon, seconds) = (answer.report.horizon, answer.time().as_secs_f64());
-    let mut first_row = (number.to_string(), format!("{:>13} {seconds:>9.3}", answer.nodes()));
-    for line in answer.lines() {
-        let (number, cost) = std::mem::take(&mut first_row);
-        let first = line.moves.first().map_or("none".to_owned(), Move::to_string);
-        let (score, moves) =
-            (spell_score(line.score, horizon >= Horizon::Outcome), spell_moves(&line.moves));
-        say!("{number:>4}  {first:4} {score:>7} {horizon:>6} {cost:23}  {}", moves.join(" "))?;
-    }
-    Ok(())
 }

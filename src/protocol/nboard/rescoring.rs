@@ -35,9 +35,8 @@ mod tests {
     use crate::search::Horizon;
 
     fn report(discs: &[(&str, i32)]) -> Report {
-        let line = |&(square, discs): &(&str, i32)| Line {
-            score: Score::from_discs(discs),
-            moves: vec![square.parse().unwrap()],
+        let line = |&(square, discs): &(&str, i32)| {
+            Line::new(Score::from_discs(discs), vec![square.parse().unwrap()])
         };
         Report { lines: discs.iter().map(line).collect(), horizon: Horizon::Outcome, nodes: 0 }
     }
