@@ -7,6 +7,7 @@ mod clock;
 mod imitation;
 mod level;
 mod limits;
+mod memory;
 mod planning;
 mod play;
 mod progress;

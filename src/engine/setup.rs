@@ -4,6 +4,7 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::memory;
 use crate::board::kernel::Backend;
 use crate::book::BookChoice;
 use crate::eval::learned::Weights;
@@ -111,7 +112,7 @@ impl Setup {
         let (weights, megabytes) = (Arc::clone(&self.weights), self.hash_megabytes);
         let out_of_memory = |cause| EngineError::OutOfMemory { megabytes, cause };
         // Linux would grant it, and kill the process once the table filled up.
-        if let Some(total) = machine_megabytes().filter(|&total| megabytes > total) {
+        if let Some(total) = memory::megabytes().filter(|&total| megabytes > total) {
             return Err(out_of_memory(io::Error::other(format!("this machine has {total} MB"))));
         }
         let mut searcher = Searcher::new(Backend::best(), weights, megabytes)
@@ -128,19 +129,8 @@ pub fn all_cores() -> usize {
 }
 
 /// The table's size where none is given: `per_thread` MB for each thread and at least 64,
-/// but no more than an eighth of the machine's memory.
+/// but no more than an eighth of the machine's or the container's memory.
 pub fn default_hash_megabytes(threads: usize, per_thread: usize) -> usize {
-    let memory = machine_megabytes().unwrap_or(ASSUMED_MEGABYTES);
+    let memory = memory::megabytes().unwrap_or(ASSUMED_MEGABYTES);
     threads.saturating_mul(per_thread).max(64).min(memory / 8).max(1)
-}
-
-#[cfg(target_os = "linux")]
-fn machine_megabytes() -> Option<usize> {
-    let system = rustix::system::sysinfo();
-    usize::try_from((u128::from(system.totalram) * u128::from(system.mem_unit)) >> 20).ok()
-}
-
-#[cfg(not(target_os = "linux"))]
-fn machine_megabytes() -> Option<usize> {
-    None
 }
