@@ -211,6 +211,9 @@ fn no_name_commands_the_terminal() {
     let (folder, name) = (Folder::new(), "a\u{1b}[2J\u{9b}.txt");
     let is_text = |run: Run| !(run.out + &run.err).contains(['\u{1b}', '\u{9b}']);
     assert!(is_text(folder.run(&format!("convert f5 --out missing/{name}"))));
+    let mut on_terminal = folder.command(&format!("hint f5 {name}"));
+    on_terminal.env("CLICOLOR_FORCE", "1").env_remove("NO_COLOR");
+    finish(on_terminal, b"").fails(2, "a\\u001b[2J");
     if cfg!(unix) {
         folder.write(
             name,

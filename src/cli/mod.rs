@@ -13,7 +13,6 @@ mod matches;
 mod options;
 mod output;
 mod overwrite;
-mod pausing;
 mod play;
 mod serve;
 mod signals;
@@ -27,6 +26,7 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::engine::EngineError;
+use crate::formats::escaped;
 use output::{say, tell};
 
 /// An Othello engine. With no subcommand it speaks the NBoard protocol or GTP on stdin and stdout.
@@ -77,7 +77,7 @@ struct Usage(String);
 /// Runs the command with these arguments, the program's name first. Returns the exit status.
 pub fn main(arguments: Vec<OsString>) -> u8 {
     exit_on_panic();
-    let Err(error) = run(Cli::parse_from(serve::with_edax_flags(arguments))) else { return 0 };
+    let Err(error) = run(parse(&serve::with_edax_flags(arguments))) else { return 0 };
     // The output's reader has closed the pipe on purpose, as `head` does.
     if error
         .downcast_ref::<io::Error>()
@@ -92,6 +92,19 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
     };
     tell(format_args!("error: {error:#}{remedy}"));
     if error.is::<Usage>() { 2 } else { 1 }
+}
+
+/// Ends the process on wrong usage. The message quotes the arguments as text, which cannot command
+/// the terminal.
+fn parse(arguments: &[OsString]) -> Cli {
+    Cli::try_parse_from(arguments).unwrap_or_else(|error| {
+        let texts = Vec::from_iter(arguments.iter().map(|argument| escaped(argument.display())));
+        let is_plain = texts.iter().zip(arguments).all(|(text, argument)| **text == *argument);
+        if is_plain || !error.use_stderr() {
+            error.exit()
+        }
+        Cli::try_parse_from(texts).err().unwrap_or(clap::Error::new(error.kind())).exit()
+    })
 }
 
 fn run(cli: Cli) -> Result<()> {

@@ -1,1 +1,0 @@
-//! This module is empty, as no answer depends on a pause in the input.
