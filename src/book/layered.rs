@@ -47,6 +47,14 @@ impl LayeredBook {
         Ok(Self { choice: choice.clone(), own })
     }
 
+    /// Starts decoding the embedded book on a thread of its own, if that book is in use.
+    #[cfg(feature = "cli")]
+    pub fn decode_in_background(&self) {
+        let book = Self { choice: self.choice.clone(), own: Tree::default() };
+        // Without the thread, the first use decodes it.
+        _ = std::thread::Builder::new().spawn(move || _ = book.tree());
+    }
+
     /// The embedded book is decoded when it is first needed.
     pub(super) fn tree(&self) -> &Tree {
         static EMBEDDED: OnceLock<Tree> = OnceLock::new();
