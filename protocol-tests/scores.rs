@@ -101,6 +101,10 @@ fn other_weights_and_parameters_change_the_scores_but_not_peoples_chances() {
     let folder = Folder::new();
     folder.run("train selfplay --from-scratch --depth 1 --solve 4 --games 50 --out games").text();
     folder.run("train fit games --epochs 1 --out weights").text();
+    assert_eq!(
+        folder.run("hint f5 --depth 2 --weights weights --json").json()[0]["error"],
+        Value::Null
+    );
     let [standard, others @ ..] =
         ["", "--weights weights", "--parameters frontier_share=48"].map(|options| {
             folder.run(&format!("hint f5d6c3 --level human-50 --depth 4 --json {options}")).json()

@@ -15,24 +15,24 @@ pub struct ExpectedErrors {
 
 impl ExpectedErrors {
     /// The error of a score from a search to this horizon. It is zero only for a proof.
-    pub fn of(self, score: Score, horizon: Horizon) -> Score {
+    fn of(self, score: Score, horizon: Horizon) -> Option<Score> {
         let (empties, share) = match horizon {
-            Horizon::Outcome | Horizon::Exact => return Score::ZERO,
+            Horizon::Outcome | Horizon::Exact => return Some(Score::ZERO),
             // Only a proof gives a wipe-out.
-            _ if score.abs() == Score::WIPE_OUT => return Score::ZERO,
+            _ if score.abs() == Score::WIPE_OUT => return Some(Score::ZERO),
             Horizon::Plies(_) => (self.empties, 1.0),
             // Its cuts rest on evaluations far from the end.
             Horizon::Selective(selectivity) => (2 * self.empties, selectivity.share_of_error()),
         };
         let (shallow, expected_error) = (horizon.depth(self.empties), self.of_evaluation.discs());
         let comparison = Comparison { empties, deep: empties, shallow, expected_error };
-        let units = share * self.accuracy.error(comparison) * f64::from(Score::DISC);
-        Score(units as i32).clamp(Score::UNIT, Score::WIPE_OUT)
+        let units = share * self.accuracy.error(comparison)? * f64::from(Score::DISC);
+        Some(Score(units as i32).clamp(Score::UNIT, Score::WIPE_OUT))
     }
 
     pub fn added_to(self, mut report: Report) -> Report {
         for line in &mut report.lines {
-            line.error = Some(self.of(line.score, report.horizon));
+            line.error = self.of(line.score, report.horizon);
         }
         report
     }

@@ -112,7 +112,8 @@ pub struct Line {
     /// For the side that makes the first move.
     pub score: Score,
     /// The score is expected to lie this far from that of perfect play, on average. That is zero
-    /// for a proven score, and unknown for an estimate of a classic level or of Reve's.
+    /// for a proven score, and unknown for an estimate of a classic level, of Reve's, or of
+    /// weights that have not been calibrated.
     pub error: Option<Score>,
     /// Passes included. Empty only if the game is over.
     pub moves: Vec<Move>,

@@ -13,8 +13,8 @@ pub const TERMS: usize = 4;
 pub struct Accuracy(pub [f32; TERMS]);
 
 impl Accuracy {
-    /// This was measured for the weights of release 0.1.0, and stands in where a file has none.
-    pub const TYPICAL: Self = Self([1.57, -0.28, -0.93, 0.74]);
+    /// Weights have this until it is measured.
+    pub const UNKNOWN: Self = Self([0.0; TERMS]);
 
     /// What the logarithm of the error is linear in, for the shallow search of a comparison with
     /// the exact score. The error falls with the depth, and again just before the end of the game.
@@ -24,7 +24,7 @@ impl Accuracy {
     }
 
     /// The mean absolute error of the comparison's shallow search, in discs.
-    pub fn error(&self, comparison: Comparison) -> f64 {
-        libm::exp(weighted_sum(&self.0, &Self::terms(comparison)))
+    pub fn error(&self, comparison: Comparison) -> Option<f64> {
+        (*self != Self::UNKNOWN).then(|| libm::exp(weighted_sum(&self.0, &Self::terms(comparison))))
     }
 }

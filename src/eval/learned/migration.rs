@@ -3,12 +3,14 @@
 use super::error_model::TYPICAL_ERROR;
 use super::version_1::{self, OLD_LANES};
 use super::weights::{floats, read_words, sections};
-use super::{ErrorModel, ROWS, Weights};
+use super::{Accuracy, ErrorModel, ROWS, Weights};
 use crate::eval::Score;
 use crate::storage::FileProblem;
 
 /// Version 1 had this many terms of sigma.
 const OLD_TERMS: usize = 6;
+/// This is the fingerprint of the weights of release 0.1.0, and the accuracy measured for them.
+const RELEASED: (u32, Accuracy) = (0x23da_58c2, Accuracy([1.57, -0.28, -0.93, 0.74]));
 
 pub fn from_version_1(body: &[u8]) -> Result<Weights, FileProblem> {
     let [factors, dense, rows] =
@@ -36,6 +38,9 @@ pub fn from_version_4(body: &[u8]) -> Result<Weights, FileProblem> {
     let [model, network] = sections(body, [model, body.len().saturating_sub(model)])?;
     let mut weights = Weights::from_parts(model, network)?;
     weights.old_fingerprint = Some(crc32fast::hash(body));
+    if weights.old_fingerprint == Some(RELEASED.0) {
+        weights.accuracy = RELEASED.1;
+    }
     Ok(weights)
 }
 

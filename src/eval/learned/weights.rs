@@ -38,7 +38,7 @@ impl Weights {
             rows: HugeSlice::zeroed(PADDED_ROWS)?,
             dense: bytemuck::zeroed_box(),
             error_model: ErrorModel::CAUTIOUS,
-            accuracy: Accuracy::TYPICAL,
+            accuracy: Accuracy::UNKNOWN,
             policy: None,
             gain: Gain::NONE,
             old_fingerprint: None,
@@ -248,6 +248,7 @@ pub(super) mod tests {
     fn the_embedded_weights_are_calibrated() {
         assert_ne!(Weights::embedded().error_model, ErrorModel::CAUTIOUS);
         assert!(Weights::embedded().policy().is_some());
+        assert_ne!(Weights::embedded().accuracy, Accuracy::UNKNOWN);
     }
 
     #[test]
