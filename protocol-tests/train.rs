@@ -1,8 +1,5 @@
 //! The single steps of `montano train`, in small.
 
-use std::process::Stdio;
-use std::time::Duration;
-
 use crate::support::*;
 
 const SELFPLAY: &str = "train selfplay --from-scratch --depth 1 --solve 8 --hindsight 100";
@@ -121,13 +118,7 @@ fn an_interrupted_fit_resumes_only_at_its_own_pace() {
     let folder = Folder::new();
     folder.run(&format!("{SELFPLAY} --games 60 --out data")).text();
     let fit = |options: &str| format!("train fit data --epochs 6 {options}");
-    let mut killed = folder.command(&fit("--out resumed")).stdout(Stdio::null()).spawn().unwrap();
-    while !folder.path("resumed.checkpoint").exists() {
-        assert!(killed.try_wait().unwrap().is_none());
-        std::thread::sleep(Duration::from_millis(5));
-    }
-    killed.kill().unwrap();
-    killed.wait().unwrap();
+    folder.kill_once_saved(&fit("--out resumed"), "resumed.checkpoint");
     folder.run(&fit("--out resumed --pace 50")).fails(1, "other data or settings");
     assert!(folder.run(&fit("--out resumed")).text().lines().count() < 6);
     folder.run(&fit("--out whole")).text();

@@ -1,6 +1,5 @@
 //! The whole loop of `montano train`, in small.
 
-use std::process::Stdio;
 use std::time::Duration;
 
 use crate::support::*;
@@ -33,19 +32,19 @@ fn a_run_that_is_killed_and_sharded_gives_the_same_weights_and_refuses_other_set
     let train = |options: &str| format!("{SMALL} --games 300 --rounds 3 {options}");
     folder.run(&train("--out whole")).text();
 
-    let mut killed = folder.command(&train("--out parts")).stdout(Stdio::null()).spawn().unwrap();
-    while !folder.path("parts/checkpoint").exists() {
-        assert!(killed.try_wait().unwrap().is_none());
-        std::thread::sleep(Duration::from_millis(10));
-    }
-    killed.kill().unwrap();
-    killed.wait().unwrap();
+    folder.kill_once_saved(&train("--out parts"), "parts/checkpoint");
     folder.run(&train("--out parts --pace 50")).fails(1, "has --pace 100, not 50");
     folder.run(&train("--out parts --seed 2")).fails(1, "has --seed 1, not 2");
     folder.run(&train("--out parts --shard 2/2 --seed 2")).fails(1, "has --seed 1, not 2");
-    let mut follower = folder.command(&train("--out parts --shard 2/2")).spawn().unwrap();
-    folder.run(&train("--out parts --shard 1/2 --threads 3")).text();
-    assert!(follower.wait().unwrap().success());
+    folder.run(&train("--out parts --shard 2/2")).fails(1, "as 1/1, not 1/2");
+    let mut leader = folder.command(&train("--out parts --shard 1/2 --threads 3")).spawn().unwrap();
+    while !folder.read("parts/run.json").contains("\"shards\": 2") {
+        assert!(leader.try_wait().unwrap().is_none());
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    // The leader's count of generations is the one that holds.
+    folder.run(&train("--out parts --shard 2/2 --generations 5")).text();
+    assert!(leader.wait().unwrap().success());
     assert!(folder.bytes("parts/weights-1.bin") == folder.bytes("whole/weights-1.bin"));
     assert_eq!(folder.run(&train("--out parts")).text(), "");
 }
@@ -60,7 +59,8 @@ fn a_run_of_version_1_opens_and_no_other_folder_is_touched() {
         ("precious", "not that of a Montano training run"),
         (r#"{"montano-train": 2}"#, "needs a newer Montano"),
         (
-            r#"{"montano-train": 1, "settings": {"depth": "9"}, "round": 0, "shards": 1, "verdicts":
+            r#"{"montano-train": 1, "settings": {"depth": "9"}, "round": 0, "shards": 1,
+               "generations": 1, "verdicts":
                [{"generation": 1, "wins": 3, "draws": 2, "losses": 1, "kept": true}]}"#,
             "has --depth 9, not 1",
         ),

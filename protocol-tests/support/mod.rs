@@ -125,6 +125,17 @@ impl Folder {
         finish(shell, b"")
     }
 
+    /// Runs a command until it has made this file, and then kills it.
+    pub fn kill_once_saved(&self, arguments: &str, file: &str) {
+        let mut child = self.command(arguments).stdout(Stdio::null()).spawn().unwrap();
+        while !self.path(file).exists() {
+            assert!(child.try_wait().unwrap().is_none());
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+        child.kill().unwrap();
+        child.wait().unwrap();
+    }
+
     pub fn start(&self, arguments: &str) -> Pipes {
         Pipes::new(self.command(arguments))
     }

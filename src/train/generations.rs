@@ -89,9 +89,9 @@ impl<'a> Run<'a> {
         if !self.recipe.games.shard.is_first() {
             return self.follow().with_context(cannot_use);
         }
-        let (mut state, _lock) = self.folder.lead().with_context(cannot_use)?;
-        state.shards = self.recipe.games.shard.siblings().count();
-        self.folder.save(&state)?;
+        let shards = self.recipe.games.shard.siblings().count();
+        let (mut state, _lock) =
+            self.folder.lead(shards, self.recipe.generations).with_context(cannot_use)?;
         self.setup.weights.save(&self.folder.weights(0))?;
         self.save_best(&state)?;
         for generation in state.verdicts.len() as u32 + 1..=self.recipe.generations {
@@ -184,28 +184,21 @@ impl<'a> Run<'a> {
 
     /// Plays this shard's part of each round that the leader announces.
     fn follow(&self) -> Result<()> {
-        let (mut played, last) = (None, self.rounds_of(self.recipe.generations).end - 1);
-        while played < Some(last) {
-            match self.folder.state()? {
-                Some(State { round: Some(round), shards: shards @ 2.., .. })
-                    if played < Some(round) =>
-                {
-                    let own = self.recipe.games.shard.siblings().count();
-                    ensure!(shards == own, "its run has {shards} shards, not {own}");
+        let (own, mut played) = (self.recipe.games.shard.siblings().count(), None);
+        loop {
+            if let Some(State { round, shards, generations, .. }) = self.folder.state()? {
+                ensure!(shards == own, "shard 1 was last started as 1/{shards}, not 1/{own}");
+                if let Some(round) = round.filter(|&round| played < Some(round)) {
                     self.play_part(round)?;
                     played = Some(round);
                 }
-                _ => {
-                    (self.on_event)(Event::Working {
-                        on: "waiting for shard 1",
-                        done: 0,
-                        total: 1,
-                    });
-                    std::thread::sleep(POLL_INTERVAL);
+                if played.is_some_and(|round| round + 1 >= self.rounds_of(generations).end) {
+                    return Ok(());
                 }
             }
+            (self.on_event)(Event::Working { on: "waiting for shard 1", done: 0, total: 1 });
+            std::thread::sleep(POLL_INTERVAL);
         }
-        Ok(())
     }
 
     fn play_part(&self, round: u32) -> Result<()> {

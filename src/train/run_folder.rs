@@ -37,6 +37,8 @@ pub struct State {
     pub round: Option<u32>,
     /// The leader divides each round among this many shards.
     pub shards: usize,
+    /// The leader stops after this many generations.
+    pub generations: u32,
     pub verdicts: Vec<Verdict>,
 }
 
@@ -47,22 +49,19 @@ pub struct RunFolder<'a> {
 
 impl RunFolder<'_> {
     /// Begins or continues the run, as its only leader for as long as the returned file is open.
-    pub fn lead(&self) -> Result<(State, File)> {
+    pub fn lead(&self, shards: usize, generations: u32) -> Result<(State, File)> {
         fs::create_dir_all(self.path)?;
+        let (settings, verdicts) = (self.settings.clone(), Vec::new());
+        let new = State { version: VERSION, settings, round: None, shards, generations, verdicts };
         if self.state()?.is_none() {
             ensure!(self.path.read_dir()?.next().is_none(), "it holds other files");
-            let settings = self.settings.clone();
-            self.save(&State {
-                version: VERSION,
-                settings,
-                round: None,
-                shards: 1,
-                verdicts: Vec::new(),
-            })?;
+            self.save(&new)?;
         }
         let lock = File::create(self.path.join("lock"))?;
         lock.try_lock().context("another run is using it")?;
-        Ok((self.state()?.context("its state is gone")?, lock))
+        let state = State { shards, generations, ..self.state()?.unwrap_or(new) };
+        self.save(&state)?;
+        Ok((state, lock))
     }
 
     /// The state of the run, or `None` if it has not begun. A run with other settings is an error.
