@@ -153,7 +153,7 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    /// Saves the new work and counts these games, keeping whatever else the file has by now.
+    /// Saves the new work and counts these games, and keeps what others have added to the file.
     pub fn save(&mut self, games: &Census) -> Result<()> {
         let (Some(file), start) = (self.file, Instant::now()) else { return Ok(()) };
         Book::update(file, |saved| {
