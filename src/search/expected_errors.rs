@@ -22,7 +22,9 @@ impl ExpectedErrors {
             _ if score.abs() == Score::WIPE_OUT => return Some(Score::ZERO),
             Horizon::Plies(_) => (self.empties, 1.0),
             // Its cuts rest on evaluations far from the end.
-            Horizon::Selective(selectivity) => (2 * self.empties, selectivity.share_of_error()),
+            Horizon::Selective(selectivity) => {
+                (2 * self.empties, selectivity.share_of_error(self.empties))
+            }
         };
         let (shallow, expected_error) = (horizon.depth(self.empties), self.of_evaluation.discs());
         let comparison = Comparison { empties, deep: empties, shallow, expected_error };

@@ -39,9 +39,11 @@ impl Selectivity {
     }
 
     /// The error of a search to the end of the game, as a share of that of a search which is as
-    /// deep but ends in evaluations.
-    pub(super) fn share_of_error(self) -> f64 {
-        [0.4, 0.25, 0.12, 0.05, 0.0][usize::from(self.0)]
+    /// deep but ends in evaluations. It was measured with 20 and 24 empty squares, and vanishes
+    /// at 12, where nothing is pruned.
+    pub(super) fn share_of_error(self, empties: u32) -> f64 {
+        let reach = f64::from(empties.clamp(12, 24) - 12) / 12.0;
+        reach * reach * [0.75, 0.55, 0.35, 0.15, 0.0][usize::from(self.0)]
     }
 
     pub fn percent(self) -> u32 {
