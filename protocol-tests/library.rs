@@ -125,6 +125,15 @@ fn passes_and_finished_games_get_an_answer_at_every_level_and_with_any_limits() 
 }
 
 #[test]
+fn a_stopper_stops_the_searches_behind_peoples_chances() {
+    let (game, mut engine): (Game, _) = ("f5d6c3d3c4".parse().unwrap(), engine(Limits::depth(6)));
+    let whole = engine.probabilities(&game);
+    engine.stopper().stop();
+    assert_ne!(engine.probabilities(&game), whole);
+    assert_eq!(engine.probabilities(&game), whole);
+}
+
+#[test]
 fn a_stopper_stops_one_call_whenever_it_is_used() {
     let (endgame, mut engine): (Game, _) = (END.parse().unwrap(), engine(Limits::default()));
     let stopper = engine.stopper();
