@@ -45,6 +45,8 @@ mod storage;
 mod study;
 #[cfg(feature = "cli")]
 mod train;
+#[cfg(target_family = "wasm")]
+mod web;
 
 pub use board::{
     Color, Game, IllegalMove, Move, OverlappingDiscs, ParseMoveError, Position, Square, SquareSet,
@@ -67,6 +69,17 @@ pub use study::{
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as run_command_line;
+
+/// What `web` needs besides the public interface.
+#[cfg(target_family = "wasm")]
+mod host {
+    pub use crate::storage::supply;
+
+    /// The count of nodes of `montano bench`.
+    pub fn bench() -> std::io::Result<u64> {
+        crate::search::bench(crate::board::kernel::Backend::best())
+    }
+}
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

@@ -1,6 +1,6 @@
 //! The discs on the board, seen from the side to move.
 
-use super::kernel::{Kernel, Portable};
+use super::kernel::{Kernel, Portable, wide_product};
 use super::{Square, SquareSet};
 
 /// The two sets never overlap. A board knows no colours; a [`Position`](super::Position) does.
@@ -78,8 +78,10 @@ impl Board {
     /// A fast hash whose high bits are well mixed. It is the same on every platform.
     #[inline(always)]
     pub const fn hash_key(self) -> u64 {
-        let product = (self.mover.0 ^ 0x9e37_79b9_7f4a_7c15) as u128
-            * (self.opponent.0 ^ 0xd6e8_feb8_6659_fd93) as u128;
-        (product as u64 ^ (product >> 64) as u64).wrapping_mul(0x2545_f491_4f6c_dd1d)
+        let (low, high) = wide_product(
+            self.mover.0 ^ 0x9e37_79b9_7f4a_7c15,
+            self.opponent.0 ^ 0xd6e8_feb8_6659_fd93,
+        );
+        (low ^ high).wrapping_mul(0x2545_f491_4f6c_dd1d)
     }
 }

@@ -1,6 +1,8 @@
 //! What may end a search.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::clock::{Clock, Timing};
 use crate::board::Board;

@@ -17,9 +17,9 @@ mod solving_speed;
 
 use std::fmt;
 use std::sync::Arc;
-use std::time::Instant;
 
 use fastrand::Rng;
+use web_time::Instant;
 
 pub use analysis::Analysis;
 pub use builder::EngineBuilder;

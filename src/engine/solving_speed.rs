@@ -1,6 +1,8 @@
 //! How fast this machine solves endgames, from which the clock plans.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::board::Board;
 use crate::search::{Horizon, Plan, Report, Searcher};

@@ -53,6 +53,11 @@ impl<'a> Decoded<'a> {
     }
 
     fn choose_encoding(&mut self) -> io::Result<()> {
+        // A page has decoders of its own, and ours would add half to its download.
+        if cfg!(target_family = "wasm") {
+            (self.encoding, self.is_marked) = (Some(UTF_8), true);
+            return Ok(());
+        }
         let mut sample = self.start.split_off(self.start.len().saturating_sub(SAMPLE_BYTES));
         let (known, mut ahead) = (sample.len(), self.input.by_ref().take(SAMPLE_BYTES as u64));
         ahead.read_until(b'\n', &mut sample)?;

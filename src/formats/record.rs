@@ -60,6 +60,11 @@ impl Record {
         &self.game
     }
 
+    /// The record on one line, in [`Format::Json`](crate::Format::Json).
+    pub fn to_json(&self) -> String {
+        super::json::write(self)
+    }
+
     pub(crate) fn notes(&self) -> &[MoveNote] {
         &self.notes
     }

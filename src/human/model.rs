@@ -9,7 +9,7 @@ use super::network::{Dense, Row, WIDTH, add_scaled, softmax};
 use super::popularity::{PopularMoves, Popularity};
 use super::situation::{MoveScores, Situation};
 use crate::board::Square;
-use crate::storage::{Envelope, FileProblem, field};
+use crate::storage::{Envelope, FileProblem, embedded, field};
 
 pub(super) const ENVELOPE: Envelope =
     Envelope { magic: b"MONTHUMN", version: 1, kind: "human model" };
@@ -39,7 +39,7 @@ impl Model {
     /// It is decoded when it is first needed.
     pub fn embedded() -> Arc<Self> {
         static SHARED: OnceLock<Arc<Model>> = OnceLock::new();
-        let decode = || Self::decode(include_bytes!("people.bin")).expect("it is sound").into();
+        let decode = || Self::decode(embedded!("people.bin")).expect("it is sound").into();
         Arc::clone(SHARED.get_or_init(decode))
     }
 

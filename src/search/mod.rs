@@ -1,6 +1,8 @@
 //! Game-tree search: Master's selective search, the exact solver, and the classic levels' own.
 
 mod abdada;
+#[cfg(any(feature = "cli", target_family = "wasm"))]
+mod bench;
 mod budget;
 mod candidate;
 mod classic;
@@ -36,6 +38,8 @@ mod window;
 mod wipe_out;
 mod worker;
 
+#[cfg(any(feature = "cli", target_family = "wasm"))]
+pub use bench::bench;
 pub use budget::Budget;
 pub use control::Control;
 #[cfg(feature = "cli")]

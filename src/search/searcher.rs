@@ -22,6 +22,8 @@ use crate::eval::learned::{Estimate, Node, Weights};
 
 /// Like [`SOLO_PLIES`], for endgames.
 const SOLO_EMPTIES: u32 = 16;
+/// WebAssembly has none, and so leaves out the code for them.
+const HAS_THREADS: bool = !cfg!(target_family = "wasm");
 
 pub struct Searcher {
     backend: Backend,
@@ -54,7 +56,7 @@ impl Searcher {
 
     /// Starts helpers, for this many threads in all. Fails if the system refuses them.
     pub fn with_threads(mut self, threads: usize) -> io::Result<Self> {
-        if threads > 1 {
+        if HAS_THREADS && threads > 1 {
             self.helpers = Some((Pool::new(threads - 1)?, Team::new(threads)));
             self.caches.resize_with(threads, Caches::default);
         }
@@ -182,10 +184,11 @@ impl Searcher {
     ) -> Report {
         let is_small =
             plan.goal <= Horizon::Plies(SOLO_PLIES) || board.empties().len() <= SOLO_EMPTIES;
-        let helpers = self.helpers.as_mut().filter(|_| !is_small).map(|(pool, team)| {
-            team.begin_search();
-            (&*pool, &*team)
-        });
+        let helpers =
+            self.helpers.as_mut().filter(|_| HAS_THREADS && !is_small).map(|(pool, team)| {
+                team.begin_search();
+                (&*pool, &*team)
+            });
         let shared = Shared {
             symmetry,
             table: self.table.begin_search(table_bytes(board, plan)),

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU32, AtomicU64, fence};
 
 use super::Selectivity;
 use super::window::{NodeResult, Window};
-use crate::board::kernel::HugeSlice;
+use crate::board::kernel::{HugeSlice, wide_product};
 use crate::board::{Board, Square};
 use crate::eval::Score;
 
@@ -168,7 +168,7 @@ pub struct TableView<'a> {
 impl<'a> TableView<'a> {
     #[inline(always)]
     pub fn bucket(self, board: Board) -> &'a Bucket {
-        &self.buckets[((u128::from(board.hash_key()) * self.buckets.len() as u128) >> 64) as usize]
+        &self.buckets[wide_product(board.hash_key(), self.buckets.len() as u64).1 as usize]
     }
 
     #[inline(always)]

@@ -15,6 +15,7 @@ mod avx2_quad;
 mod avx512;
 #[cfg(target_arch = "x86_64")]
 mod avx512_lanes;
+#[cfg_attr(target_family = "wasm", path = "wasm_pages.rs")]
 mod huge_pages;
 mod lanes;
 mod last_move;
@@ -23,9 +24,14 @@ mod loaded;
 mod neon;
 mod portable;
 mod rays;
+#[cfg(target_family = "wasm")]
+mod simd128;
+#[cfg(target_family = "wasm")]
+mod simd128_lanes;
 mod stability;
 #[cfg(test)]
 mod tests;
+mod wide_product;
 #[cfg(target_arch = "x86_64")]
 mod x86_features;
 
@@ -34,6 +40,7 @@ pub use lanes::{Lanes, WIDTH};
 pub use last_move::column_byte;
 pub use loaded::LoadedBoard;
 pub use portable::Portable;
+pub use wide_product::wide_product;
 
 use super::{Board, Square, SquareSet};
 
@@ -69,10 +76,13 @@ pub trait Kernel: Copy + Send + Sync + 'static {
     }
 }
 
-/// A kernel that this processor can run.
+/// A kernel that this processor can run. WebAssembly has only one, as each adds to the download.
 #[derive(Clone, Copy, Debug)]
 pub enum Backend {
+    #[cfg(not(target_family = "wasm"))]
     Portable(Portable),
+    #[cfg(target_family = "wasm")]
+    Simd128(simd128::Simd128),
     #[cfg(target_arch = "x86_64")]
     Avx2(x86_features::Avx2),
     #[cfg(target_arch = "x86_64")]
@@ -84,7 +94,7 @@ pub enum Backend {
 impl Backend {
     /// The fastest kernel here.
     pub fn best() -> Self {
-        Self::available().next().unwrap_or(Self::Portable(Portable))
+        Self::available().next().expect("the last kernel needs no detection")
     }
 
     /// Every kernel here, the fastest first.
@@ -96,7 +106,10 @@ impl Backend {
             x86_features::Avx2::detect().map(Self::Avx2),
             #[cfg(target_arch = "aarch64")]
             neon::Neon::detect().map(Self::Neon),
+            #[cfg(not(target_family = "wasm"))]
             Some(Self::Portable(Portable)),
+            #[cfg(target_family = "wasm")]
+            Some(Self::Simd128(simd128::Simd128)),
         ];
         detected.into_iter().flatten()
     }
@@ -119,7 +132,10 @@ impl Backend {
 macro_rules! with_kernel {
     ($backend:expr, |$kernel:ident| $body:expr) => {
         match $backend {
+            #[cfg(not(target_family = "wasm"))]
             $crate::board::kernel::Backend::Portable($kernel) => $body,
+            #[cfg(target_family = "wasm")]
+            $crate::board::kernel::Backend::Simd128($kernel) => $body,
             #[cfg(target_arch = "x86_64")]
             $crate::board::kernel::Backend::Avx2($kernel) => $body,
             #[cfg(target_arch = "x86_64")]

@@ -13,7 +13,7 @@ use super::{Accuracy, Dense, ErrorModel, LANES, MovePolicy, Network, ROWS, Vecto
 use crate::board::kernel::{HugeSlice, WIDTH};
 #[cfg(feature = "cli")]
 use crate::storage::replace_file;
-use crate::storage::{Envelope, FileError, FileProblem};
+use crate::storage::{Envelope, FileError, FileProblem, embedded};
 
 const ENVELOPE: Envelope = Envelope { magic: b"MONTEVAL", version: 5, kind: "weights" };
 /// A longer file is no weights file, and is not read to its end.
@@ -57,12 +57,12 @@ impl Weights {
 
     pub fn embedded() -> Arc<Self> {
         static SHARED: OnceLock<Arc<Weights>> = OnceLock::new();
-        let decode = || {
-            Arc::new(
-                Self::decode(include_bytes!("master.bin")).expect("the embedded weights are sound"),
-            )
+        let decode = || match embedded!("master.bin") {
+            // A web page plays the classic levels without fetching the weights.
+            [] => Self::blank().expect("there is memory for the weights"),
+            bytes => Self::decode(bytes).expect("the embedded weights are sound"),
         };
-        Arc::clone(SHARED.get_or_init(decode))
+        Arc::clone(SHARED.get_or_init(|| decode().into()))
     }
 
     pub fn load(path: &Path) -> Result<Self, FileError> {

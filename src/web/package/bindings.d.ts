@@ -1,0 +1,7 @@
+// build-web.sh generates this module with wasm-bindgen.
+
+/** The functions of `src/web/*.rs`. Most of them answer in JSON. */
+export type Exports = Record<string, (...args: unknown[]) => string>;
+
+/** Each call gives the functions for another instance, which `initSync` then starts. */
+export function bindings(): Exports & { initSync(input: { module: WebAssembly.Module }): void };

@@ -1,0 +1,4 @@
+import { serve } from "./serve.js";
+
+const receive = serve((reply) => postMessage(reply));
+onmessage = (event) => receive(event.data);
