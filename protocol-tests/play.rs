@@ -140,3 +140,12 @@ fn a_silent_connection_delays_no_guest() {
     drop((silent, guest));
     assert!(!host.close().1.contains("Turned a connection away"));
 }
+
+#[test]
+fn the_short_help_leaves_out_the_options_for_engine_authors() {
+    let [short, long] = ["-h", "--help"].map(|flag| run(&format!("play {flag}")).text());
+    assert!(short.contains("--level") && short.contains("--practice"));
+    for option in ["--threads", "--hash", "--weights", "--book", "--no-book", "--seed"] {
+        assert!(!short.contains(option) && long.contains(option), "{option}");
+    }
+}

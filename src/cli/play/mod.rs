@@ -22,7 +22,15 @@ use practice::{Course, Practice};
 use remote::{Link, lines_of};
 use session::{Opponent, Session};
 
+/// Of the engine's options, these choose the opponent. `-h` leaves the others to `--help`.
+const OPPONENT_OPTIONS: [&str; 3] = ["level", "depth", "move_time"];
+
 #[derive(Args, Debug)]
+#[command(mut_args(|option| {
+    let is_for_authors = option.get_help_heading() == Some("Engine options")
+        && !OPPONENT_OPTIONS.contains(&option.get_id().as_str());
+    option.hide_short_help(is_for_authors)
+}))]
 pub struct Play {
     /// Take red, and move second
     #[arg(long, conflicts_with = "connect")]
