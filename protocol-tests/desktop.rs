@@ -53,7 +53,7 @@ fn an_outside_engine_may_live_under_such_a_path() {
 #[test]
 fn typed_lines_may_end_in_crlf_and_piped_output_has_no_colour() {
     let output = feed("play --level easy", "f5\r\nquit\r\n").text();
-    assert!(output.contains("Red plays f4.") && !output.contains(['\u{1b}', '\r']));
+    assert!(output.contains("White plays f4.") && !output.contains(['\u{1b}', '\r']));
 }
 
 /// Its stderr stays open for as long as it lives.

@@ -25,6 +25,7 @@ mod outside_engines;
 #[cfg(unix)]
 mod overwriting;
 mod play;
+mod players;
 mod practice;
 mod reading;
 mod scores;
@@ -34,3 +35,4 @@ mod support;
 mod tables;
 mod train;
 mod training_loop;
+mod verdicts;

@@ -21,11 +21,11 @@ fn the_computer_answers_with_notes_and_undo_takes_both_moves_back() {
     let output = feed("play --level easy --notes --depth 2", "f5\nhint\na1\nundo\nquit\n").text();
     let boards: Vec<&str> = output.split("    a   b").skip(1).collect();
     assert_eq!(boards[0].matches('\u{b7}').count(), 4);
-    assert!(boards[2].contains("[O]") && boards[2].contains("X Blue 3    O Red 3"));
-    assert!(boards[2].contains("Red plays f4.") && boards[2].contains("depth    1  nodes"));
+    assert!(boards[2].contains("[O]") && boards[2].contains("X Black 3    O White 3"));
+    assert!(boards[2].contains("White plays f4.") && boards[2].contains("depth    1  nodes"));
     assert!(boards[3].contains("Hint: ") && boards[4].contains("a1"));
-    assert!(boards[5].contains("X Blue 2    O Red 2") && !output.contains('\u{1b}'));
-    assert!(feed("play --level easy --swap", "").text().contains("Blue plays d3."));
+    assert!(boards[5].contains("X Black 2    O White 2") && !output.contains('\u{1b}'));
+    assert!(feed("play --level easy --swap", "").text().contains("Black plays d3."));
 }
 
 #[test]
@@ -36,9 +36,9 @@ fn passes_are_announced_and_only_wins_are_tallied() {
     let games =
         [PASS, WIPE, &format!("{END}a3{}", draw.replace("pass", ""))].map(typed).join("new\n");
     let output = feed("play --two-players", games + "new\n").text();
-    assert!(output.contains("Blue has no move and must pass."));
-    assert!(output.contains("Blue wins.") && output.contains("The game is a draw."));
-    assert_eq!(after("  Games won: ", &output).last().unwrap(), &"Blue 1, Red 0");
+    assert!(output.contains("Black has no move and must pass."));
+    assert!(output.contains("Black wins.") && output.contains("The game is a draw."));
+    assert_eq!(after("  Games won: ", &output).last().unwrap(), &"Black 1, White 0");
 }
 
 #[test]
@@ -49,7 +49,7 @@ fn a_saved_game_goes_on_and_overwrites_nothing() {
         folder.feed("play --two-players", "f5\nsave other\nsave missing/x\nsave mine\n").text();
     assert!(output.contains("Cannot save as other") && output.contains("Cannot save as missing/x"));
     assert_eq!(folder.read("other"), "precious");
-    assert!(folder.run("play --two-players --load mine").text().contains("X Blue 4    O Red 1"));
+    assert!(folder.run("play --two-players --load mine").text().contains("X Black 4    O White 1"));
 }
 
 #[test]
@@ -58,9 +58,9 @@ fn two_people_play_remotely_and_a_dropped_game_is_saved() {
     let (mut host, address) = host(&hosts_folder);
     let mut guest = guests_folder.start(&format!("play --connect {address}"));
     host.send("f5");
-    guest.expect("Blue plays f5.");
+    guest.expect("Black plays f5.");
     guest.send("d6");
-    host.expect("Red plays d6.");
+    host.expect("White plays d6.");
     drop(guest);
     host.expect("The game is saved");
     assert!(host.close().1.contains("the connection was dropped"));
@@ -85,9 +85,13 @@ fn rules_redo_resign_depth_and_notes_work_during_a_game() {
     let typed = "rules\nredo\ndepth 1\nnotes\nf5\nundo\nredo\nresign\nsave over.ggf\n";
     let folder = Folder::new();
     let output = folder.feed("play --level hard", typed).text();
-    for part in
-        ["Corners:", "There is no move to redo.", "depth    1  nodes", "Blue resigns.", "Red wins."]
-    {
+    for part in [
+        "Corners:",
+        "There is no move to redo.",
+        "depth    1  nodes",
+        "Black resigns.",
+        "White wins.",
+    ] {
         assert!(output.contains(part), "{part}: {output}");
     }
     let saved = folder.run("convert over.ggf --to json").last_json();
@@ -98,8 +102,8 @@ fn rules_redo_resign_depth_and_notes_work_during_a_game() {
 #[test]
 fn a_loaded_game_gives_the_person_the_move() {
     let output = run("play --load f5 --level easy").text();
-    assert!(output.ends_with("Red to move>\n\n") && !output.contains("plays"), "{output}");
-    assert!(run("play --load f5 --level easy --side blue").text().contains("Red plays"));
+    assert!(output.ends_with("White to move>\n\n") && !output.contains("plays"), "{output}");
+    assert!(run("play --load f5 --level easy --side black").text().contains("White plays"));
 }
 
 #[test]
@@ -113,9 +117,9 @@ fn the_other_person_can_resign_and_leave() {
     let (mut host, address) = host(&hosts_folder);
     let mut guest = guests_folder.start(&format!("play --connect {address}"));
     host.send("f5");
-    guest.expect("Blue plays f5.");
+    guest.expect("Black plays f5.");
     guest.send("resign");
-    host.expect("Red resigns.");
+    host.expect("White resigns.");
     guest.send("quit");
     host.expect("The other player has left.");
     assert_eq!(host.close().0, 0);
@@ -136,7 +140,7 @@ fn a_silent_connection_delays_no_guest() {
     let silent = TcpStream::connect(&address).unwrap();
     let mut guest = folder.start(&format!("play --connect {address}"));
     host.send("f5");
-    guest.expect("Blue plays f5.");
+    guest.expect("Black plays f5.");
     drop((silent, guest));
     assert!(!host.close().1.contains("Turned a connection away"));
 }
@@ -148,4 +152,22 @@ fn the_short_help_leaves_out_the_options_for_engine_authors() {
     for option in ["--threads", "--hash", "--weights", "--book", "--no-book", "--seed"] {
         assert!(!short.contains(option) && long.contains(option), "{option}");
     }
+}
+
+#[test]
+fn every_screen_fits_80_by_24() {
+    let typed = "rules\nnonsense\nlevel grand\nnotes\nb2\nb2\nresign\nf5\n";
+    let output = feed(&format!("play --practice {END} --level easy"), typed).text();
+    assert!(output.lines().all(|line| line.chars().count() < 80), "{output}");
+    for screen in output.trim_end().split("    a   b").skip(1) {
+        assert!(screen.lines().count() <= 24 && screen.contains("\n8 \u{2502}"), "{screen}");
+    }
+    assert!(output.contains("Rules: ") && output.contains("The end: "));
+}
+
+#[test]
+fn a_level_needs_no_option() {
+    assert!(run("play easy").text().contains("Montano easy"));
+    run("play eezy").fails(2, "unknown level");
+    run("play easy --level hard").fails(2, "--level");
 }

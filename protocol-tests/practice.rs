@@ -1,4 +1,4 @@
-//! Practice in `play`, and a player's losses over many games.
+//! Practice and drills in `play`.
 
 use crate::support::*;
 
@@ -9,14 +9,14 @@ fn a_mistake_is_told_and_may_be_tried_again_or_played_anyway() {
     assert!(output.contains("b2 loses 8.0 discs. Try again") && output.contains("b3 is best."));
     assert!(practise("b2\nb2\n").contains("b2 loses 8.0 discs; b3 was best."));
     assert_eq!(practise("b2\nb2\nundo\nb2\n").matches("Try again").count(), 2);
-    assert!(!practise("b2\n").contains("Red plays"));
+    assert!(!practise("b2\n").contains("White plays"));
     assert!(practise("undo\n").contains("There is no move to take back."));
 }
 
 #[test]
 fn practice_starts_from_an_opening_or_an_even_position() {
     let output = run("play --practice tiger").text();
-    assert!(output.contains("Opening: Tiger") && output.contains("Red to move>"));
+    assert!(output.contains("Opening: Tiger") && output.contains("White to move>"));
     let start = |seed: u32| {
         let folder = Folder::new();
         folder.feed(&format!("play --practice xot --seed {seed}"), "save start.txt\n").text();
@@ -26,44 +26,55 @@ fn practice_starts_from_an_opening_or_an_even_position() {
     run(&format!("play --practice {WIPE}")).fails(1, "that game is over");
 }
 
-#[test]
-fn the_mistakes_of_a_game_come_back_worst_first() {
-    let output = feed(&format!("play --mistakes {WIPE} --player white"), "e3\nhint\nnext\n").text();
-    let posed = after("Game 1, move ", &output);
-    assert!(posed[0].starts_with("8: e3 lost ") && posed.len() == 2, "{output}");
-    assert!(output.contains("Try again, or type hint or next.") && output.contains("Hint: "));
-    assert!(output.contains("You got 0 of 2 positions right"));
+/// Black's b2 loses 8 discs at move 53, and b1 loses 6. The moves before are given.
+fn drill(games: &str, typed: &str) -> String {
+    let folder = Folder::new();
+    folder.write("games", games);
+    folder.feed("play --mistakes games --given 52", typed).text()
+}
 
-    let best = &after("Hint: ", &output)[0][..2];
-    let output =
-        feed(&format!("play --mistakes {WIPE} --player white"), format!("{best}\n")).text();
-    assert!(output.contains("You got 1 of 2 positions right"), "{output}");
+#[test]
+fn a_position_is_asked_once_with_its_count_and_the_habits_come_first() {
+    let output = drill(&(format!("{END}b2\n").repeat(7) + &format!("{END}b1\n")), "b3\n");
+    let title = "1, move 53: b2 or b1 was played 8 times, and lost 62.0 discs in all.";
+    assert_eq!(after("Game ", &output), [title]);
+    assert!(output.ends_with("You got 1 of 1 position right at the first try.\n"), "{output}");
+
+    let folder = Folder::new();
+    folder.write("games", format!("{WIPE}\n\n{}", "f5d6c3d3c4b3b2 *\n".repeat(2)));
+    let output = folder.feed("play --mistakes games --given 6", "next\nnext\n").text();
+    let posed = after("Game ", &output);
+    assert!(posed[0].starts_with("2, move 7: b2 was played 2 times"), "{output}");
+    assert!(posed[1].starts_with("1, move 8: e3 lost "), "{output}");
     run("play --mistakes f5d6").fails(1, "no mistake to practise");
 }
 
 #[test]
-fn a_summary_adds_up_one_players_losses() {
-    let folder = Folder::new();
-    let game = |black: &str, white: &str, moves: &str| {
-        format!(r#"{{"black":"{black}","white":"{white}","moves":"{moves}"}}"#) + "\n"
-    };
-    folder.write(
-        "games",
-        game("Ada", "Bo", END) + &game("Bo", "Cy", WIPE) + &game("Cy", "Ada", "f5d6c3d3c4b5"),
-    );
-    let options = "--depth 3 --given 0 --json";
-    let summary = folder.run(&format!("analyze games --player ada {options}")).last_json();
-    let moves = folder.run(&format!("analyze games {options}")).json();
-    let own = moves.iter().filter(|judged| {
-        judged["game"] == 1 && judged["color"] == "black"
-            || judged["game"] == 3 && judged["color"] == "white"
-    });
-    let opening = own.filter(|judged| judged["number"].as_u64() <= Some(20));
-    let lost: f64 = opening.map(|judged| judged["loss"].as_f64().unwrap()).sum();
-    assert!(summary["games"] == 2 && summary["phases"][0]["moves"] == 13, "{summary}");
-    assert!((summary["phases"][0]["loss"].as_f64().unwrap() - lost).abs() < 0.01);
+fn what_was_failed_comes_back_until_it_is_right() {
+    let games = format!("{END}b2\n{}\n", Grid::after(&format!("{END}b3")).board_string());
+    let output = drill(&games, "b2\nb3\nnext\nhint\nb3\nb3\n");
+    let posed =
+        output.lines().filter(|line| line.starts_with("Game ") || line.starts_with("Problem"));
+    let mistake = "Game 1, move 53: b2 lost 8.0 discs.";
+    assert_eq!(Vec::from_iter(posed), [mistake, "Problem 2.", mistake, mistake]);
+    assert!(output.contains("Try again, or type hint or next.") && output.contains("Hint: b3"));
     assert!(
-        summary["openings"].as_array().unwrap().iter().any(|opening| opening["opening"] == "Tiger")
+        output.ends_with("You got 0 of 2 positions right at the first try, and 1 more later.\n")
     );
-    folder.run("analyze games --player Di").fails(1, "no game has the player Di");
+}
+
+#[test]
+fn next_goes_through_a_file_of_problems_and_ends_with_a_tally() {
+    let folder = Folder::new();
+    let [first, second] =
+        ["", "b3"].map(|more| Grid::after(&format!("{END}{more}")).board_string());
+    folder.write("two.obf", format!("{first}; B3:+2; A3:+0;\n{second};\n"));
+    let output = folder.feed("play --practice two.obf", "a3\nnext\nnext\nb3\nnext\n").text();
+    assert_eq!(after("Problem ", &output), ["1.", "2.", "1."]);
+    assert!(output.contains("a3 loses 2.0 discs.") && output.contains("White to move>"));
+    assert!(
+        output.ends_with("You got 0 of 2 positions right at the first try, and 1 more later.\n")
+    );
+    let second = folder.run("play --practice two.obf --game 2").text();
+    assert!(second.ends_with("White to move>\n\n"), "{second}");
 }

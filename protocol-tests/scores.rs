@@ -44,7 +44,7 @@ fn scores_improve_with_depth_and_state_their_error() {
 #[test]
 fn only_a_proof_has_no_error_and_a_classic_level_states_none() {
     let error = |command: &str| run(&format!("{command} --json")).json()[0]["error"].clone();
-    for command in ["hint f5d6", "solve f5d6", "analyze f5d6"] {
+    for command in ["hint f5d6", "solve f5d6", "analyze f5d6 --no-book"] {
         let [shallow, deep] = [2, 10].map(|depth| error(&format!("{command} --depth {depth}")));
         assert!(shallow.as_f64() > deep.as_f64() && deep.as_f64() > Some(0.3), "{shallow} {deep}");
     }

@@ -61,8 +61,8 @@ pub use formats::{Format, GameReader, GameWriter, Losses, Outcome, ReadError, Re
 pub use search::Line;
 pub use storage::{FileError, FileProblem};
 pub use study::{
-    DiscsLost, EmptyName, Explorer, GameReview, MoveReview, MoveTally, PeoplesView, PlayerName,
-    PlayerRecord, Trap, Verdict, Visit,
+    Decision, DecisionLosses, DiscsLost, EmptyName, Explorer, GameReview, Habit, MoveReview,
+    MoveTally, PeoplesView, PlayerName, PlayerRecord, Roster, Trap, UnclearName, Verdict, Visit,
 };
 
 /// The `montano` command itself. It is not part of the library's interface.

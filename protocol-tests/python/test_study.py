@@ -29,6 +29,7 @@ def test_a_review_says_what_mattered():
     review = montano.Engine(depth=6).review_game(WIPE_OUT, given=2)
     assert (len(review.moves), review.given, review.worst_moves[0].move) == (9, 2, "e3")
     assert review.people[7].review == review.moves[7] and "mistake" in review.people[7].verdict
+    assert review.moves[7].mistake and review.moves[7].line[0] == review.moves[7].best
     assert pickle.loads(pickle.dumps(review)) == review
 
 
@@ -38,8 +39,18 @@ def test_a_players_record_has_only_their_moves():
     record = engine.player_record(map(montano.Game, games), "ann")
     assert (record.names, record.games, record.phases[0].count) == (["Ann Lee"], 1, 4)
     assert record.phases[0].discs == sum(lost.discs for lost in record.openings.values()) > 40
+    with pytest.raises(ValueError, match="nearest names are: Ann Lee"):
+        engine.player_record(games, "anne")
     with pytest.raises(ValueError, match="letter"):
         engine.player_record(games, "?")
+
+
+def test_a_players_record_has_their_habits_and_their_peers():
+    record = montano.Engine(depth=4).player_record([WIPE_OUT, "f5d6", WIPE_OUT], "white")
+    habit = record.recurring[0]
+    assert (habit.move, habit.count, habit.games) == ("e3", 2, [1, 3])
+    assert habit.best in montano.Game(habit.board).legal_moves
+    assert record.peers == "human-10" and record.decisions[0].loss > record.decisions[0].peers_loss
 
 
 def test_the_explorer_counts_mirror_images_and_results():

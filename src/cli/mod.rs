@@ -3,6 +3,7 @@
 mod analyze;
 mod bench;
 mod book;
+mod coach;
 mod convert;
 mod explore;
 mod hint;

@@ -127,7 +127,7 @@ impl HumanOptions {
     }
 }
 
-#[derive(Args, Debug)]
+#[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Engine options")]
 pub struct EngineOptions {
     /// The opponent to be; `montano levels` lists them [default: MONTANO_LEVEL, or else master]

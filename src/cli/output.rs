@@ -11,7 +11,6 @@ use crate::book::names::opening_name;
 use crate::eval::Score;
 use crate::formats::{Format, Losses, escaped};
 use crate::search::{Horizon, Line};
-use crate::study::PlayerName;
 
 /// Like `println!`, but a closed pipe is an error and not a panic.
 macro_rules! say {
@@ -95,13 +94,6 @@ pub fn json_searched(line: &Line, horizon: Horizon, game: &Game) -> Value {
 
 pub fn json_color(color: Color) -> String {
     color.to_string().to_lowercase()
-}
-
-/// The error for an input in which nobody has the name.
-pub fn no_player(name: &PlayerName) -> anyhow::Error {
-    anyhow::anyhow!(
-        "no game has the player {name}; give whole words of the name, or black or white"
-    )
 }
 
 /// Whole discs if the score is exact, otherwise two decimals.

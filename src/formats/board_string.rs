@@ -49,7 +49,7 @@ pub fn lacks_side() -> Problem {
     malformed("the board lacks the side to move, X or O")
 }
 
-/// Blue and Red are the names that `play` uses.
+/// Boards that were copied from the `play` of 0.1.0 name the sides Blue and Red.
 fn side_named(word: &str) -> Option<Color> {
     let mut symbols = word.chars();
     match &*word.to_lowercase() {

@@ -14,5 +14,5 @@ pub mod network;
 pub mod popularity;
 mod situation;
 
-pub use model::{Model, PERCENTILES, draw};
+pub use model::{Model, PERCENTILES, draw, weight_in_play};
 pub use situation::{MoveScores, Situation};

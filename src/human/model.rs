@@ -110,13 +110,17 @@ impl Model {
     }
 }
 
-/// Draws the move to play from the model's `probabilities`.
+/// A human level plays a move in proportion to this weight of its predicted `chance`.
 ///
 /// People see more than the model's shallow searches do, so moves drawn as they are predicted
 /// would lose more discs than people's. The likelier moves are therefore favoured a little.
+pub fn weight_in_play(chance: f32) -> f32 {
+    libm::powf(chance, SHARPNESS)
+}
+
+/// Draws the move to play from the model's `probabilities`.
 pub fn draw(situation: &Situation, probabilities: &[f32], rng: &mut Rng) -> Square {
-    let weights: Vec<f32> =
-        probabilities.iter().map(|&chance| libm::powf(chance, SHARPNESS)).collect();
+    let weights: Vec<f32> = probabilities.iter().copied().map(weight_in_play).collect();
     let mut left = rng.f32() * weights.iter().sum::<f32>();
     let mut moves = situation.board.moves();
     for weight in &weights[..weights.len() - 1] {

@@ -14,7 +14,7 @@ use super::interrupt::{Interrupt, abandonably, interruptibly};
 use super::results::{Hint, MoveReview};
 use super::study;
 use crate::{
-    EngineBuilder, EngineError, FileError, FileProblem, Level, Limits, PlayerRecord, Record,
+    EngineBuilder, EngineError, FileError, FileProblem, Level, Limits, PlayerName, Record, Roster,
 };
 
 /// The table of each thread of a batch, in MB, unless one is given.
@@ -241,7 +241,7 @@ impl Engine {
         self.ask(py, |engine| Hint::best(&engine.solve_outcome(game.0.game())))
     }
 
-    /// Judges each disc that was placed. Without limits, a game takes about ten seconds.
+    /// Judges each disc that was placed. Without limits, a game takes a few seconds.
     fn review(&self, py: Python<'_>, game: GameArgument) -> PyResult<Vec<MoveReview>> {
         self.ask(py, |engine| {
             engine.review(game.0.game()).into_iter().map(MoveReview::from).collect()
@@ -249,7 +249,7 @@ impl Engine {
     }
 
     /// Like `review`, with the worst moves, the deciding move, and people's verdicts and traps.
-    /// The first `given` moves were dealt; by default those of a match's opening or of XOT.
+    /// The first `given` moves were dealt; by default those that the game's file names.
     #[pyo3(signature = (game, given = None))]
     fn review_game<'py>(
         &self,
@@ -265,20 +265,22 @@ impl Engine {
     }
 
     /// Reviews the games of one player, and sums up where they lost discs. `player` is whole words
-    /// of a name, or "black" or "white". The games of others are passed over.
+    /// of a name, or "black" or "white". The games of others are passed over. A name that fits
+    /// nobody or several people is a ValueError.
     fn player_record<'py>(
         &self,
         games: &Bound<'py, PyAny>,
         player: &str,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let mut sums = PlayerRecord::new(player.parse().map_err(value_error)?);
-        for record in records_of(games)? {
+        let typed: PlayerName = player.parse().map_err(value_error)?;
+        let (mut roster, mut own) = (Roster::default(), Vec::new());
+        for (number, record) in (1..).zip(records_of(games)?) {
             let record = record?;
-            if !sums.player.sides(&record).is_empty() {
-                self.new_game(games.py())?;
-                sums.add(&self.ask(games.py(), |engine| engine.review_game(record, None))?);
-            }
+            roster.add(&record);
+            own.extend((!typed.sides(&record).is_empty()).then_some((number, record)));
         }
+        let player = roster.identify(&typed).map_err(value_error)?;
+        let sums = self.ask(games.py(), |engine| engine.player_record(own, player))?;
         study::player_record(games.py(), &sums)
     }
 

@@ -83,9 +83,14 @@ pub struct MoveReview {
     error: Option<f64>,
     /// Whether both scores are proven.
     exact: bool,
+    /// Whether the move was chosen, and loses 2 discs or more, and more than the error.
+    mistake: bool,
+    /// The best move and the play that should follow it.
+    line: Vec<String>,
 }
 
-type ReviewFields = (usize, String, String, f64, String, f64, f64, Option<f64>, bool);
+type ReviewFields =
+    (usize, String, String, f64, String, f64, f64, Option<f64>, bool, bool, Vec<String>);
 
 impl From<crate::MoveReview> for MoveReview {
     fn from(review: crate::MoveReview) -> Self {
@@ -99,6 +104,8 @@ impl From<crate::MoveReview> for MoveReview {
             loss: review.loss().discs(),
             error: review.error.map(Score::discs),
             exact: review.is_exact(),
+            mistake: review.is_mistake(),
+            line: review.best_line().iter().map(ToString::to_string).collect(),
         }
     }
 }
@@ -108,16 +115,28 @@ impl MoveReview {
     /// Only `pickle` calls this.
     #[new]
     fn new(fields: ReviewFields) -> Self {
-        let (index, color, r#move, score, best, best_score, loss, error, exact) = fields;
-        Self { index, color, r#move, score, best, best_score, loss, error, exact }
+        let (index, color, r#move, score, best, best_score, loss, error, exact, mistake, line) =
+            fields;
+        Self { index, color, r#move, score, best, best_score, loss, error, exact, mistake, line }
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (ReviewFields,)) {
-        let Self { index, color, r#move, score, best, best_score, loss, error, exact } =
-            self.clone();
+        let Self {
+            index,
+            color,
+            r#move,
+            score,
+            best,
+            best_score,
+            loss,
+            error,
+            exact,
+            mistake,
+            line,
+        } = self.clone();
         (
             py.get_type::<Self>(),
-            ((index, color, r#move, score, best, best_score, loss, error, exact),),
+            ((index, color, r#move, score, best, best_score, loss, error, exact, mistake, line),),
         )
     }
 

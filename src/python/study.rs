@@ -7,7 +7,8 @@ use pyo3::types::PyDict;
 use super::game::{GameArgument, records_of};
 use super::results::MoveReview;
 use crate::{
-    BookLine, DiscsLost, Explorer, GameReview, MoveTally, PeoplesView, PlayerRecord, Trap,
+    BookLine, DecisionLosses, DiscsLost, Explorer, GameReview, Habit, MoveTally, PeoplesView,
+    PlayerRecord, Trap,
 };
 
 type Object<'py> = PyResult<Bound<'py, PyAny>>;
@@ -60,13 +61,26 @@ fn discs_lost<'py>(py: Python<'py>, lost: &DiscsLost) -> Object<'py> {
     make(py, "DiscsLost", (lost.count, lost.discs, lost.mean()))
 }
 
+fn decision<'py>(py: Python<'py>, lost: &DecisionLosses) -> Object<'py> {
+    make(py, "DecisionLosses", (lost.kind.to_string(), lost.mistakes, lost.discs, lost.peers_discs))
+}
+
+fn habit<'py>(py: Python<'py>, habit: &&Habit) -> Object<'py> {
+    let [played, best] = [habit.played(), habit.best].map(|played| played.to_string());
+    let (board, loss) = (habit.before.position().to_string(), habit.loss.discs());
+    make(py, "Habit", (board, played, habit.count(), loss, best, &habit.games))
+}
+
 pub fn player_record<'py>(py: Python<'py>, record: &PlayerRecord) -> Object<'py> {
     let openings = PyDict::new(py);
     for (name, lost) in record.openings() {
         openings.set_item(name, discs_lost(py, &lost)?)?;
     }
     let (names, phases) = (Vec::from_iter(&record.names), list(py, &record.phases, discs_lost)?);
-    make(py, "PlayerRecord", (names, record.games, phases, openings))
+    let recurring = list(py, &record.recurring(), habit)?;
+    let decisions = list(py, &record.decisions(), decision)?;
+    let peers = record.peers().map(|level| level.to_string());
+    make(py, "PlayerRecord", (names, record.games, phases, openings, recurring, decisions, peers))
 }
 
 fn move_tally<'py>(py: Python<'py>, tally: &MoveTally) -> Object<'py> {

@@ -5,10 +5,10 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use super::MATCH_LOG_KEY;
+
 /// This many bytes tell a file's kind.
 const HEAD_BYTES: usize = 1 << 14;
-/// The comment of each game in a match log starts with this key.
-pub const MATCH_LOG_KEY: &str = "montano-match=";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
@@ -23,6 +23,7 @@ pub enum FileKind {
     EdaxBook,
     EgaroucidBook,
     Picture,
+    WebPage,
     WthorGames,
     WthorNames,
     /// Any other text, such as games.
@@ -54,6 +55,7 @@ impl FileKind {
             _ if text.contains(&format!("CO[{MATCH_LOG_KEY}")) => Self::MatchLog,
             _ if head.contains(&0) || head.starts_with(b"%PDF") => Self::Binary,
             _ if start.starts_with('{') && text.contains("\"montano-tune\":") => Self::TuningRun,
+            _ if start.to_lowercase().starts_with("<!doctype html") => Self::WebPage,
             _ if start.starts_with('<') && text.contains("<svg") => Self::Picture,
             _ => Self::Text,
         }
@@ -112,6 +114,7 @@ impl fmt::Display for FileKind {
             Self::EdaxBook => "an Edax book",
             Self::EgaroucidBook => "an Egaroucid book",
             Self::Picture => "an SVG picture",
+            Self::WebPage => "a web page",
             Self::WthorGames => "a WTHOR file of games",
             Self::WthorNames => "a WTHOR list of names",
             Self::Text => "a file of games or other text",

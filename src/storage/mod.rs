@@ -12,6 +12,9 @@ pub(crate) use embedded::embedded;
 pub use embedded::{supplied, supply};
 pub use envelope::{Envelope, FileError, FileProblem, field};
 #[cfg(feature = "cli")]
-pub use kind::{FileKind, MATCH_LOG_KEY, refusal};
+pub use kind::{FileKind, refusal};
 #[cfg(feature = "cli")]
 pub use replace::{Replacement, behind_links, replace_file};
+
+/// The comment of each game in a match log starts with this key.
+pub const MATCH_LOG_KEY: &str = "montano-match=";

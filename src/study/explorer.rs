@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use super::moves::turned;
 use crate::board::{Board, Color, Game, Move, Position, Symmetry};
 use crate::formats::{Outcome, Record};
 
@@ -98,10 +99,7 @@ impl Explorer {
             |(index, position)| {
                 let mut symmetries = Symmetry::ALL.into_iter();
                 let symmetry = symmetries.find(|turn| turn.board(position.board) == self.board)?;
-                let next = game.moves().get(index).map(|&played| match played {
-                    Move::Place(square) => Move::Place(symmetry.square(square)),
-                    Move::Pass => Move::Pass,
-                });
+                let next = game.moves().get(index).map(|&played| turned(played, symmetry));
                 Some(Visit { mover: position.turn, next })
             },
         )

@@ -1,12 +1,15 @@
-//! Judging the moves of a game.
+//! The judgement of a move, and what counts as a mistake.
 
-use crate::board::{Color, Game, Move, SquareSet};
-use crate::engine::{Engine, Limits};
+use super::memory::Memory;
+use crate::board::{Color, Game, Move, Square, Symmetry};
+use crate::engine::Engine;
 use crate::eval::Score;
-use crate::search::{Budget, Horizon, Plan};
+use crate::search::{Horizon, Line};
 
-/// A move that loses this much is a mistake. Exact scores come in steps of two discs.
+/// No smaller loss is a mistake. Exact scores come in steps of two discs.
 pub const MISTAKE: Score = Score::from_discs(2);
+/// A review keeps this many moves and passes of the best line.
+const LINE_PLIES: usize = 24;
 
 /// The judgement of one move of a game. Scores are for the side that made the move.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,43 +33,122 @@ pub struct MoveReview {
     pub best_score: Score,
     /// The greater [error](crate::Line::error) of the two scores.
     pub error: Option<Score>,
+    /// Whether both scores are the opening book's.
+    pub is_from_book: bool,
     /// The horizon of the shallower of the two searches behind the scores.
     pub(crate) horizon: Horizon,
+    line: [Option<Move>; LINE_PLIES],
+}
+
+/// A move's line and score, from a search or from the book.
+#[derive(Clone)]
+pub(super) struct Scored {
+    pub line: Line,
+    pub horizon: Horizon,
+    pub is_from_book: bool,
+}
+
+pub(super) fn turned(played: Move, symmetry: Symmetry) -> Move {
+    match played {
+        Move::Place(square) => Move::Place(symmetry.square(square)),
+        Move::Pass => Move::Pass,
+    }
 }
 
 impl MoveReview {
+    /// Compares the `own` move with the `best` one, as if it were the first move of a game.
+    pub(super) fn of(own: &Scored, best: &Scored) -> Self {
+        let (error, horizon) = (own.line.error.max(best.line.error), own.horizon.min(best.horizon));
+        let better = if own.line.score >= best.line.score { &own.line } else { &best.line };
+        // No estimate overrules a proof.
+        let best_score =
+            if best.horizon == Horizon::Exact { best.line.score } else { better.score };
+        Self {
+            index: 0,
+            number: 1,
+            is_given: false,
+            mover: Color::Black,
+            played: own.line.first_move(),
+            score: own.line.score.min(best_score),
+            best: better.first_move(),
+            best_score,
+            error,
+            is_from_book: own.is_from_book && best.is_from_book,
+            horizon,
+            line: std::array::from_fn(|ply| better.moves.get(ply).copied()),
+        }
+    }
+
+    /// The judgement on another image of the board.
+    pub(super) fn turned(self, symmetry: Symmetry) -> Self {
+        let turn = |played| turned(played, symmetry);
+        let line = self.line.map(|played| played.map(turn));
+        Self { played: turn(self.played), best: turn(self.best), line, ..self }
+    }
+
     /// How much worse the played move is than the best. It is never negative.
     pub fn loss(&self) -> Score {
         self.best_score - self.score
     }
 
-    /// Whether the move loses 2 discs or more.
+    /// Whether the move was chosen, and loses 2 discs or more, and more than the
+    /// [error](Self::error) of its scores.
     pub fn is_mistake(&self) -> bool {
-        self.loss() >= MISTAKE
+        !self.is_given && self.loss() >= self.least_mistake()
+    }
+
+    /// The smallest loss that is a mistake here.
+    pub(super) fn least_mistake(&self) -> Score {
+        MISTAKE.max(self.error.unwrap_or_default() + Score::UNIT)
     }
 
     /// Whether both scores are proven.
     pub fn is_exact(&self) -> bool {
         self.horizon == Horizon::Exact
     }
+
+    /// The best move and the play that should follow it, with any passes.
+    pub fn best_line(&self) -> Vec<Move> {
+        self.line.iter().flatten().copied().collect()
+    }
+}
+
+/// Each disc that was placed, from the last to the first: its place in the game, and its square.
+pub(super) fn placed_discs(game: &Game) -> impl Iterator<Item = (usize, Square)> {
+    game.moves().iter().enumerate().rev().filter_map(|(index, &played)| match played {
+        Move::Place(square) => Some((index, square)),
+        Move::Pass => None,
+    })
 }
 
 impl Engine {
     /// Judges each disc that was placed in a game, in the order of play.
     ///
-    /// Without limits, a whole game takes about ten seconds. The work goes from the end of the
-    /// game to its start, so a review that is stopped lacks the first moves.
+    /// Without limits, Master takes a few seconds for a game. It believes the book where that has
+    /// searched deeper. Unless its time or nodes are limited, it searches up to eight plies deeper
+    /// where it is in doubt about a mistake.
+    ///
+    /// The work goes from the end of the game to its start, so a review that is stopped lacks the
+    /// first moves.
     pub fn review(&mut self, game: &Game) -> Vec<MoveReview> {
-        // From the end, each search finds the later ones in the table, and the quick endings leave
-        // their time to the rest.
-        let (limits_at, mut reviews) = (self.limits.over_game(), Vec::new());
+        self.review_moves(game, placed_discs(game), &Memory::default())
+    }
+
+    /// Judges these of the game's [`placed_discs`].
+    pub(super) fn review_moves(
+        &mut self,
+        game: &Game,
+        placed: impl Iterator<Item = (usize, Square)>,
+        memory: &Memory,
+    ) -> Vec<MoveReview> {
+        let (limits_at, mut reviews) = (self.review_limits(), Vec::new());
         self.call(|engine| {
-            for index in (0..game.moves().len()).rev() {
-                let reviewed = engine.judge(game, index, limits_at(index));
+            for (index, square) in placed {
+                let reviewed = engine.judge(game, (index, square), limits_at(index), memory);
                 if engine.control.is_stopped() {
                     return;
                 }
-                reviews.extend((reviewed.played != Move::Pass).then_some(reviewed));
+                reviews.push(reviewed);
                 let (control, time) = (&engine.control, engine.elapsed());
                 engine.watcher.tell(control, time, |told| told.reviewed_moves = reviews.len());
             }
@@ -74,39 +156,30 @@ impl Engine {
         reviews.reverse();
         reviews
     }
+}
 
-    /// Judges the move or pass at this place of the game, as a part of the running call.
-    pub(crate) fn judge(&mut self, game: &Game, index: usize, limits: Limits) -> MoveReview {
-        let (position, played) = (game.positions()[index], game.moves()[index]);
-        let plan = self.level.plan_analysis(limits, position.board);
-        let report = self.search(position.board, plan, &mut |_| {});
-        let (best, best_score) = (report.best().first_move(), report.best().score);
-        let best = if position.are_alike(best, played) { played } else { best };
-        let reviewed = MoveReview {
-            index,
-            number: (game.start().empties().len() - position.empties().len()) as usize + 1,
-            is_given: false,
-            mover: position.turn,
-            played,
-            score: best_score,
-            best,
-            best_score,
-            error: report.best().error,
-            horizon: report.horizon,
+#[cfg(test)]
+pub(super) mod tests {
+    use super::*;
+
+    /// A move with this score where the best has another. All three are in hundredths of a disc.
+    pub fn judged(score: i32, best_score: i32, error: i32) -> MoveReview {
+        let scored = |square: &str, score| Scored {
+            line: Line {
+                error: Some(Score(error)),
+                ..Line::new(Score(score), vec![square.parse().unwrap()])
+            },
+            horizon: if error == 0 { Horizon::Exact } else { Horizon::Plies(8) },
+            is_from_book: false,
         };
-        let (Move::Place(square), false) = (played, played == best) else { return reviewed };
+        MoveReview::of(&scored("a1", score), &scored("b1", best_score))
+    }
 
-        // Scores compare only at equal depth.
-        let budget = plan.budget.map(|budget| Budget::from_now(budget.limit));
-        let plan = Plan { goal: report.horizon, among: SquareSet::of(square), budget, ..plan };
-        let own = self.search(position.board, plan, &mut |_| {});
-        let (score, horizon) = (own.best().score, own.horizon.min(report.horizon));
-        let reviewed = MoveReview { error: reviewed.error.max(own.best().error), ..reviewed };
-        if score >= best_score {
-            let score = if report.is_exact() { best_score } else { score };
-            MoveReview { score, best: played, best_score: score, horizon, ..reviewed }
-        } else {
-            MoveReview { score, horizon, ..reviewed }
-        }
+    #[test]
+    fn a_mistake_loses_two_discs_and_more_than_the_error() {
+        let cases = [(200, 0), (199, 50), (200, 199), (250, 250), (251, 250)];
+        let found = cases.map(|(loss, error)| judged(-loss, 0, error).is_mistake());
+        assert_eq!(found, [true, false, true, false, true]);
+        assert!(!MoveReview { is_given: true, ..judged(-900, 0, 0) }.is_mistake());
     }
 }

@@ -2,12 +2,13 @@
 
 use std::fmt;
 
+use super::candidates::{Candidate, Choice, correct};
+use super::memory::Memory;
 use super::moves::MISTAKE;
 use super::{GameReview, MoveReview};
-use crate::board::{Game, Move, Position};
+use crate::board::{Game, Move};
 use crate::engine::{Engine, Level};
 use crate::eval::Score;
-use crate::search::{Horizon, Plan, Report};
 
 /// Two losses that differ by less than this count as equal.
 const TOLERANCE: Score = Score::from_discs(1);
@@ -16,18 +17,8 @@ const FALL: Score = Score::from_discs(4);
 /// The shares of players that count as most of them, and as few.
 const MOST: f64 = 0.5;
 const FEW: f64 = 0.25;
-/// All moves are solved from this many empty squares on.
-const SOLVED_EMPTIES: u32 = 14;
-/// The most plies for scoring all moves, and for confirming a trap.
-const SCREENING_DEPTH: u32 = 10;
+/// The most plies for confirming a trap.
 const CONFIRMING_DEPTH: u32 = 14;
-
-/// XOT deals one of this many openings of this many moves, all of them even.
-const XOT_OPENINGS: f64 = 10_784.0;
-const XOT_MOVES: usize = 8;
-/// Nearly all of them score within this at that depth.
-const XOT_RANGE: Score = Score::from_discs(4);
-const XOT_DEPTH: u32 = 10;
 
 /// A reviewed move beside the choices of tournament players, from [`Engine::compare_with_people`].
 #[derive(Clone, Debug)]
@@ -79,14 +70,6 @@ pub struct Trap {
     pub best_reply: Move,
 }
 
-/// A legal move, its chance of being played, and its loss.
-#[derive(Clone, Copy)]
-struct Candidate {
-    played: Move,
-    chance: f64,
-    loss: Score,
-}
-
 fn share(candidates: &[Candidate], has_loss: impl Fn(Score) -> bool) -> f64 {
     let counted = candidates.iter().filter(|candidate| has_loss(candidate.loss));
     counted.fold(0.0, |sum, candidate| sum + candidate.chance).min(1.0)
@@ -107,10 +90,11 @@ impl PeoplesView {
     fn of(reviewed: &MoveReview, candidates: &[Candidate]) -> Self {
         let own = candidates.iter().find(|candidate| candidate.played == reviewed.played);
         let share_no_better = share(candidates, |loss| loss > reviewed.loss() - TOLERANCE);
-        let share_right = share(candidates, |loss| loss < MISTAKE);
+        let share_right = share(candidates, |loss| loss < reviewed.least_mistake());
         let verdict = match reviewed.loss() {
+            _ if reviewed.is_given => None,
             loss if loss < TOLERANCE && share_right <= FEW => Some(Verdict::GoodFind),
-            loss if loss < MISTAKE => None,
+            _ if !reviewed.is_mistake() => None,
             _ if share_no_better >= MOST => Some(Verdict::CommonMistake),
             _ if share_no_better <= FEW => Some(Verdict::RareMistake),
             _ => Some(Verdict::Mistake),
@@ -127,27 +111,6 @@ impl PeoplesView {
     }
 }
 
-/// Counts the mirror images of the move that was `played` as that move.
-fn pool_mirror_images(candidates: &mut Vec<Candidate>, position: Position, played: Move) {
-    let is_image =
-        |other: &mut Candidate| other.played != played && position.are_alike(other.played, played);
-    let chance: f64 = candidates.extract_if(.., is_image).map(|image| image.chance).sum();
-    candidates.iter_mut().filter(|own| own.played == played).for_each(|own| own.chance += chance);
-}
-
-/// Takes over what the review has found, as it has looked deeper at two of the moves.
-fn correct(candidates: &mut [Candidate], reviewed: &MoveReview) {
-    for candidate in candidates {
-        if candidate.played == reviewed.played {
-            candidate.loss = reviewed.loss();
-        } else if candidate.played == reviewed.best {
-            candidate.loss = Score::ZERO;
-        } else {
-            candidate.loss = candidate.loss.max(Score::UNIT);
-        }
-    }
-}
-
 impl Engine {
     /// Sets each move of a review beside what tournament players would do, at the strength of
     /// [`Engine::probabilities`]. It costs a small part of what the review did.
@@ -156,38 +119,39 @@ impl Engine {
     /// stopped.
     pub fn compare_with_people(&mut self, review: &GameReview) -> Vec<PeoplesView> {
         let count = if self.level.analyst() == Level::Master { review.moves.len() } else { 0 };
+        let memory = Memory::default();
         self.call(|engine| {
             let view_at = |place| {
-                let view = engine.peoples_view(review.record.game(), &review.moves[place..]);
+                let view = engine.peoples_view(review, place, &memory);
                 (!engine.control.is_stopped()).then_some(view)
             };
             (0..count).map_while(view_at).collect()
         })
     }
 
-    /// The view of the first of these `reviews`.
-    fn peoples_view(&mut self, game: &Game, reviews: &[MoveReview]) -> PeoplesView {
-        let (reviewed, mut before) = (&reviews[0], game.clone());
-        before.truncate(reviewed.index);
-        let reviewed_depth = reviewed.horizon.depth(before.position().empties().len());
-        let screening = (reviewed_depth / 2).clamp(reviewed_depth.min(4), SCREENING_DEPTH);
-        let mut candidates = self.candidates(&before, screening);
-        pool_mirror_images(&mut candidates, before.position(), reviewed.played);
-        correct(&mut candidates, reviewed);
+    /// The view of the move at this `place` of the review, as a part of the running call.
+    pub(crate) fn peoples_view(
+        &mut self,
+        review: &GameReview,
+        place: usize,
+        memory: &Memory,
+    ) -> PeoplesView {
+        let reviewed = &review.moves[place];
+        let Choice { before, reviewed_depth, screening_depth, candidates } =
+            self.choice(review.record.game(), reviewed, memory);
         let mut view = PeoplesView::of(reviewed, &candidates);
-        if reviewed.is_given {
-            return PeoplesView { verdict: None, ..view };
-        }
-        if candidates.len() == 1 {
+        if reviewed.is_given || candidates.len() == 1 {
             return view;
         }
         for bait in candidates.iter().filter(|candidate| candidate.loss <= MISTAKE) {
-            let reply = reviews
-                .get(1)
+            let reply = review
+                .moves
+                .get(place + 1)
                 .filter(|next| bait.played == reviewed.played && next.index == reviewed.index + 1);
-            let mut trap_at = |depth| self.trap(&before, bait, reply, depth);
+            let mut trap_at = |depth| self.trap(&before, bait, reply, depth, memory);
             view.traps.extend(
-                trap_at(screening).and_then(|_| trap_at(reviewed_depth.min(CONFIRMING_DEPTH))),
+                trap_at(screening_depth)
+                    .and_then(|_| trap_at(reviewed_depth.min(CONFIRMING_DEPTH))),
             );
         }
         view.traps.sort_by(|first, second| second.promise().total_cmp(&first.promise()));
@@ -201,10 +165,11 @@ impl Engine {
         bait: &Candidate,
         reply: Option<&MoveReview>,
         depth: u32,
+        memory: &Memory,
     ) -> Option<Trap> {
         let mut after = before.clone();
         after.play(bait.played).ok()?;
-        let mut replies = self.candidates(&after, depth);
+        let mut replies = self.candidates(&after, depth, memory);
         reply.inspect(|reply| correct(&mut replies, reply));
         let probability = share(&replies, |loss| loss >= FALL);
         let usual = replies.iter().find(|reply| reply.loss >= FALL)?;
@@ -218,42 +183,6 @@ impl Engine {
             best_reply: best.played,
         })
     }
-
-    /// The legal moves, the likeliest first.
-    fn candidates(&mut self, game: &Game, depth: u32) -> Vec<Candidate> {
-        let board = game.position().board;
-        let is_solved = board.empties().len() <= SOLVED_EMPTIES;
-        let goal = if is_solved { Horizon::Exact } else { Horizon::of_depth(depth, board) };
-        let scored = self.search_anew(game, Plan { lines: 64, ..Plan::best_move(goal) });
-        let candidate = |(played, chance)| {
-            let line = scored.lines.iter().find(|line| line.first_move() == played)?;
-            Some(Candidate { played, chance, loss: scored.best().score - line.score })
-        };
-        self.probabilities(game).into_iter().filter_map(candidate).collect()
-    }
-
-    fn search_anew(&mut self, game: &Game, plan: Plan) -> Report {
-        self.searcher.clear();
-        self.search(game.position().board, plan, &mut |_| {})
-    }
-
-    /// The count of moves that XOT has dealt, if the game looks like one of its kind: the first
-    /// moves lead to an even position, and are likelier to be dealt than to be chosen.
-    pub(super) fn dealt_moves(&mut self, game: &Game) -> Option<usize> {
-        let dealt = game.moves().get(..XOT_MOVES).filter(|_| game.start() == Position::START)?;
-        let (mut opening, mut chance) = (Game::default(), 1.0);
-        for &played in dealt {
-            // The first move only turns the board.
-            if !opening.moves().is_empty() {
-                chance *= self.predict(&opening, 10).into_iter().find(|given| given.0 == played)?.1;
-            }
-            opening.play(played).ok()?;
-        }
-        let plan = Plan::best_move(Horizon::Plies(XOT_DEPTH));
-        let is_dealt = chance < 1.0 / XOT_OPENINGS
-            && self.search_anew(&opening, plan).best().score.abs() <= XOT_RANGE;
-        is_dealt.then_some(XOT_MOVES)
-    }
 }
 
 impl Trap {
@@ -266,7 +195,8 @@ impl Trap {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::{Color, Square};
+    use crate::board::Square;
+    use crate::study::moves::tests::judged;
 
     /// Each move is given as its chance and its loss in discs. The first was played.
     fn verdict(moves: &[(f64, i32)]) -> Option<Verdict> {
@@ -276,18 +206,7 @@ mod tests {
             loss: Score::from_discs(loss),
         };
         let candidates: Vec<Candidate> = Square::all().zip(moves).map(candidate).collect();
-        let reviewed = MoveReview {
-            index: 0,
-            number: 1,
-            is_given: false,
-            mover: Color::Black,
-            played: candidates[0].played,
-            score: -candidates[0].loss,
-            best: Move::Pass,
-            best_score: Score::ZERO,
-            error: None,
-            horizon: Horizon::Exact,
-        };
+        let reviewed = judged(-candidates[0].loss.0, 0, 0);
         PeoplesView::of(&reviewed, &candidates).verdict
     }
 

@@ -1,5 +1,6 @@
 //! Finding a player in a game, by a name as people type it.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
@@ -8,12 +9,36 @@ use deunicode::deunicode;
 use crate::board::Color;
 use crate::formats::{Record, plain_text};
 
+/// WTHOR keeps this many letters of a name, and the cut stays when its games are converted.
+const WTHOR_LETTERS: usize = 19;
+/// What is left of a cut word counts by itself if it has this many letters.
+const TELLING_STUMP: usize = 4;
+
 /// A player to look for in games: whole words of a name in any order, case or accents, or else
-/// `black` or `white`. It parses from that text.
+/// `black` or `white`. It parses from that text, and also fits a name that WTHOR has cut short.
+///
+/// Such words may fit several people. A [`Roster`](crate::Roster) makes sure that they do not.
 #[derive(Clone, Debug)]
 pub struct PlayerName {
-    typed: String,
-    words: Vec<String>,
+    /// Any one of these names will do. Without names, anybody does.
+    pub(super) names: Vec<TypedName>,
+    /// The player has one of these colours. Without colours, either does.
+    colors: Vec<Color>,
+    /// The names of the games that a roster has found to be meant.
+    pub(super) spellings: Option<BTreeSet<String>>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct TypedName {
+    pub text: String,
+    pub words: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Fit {
+    /// The name has other words too.
+    Part,
+    Whole,
 }
 
 /// The error for a [`PlayerName`] that could match nobody.
@@ -22,7 +47,7 @@ pub struct PlayerName {
 #[non_exhaustive]
 pub struct EmptyName;
 
-fn plain_words(name: &str) -> Vec<String> {
+pub(super) fn plain_words(name: &str) -> Vec<String> {
     let plain = deunicode(name).to_lowercase();
     plain
         .split(|c: char| !c.is_alphanumeric())
@@ -31,16 +56,58 @@ fn plain_words(name: &str) -> Vec<String> {
         .collect()
 }
 
+impl TypedName {
+    /// How it fits a `name` from a game, if it does.
+    pub fn fit(&self, name: &str) -> Option<Fit> {
+        let (mut untyped, mut unknown) = (plain_words(name), Vec::new());
+        let (last, letters) = (untyped.last()?.clone(), name.chars().count());
+        for word in &self.words {
+            match untyped.iter().position(|own| own == word) {
+                Some(place) => _ = untyped.remove(place),
+                None => unknown.push(word),
+            }
+        }
+        if letters == WTHOR_LETTERS
+            && (unknown.len() < self.words.len() || last.len() >= TELLING_STUMP)
+            && untyped.last() == Some(&last)
+            && let Some(place) = unknown.iter().position(|word| word.starts_with(&last))
+        {
+            unknown.remove(place);
+            untyped.pop();
+        }
+        // A cut may take whole words too, and one that falls after a blank leaves a letter less.
+        let may_be_cut = (WTHOR_LETTERS - 1..=WTHOR_LETTERS).contains(&letters);
+        match (untyped.is_empty(), unknown.is_empty()) {
+            (true, is_known) if is_known || may_be_cut => Some(Fit::Whole),
+            (false, true) => Some(Fit::Part),
+            _ => None,
+        }
+    }
+}
+
 impl PlayerName {
+    /// Both at once. A name and a colour narrow each other, and of two names either will do.
+    #[must_use]
+    pub fn and(mut self, other: Self) -> Self {
+        self.names.extend(other.names);
+        self.colors.extend(other.colors);
+        Self { spellings: None, ..self }
+    }
+
+    /// Whether it is more than a colour.
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_named(&self) -> bool {
+        !self.names.is_empty()
+    }
+
     /// Whether the player had this side in a game.
     pub fn plays(&self, record: &Record, color: Color) -> bool {
-        if let Some(named) =
-            Color::BOTH.into_iter().find(|side| self.typed.eq_ignore_ascii_case(&side.to_string()))
-        {
-            return named == color;
-        }
-        let words = plain_words(&record.name(color));
-        self.words.iter().all(|word| words.contains(word))
+        let has_name = |name: String| match &self.spellings {
+            Some(spellings) => spellings.contains(&name),
+            None => self.names.iter().any(|typed| typed.fit(&name).is_some()),
+        };
+        (self.colors.is_empty() || self.colors.contains(&color))
+            && (self.names.is_empty() || has_name(record.name(color)))
     }
 
     /// The sides that the player had in a game.
@@ -53,13 +120,47 @@ impl FromStr for PlayerName {
     type Err = EmptyName;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let name = Self { typed: plain_text(text), words: plain_words(text) };
-        if name.words.is_empty() { Err(EmptyName) } else { Ok(name) }
+        let name = TypedName { text: plain_text(text), words: plain_words(text) };
+        let is_named = |color: &Color| text.trim().eq_ignore_ascii_case(&color.to_string());
+        match Color::BOTH.into_iter().find(is_named) {
+            Some(color) => Ok(Self { names: Vec::new(), colors: vec![color], spellings: None }),
+            None if name.words.is_empty() => Err(EmptyName),
+            None => Ok(Self { names: vec![name], colors: Vec::new(), spellings: None }),
+        }
     }
 }
 
 impl fmt::Display for PlayerName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.typed)
+        let names = Vec::from_iter(self.names.iter().map(|name| &*name.text)).join(" or ");
+        let colors = Vec::from_iter(self.colors.iter().map(Color::to_string)).join(" or ");
+        let joint = if names.is_empty() || colors.is_empty() { "" } else { " as " };
+        write!(f, "{names}{joint}{}", colors.to_lowercase())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Fit::*;
+    use super::*;
+
+    #[test]
+    fn only_a_name_as_long_as_wthors_may_have_been_cut() {
+        for (typed, name, fit) in [
+            ("Alessandro Di Mattei", "Di Mattei Alessandr", Some(Whole)),
+            ("Alessandro Mattei", "Di Mattei Alessandr", Some(Part)),
+            ("Alessandro", "Di Mattei Alessandr", Some(Part)),
+            ("Mark", "Rosengarten Ann Mar", None),
+            ("Andrea Di Mattei", "Di Mattei Alessandr", None),
+            ("Ann Marie Rosengarten", "Rosengarten Ann Mar", Some(Whole)),
+            ("Ann Marie Rosengartens", "Rosengartens Marie", Some(Whole)),
+            ("Anna Lee", "Lee Ann", None),
+            ("Ann Marie Lee", "Lee Ann", None),
+            ("Wang Wang", "Wang Li", None),
+            ("Ann", "", None),
+        ] {
+            let player: PlayerName = typed.parse().unwrap();
+            assert_eq!(player.names[0].fit(name), fit, "{typed}: {name}");
+        }
     }
 }

@@ -1,48 +1,55 @@
 //! `montano analyze`: every move of a game, judged.
 
 mod graph;
+mod json;
+mod page;
 mod player;
 mod saving;
 mod summary;
 mod svg;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
-use serde_json::json;
+use indicatif::ProgressBar;
 
 use super::Usage;
+use super::coach::{Coach, Numbered, Players, Wanted, games_of_player};
 use super::input::{Pick, Source, ends_input, no_game};
 use super::options::EngineOptions;
-use super::output::{json_color, json_discs, no_player, progress_bar, say, say_json, tell};
+use super::output::{progress_bar, say, tell};
 use super::overwrite::{check_kind, check_output, resolved, spare_inputs_from_stdout};
-use crate::book::names::opening_name;
-use crate::engine::Level;
-use crate::formats::Record;
+use crate::formats::{GameReader, Record};
 use crate::storage::{FileKind, replace_file};
-use crate::study::{GameReview, PeoplesView, PlayerName, PlayerRecord, Trap};
+use crate::study::{GameReview, PeerLosses, PeoplesView, PlayerName, PlayerRecord};
 use saving::ScoredGames;
 
 #[derive(Args, Debug)]
 #[command(mut_arg("level", |level| level.help(
     "The judge; at a human level Master judges, and compares the moves with that level's [default: master]"
 )))]
-#[command(
-    after_help = "Without --depth, --move-time or --game-time, a game takes about 10 seconds."
-)]
+#[command(mut_arg("depth", |depth| depth.help(
+    "Search each move this many plies, and a doubtful one up to 8 more"
+)))]
+#[command(mut_arg("player", |player| player.conflicts_with("svg").help(
+    "Sum up this player's games and habits, in place of listing the moves. Add or give black or white for one colour"
+)))]
+#[command(after_help = "Without --depth, --move-time or --game-time, a game takes a few seconds.")]
 pub struct Analyze {
     /// A game, or a file of games, in any format; - is stdin
     #[arg(value_name = "GAME|FILE", allow_hyphen_values = true)]
     source: String,
     #[command(flatten)]
     pick: Pick,
-    /// Sum up this player's games, in place of listing the moves; or black or white
-    #[arg(long, value_name = "NAME", conflicts_with = "svg")]
-    player: Option<PlayerName>,
-    /// The first N moves were given, and are nobody's mistakes [default: those of XOT or a match]
+    #[command(flatten)]
+    players: Players,
+    /// The first N moves were given, and are nobody's mistakes; 8 in XOT [default: as the file says]
     #[arg(long, value_name = "N")]
     given: Option<usize>,
+    /// Write one game's review, or the summary of --player, as a web page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// Write the score graph of one game as an SVG picture
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
@@ -56,136 +63,151 @@ pub struct Analyze {
     engine: EngineOptions,
 }
 
+type Games = Box<dyn Iterator<Item = Numbered>>;
+
+/// All that the coach has found in one game.
+struct Reviewed {
+    number: usize,
+    review: GameReview,
+    /// There is a view of each move, or none at all.
+    people: Vec<PeoplesView>,
+    peers: Option<PeerLosses>,
+}
+
 impl Analyze {
-    pub fn run(mut self) -> Result<()> {
-        // MONTANO_LEVEL names an opponent, who may be a poor judge.
-        self.engine.level.get_or_insert(Level::Master);
+    pub fn run(self) -> Result<()> {
         let source = Source::open(&self.source)?;
         self.check_outputs(&source)?;
         let out = self.out.as_deref().map(ScoredGames::create).transpose()?;
-        let is_wanted = |record: &Record| {
-            self.player.as_ref().is_none_or(|name| !name.sides(record).is_empty())
+        let (player, games, is_single) = self.games(source)?;
+        // A file of scores and a drawn game need both sides' moves.
+        let needs_all = out.is_some() || is_single;
+        let wanted = Wanted { player: player.clone().filter(|_| !needs_all), given: self.given };
+        let (bar, is_counted) = self.bar(&wanted, player.as_ref());
+        let games = games.inspect(|game| match game {
+            Ok((_, record)) if !is_counted => bar.inc_length(wanted.count(record)),
+            _ => {}
+        });
+        let coach = Coach::start(self.engine)?;
+        let work = |game: Numbered| {
+            let (number, record) = game?;
+            let sides = player.as_ref().map(|player| player.sides(&record));
+            let review = coach.review(record, &wanted, &bar);
+            let is_listed = player.is_none() || is_single;
+            let people = if is_listed { coach.peoples_views(&review) } else { Vec::new() };
+            let peers = sides.and_then(|sides| coach.peer_losses(&review, &sides));
+            Ok(Reviewed { number, review, people, peers })
         };
-        let games = source
-            .games(self.pick)
-            .filter(|game| !game.as_ref().is_ok_and(|(_, record)| !is_wanted(record)));
-        let (mut games, mut player) =
-            (games.peekable(), self.player.clone().map(PlayerRecord::new));
-        let mut engine = self.engine.start()?;
-        let (mut reviewed, mut unreadable) = (0, 0);
-        while let Some(game) = games.next() {
-            let (number, record) = match game {
-                Ok(game) => game,
-                Err(error) if reviewed + unreadable == 0 && games.peek().is_none() => {
-                    return Err(error);
-                }
-                Err(error) if ends_input(&error) => return Err(error),
-                Err(error) => {
-                    tell(format_args!("error: {error:#}"));
-                    unreadable += 1;
-                    continue;
-                }
-            };
-            ensure!(
-                self.svg.is_none() || games.peek().is_none(),
-                Usage("--svg draws one game; pick it with --game N".to_owned())
-            );
-            let bar = progress_bar(Some(record.game().move_number() as u64 - 1));
-            let shown = bar.clone().with_message(format!("game {number}"));
-            engine.on_progress(move |progress| {
-                shown.set_position(shown.position().max(progress.reviewed_moves as u64));
-            });
-            engine.new_game();
-            let review = engine.review_game(record, self.given);
-            let people =
-                if player.is_none() { engine.compare_with_people(&review) } else { vec![] };
-            bar.finish_and_clear();
-            out.iter().try_for_each(|out| out.add(&with_scores(&review)))?;
-            let title = format!("Game {number}: {}", summary::title(&review.record));
-            match player.as_mut().and_then(|player| player.add(&review)) {
-                Some(_) if self.json => {}
-                Some(lost) => say!("{title}; lost {lost:.1} discs")?,
-                None if self.json => print_json(number, &review, &people)?,
-                None => summary::print(&title, &review, &people, engine.level)?,
+        let (mut sums, mut last, mut unreadable) = (player.clone().map(PlayerRecord::new), None, 0);
+        coach.work_through(games, work, |found: Result<Reviewed>| match found {
+            Err(error) if ends_input(&error) => Err(error),
+            Err(error) => {
+                unreadable += 1;
+                bar.suspend(|| tell(format_args!("error: {error:#}")));
+                Ok(())
             }
-            if let Some(path) = &self.svg {
-                replace_file(path, svg::draw(&review).as_bytes())
-                    .with_context(|| format!("cannot write {}", path.display()))?;
+            Ok(found) => {
+                out.iter().try_for_each(|out| out.add(&with_scores(&found.review)))?;
+                bar.suspend(|| report(last.insert(found), sums.as_mut(), &coach, self.json))
             }
-            reviewed += 1;
-        }
-        out.filter(|_| reviewed > 0).map_or(Ok(()), ScoredGames::finish)?;
-        if let Some(player) = player.filter(|_| reviewed > 0) {
-            player::print(&player, self.json)?;
+        })?;
+        bar.finish_and_clear();
+        if let Some(last) = &last {
+            out.map_or(Ok(()), ScoredGames::finish)?;
+            let shown = Some(last).filter(|_| is_single);
+            write(self.html.as_deref(), || page::render(shown, sums.as_ref(), coach.level))?;
+            write(self.svg.as_deref(), || Ok(svg::draw(&last.review)))?;
+            sums.map_or(Ok(()), |sums| player::print(&sums, self.json))?;
         }
         ensure!(unreadable == 0, "{unreadable} of the games could not be read");
-        if reviewed == 0 {
-            bail!(
-                self.player.map_or(no_game(&self.source, self.pick.game), |name| no_player(&name))
-            );
-        }
+        ensure!(last.is_some(), no_game(&self.source, self.pick.game));
         Ok(())
+    }
+
+    /// Returns the player that `--player` means, the games to review, and whether a picture or a
+    /// page shows the only one.
+    fn games(&self, source: Source) -> Result<(Option<PlayerName>, Games, bool)> {
+        let all = source.games(self.pick);
+        let (player, games): (_, Games) = match self.players.joined() {
+            Some(player) if player.is_named() => {
+                let (player, games) = games_of_player(all, player)?;
+                (Some(player), Box::new(games.into_iter()))
+            }
+            color => (color, Box::new(all)),
+        };
+        let (mut games, draws) = (games.peekable(), self.svg.is_some() || self.html.is_some());
+        let first = games.next().ok_or_else(|| no_game(&self.source, self.pick.game))?;
+        let is_single = (draws || first.is_err()) && games.peek().is_none();
+        let first = if is_single { Ok(first?) } else { first };
+        if draws && !is_single && player.is_none() {
+            let remedy =
+                if self.svg.is_some() { "--svg draws" } else { "without --player, --html shows" };
+            return Err(Usage(format!("{remedy} one game; pick it with --game N")).into());
+        }
+        Ok((player, Box::new([first].into_iter().chain(games)), is_single))
+    }
+
+    /// Returns a bar of moves, and whether it has its whole length. Only a file can be read twice.
+    fn bar(&self, wanted: &Wanted, player: Option<&PlayerName>) -> (ProgressBar, bool) {
+        let bar = progress_bar(Some(0)).with_message("moves judged");
+        let is_counted =
+            !bar.is_hidden() && !self.pick.is_given() && Path::new(&self.source).is_file();
+        if let Some(Ok(games)) = is_counted.then(|| GameReader::open(&self.source)) {
+            let is_own = |record: &Record| player.is_none_or(|name| !name.sides(record).is_empty());
+            bar.set_length(games.flatten().filter(is_own).map(|own| wanted.count(&own)).sum());
+        }
+        (bar, is_counted)
     }
 
     fn check_outputs(&self, source: &Source) -> Result<()> {
         let inputs = || source.files().chain(self.engine.files());
         spare_inputs_from_stdout(inputs())?;
-        self.svg.iter().chain(&self.out).try_for_each(|path| check_output(path, inputs()))?;
-        self.svg.iter().try_for_each(|path| check_kind(path, FileKind::Picture))?;
-        if let (Some(svg), Some(out)) = (&self.svg, &self.out) {
-            ensure!(
-                resolved(svg) != resolved(out),
-                Usage(format!("{} cannot hold both the graph and the games", out.display()))
-            );
+        let outputs =
+            [(&self.html, "the page"), (&self.svg, "the graph"), (&self.out, "the games")];
+        let outputs =
+            Vec::from_iter(outputs.iter().filter_map(|(path, is)| Some((path.as_ref()?, is))));
+        for (place, (path, content)) in outputs.iter().enumerate() {
+            check_output(path, inputs())?;
+            for (earlier, other) in &outputs[..place] {
+                ensure!(
+                    resolved(earlier) != resolved(path),
+                    Usage(format!("{} cannot hold both {other} and {content}", path.display()))
+                );
+            }
         }
-        Ok(())
+        self.html.iter().try_for_each(|path| check_kind(path, FileKind::WebPage))?;
+        self.svg.iter().try_for_each(|path| check_kind(path, FileKind::Picture))
     }
+}
+
+/// Prints a game, and adds it to the player's `sums` if there are any.
+fn report(
+    found: &Reviewed,
+    sums: Option<&mut PlayerRecord>,
+    coach: &Coach,
+    as_json: bool,
+) -> Result<()> {
+    let Reviewed { number, review, people, peers } = found;
+    let title = format!("Game {number}: {}", summary::title(&review.record));
+    match sums.and_then(|sums| sums.add_game(*number, review, peers.zip(Some(coach.level)))) {
+        Some(_) if as_json => Ok(()),
+        Some(lost) => say!("{title}; lost {lost:.1} discs"),
+        None if as_json => json::print(*number, review, people),
+        None => summary::print(&title, review, people, coach.level),
+    }
+}
+
+fn write(path: Option<&Path>, content: impl FnOnce() -> Result<String>) -> Result<()> {
+    let Some(path) = path else { return Ok(()) };
+    replace_file(path, content()?.as_bytes())
+        .with_context(|| format!("cannot write {}", path.display()))
 }
 
 fn with_scores(review: &GameReview) -> Record {
     let mut record = review.record.clone();
+    record.set_given_moves(review.given);
     for reviewed in &review.moves {
         record.notes_mut()[reviewed.index].score = Some(reviewed.score.discs());
     }
     record
-}
-
-fn print_json(number: usize, review: &GameReview, people: &[PeoplesView]) -> Result<()> {
-    for (place, reviewed) in review.moves.iter().enumerate() {
-        let mut game = review.record.game().clone();
-        game.truncate(reviewed.index + 1);
-        let mut object = json!({
-            "game": number,
-            "number": reviewed.number,
-            "color": json_color(reviewed.mover),
-            "move": reviewed.played.to_string(),
-            "score": json_discs(reviewed.score),
-            "best": reviewed.best.to_string(),
-            "best_score": json_discs(reviewed.best_score),
-            "loss": json_discs(reviewed.loss()),
-            "error": reviewed.error.map(json_discs),
-            "exact": reviewed.is_exact(),
-            "depth": reviewed.horizon.depth(game.positions()[reviewed.index].empties().len()),
-            "given": reviewed.is_given,
-            "opening": opening_name(&game),
-        });
-        if let Some(view) = people.get(place) {
-            object["probability"] = view.probability.into();
-            object["verdict"] = view.verdict.map(|verdict| verdict.to_string()).into();
-            object["traps"] = view.traps.iter().map(trap_json).collect();
-        }
-        say_json(&object)?;
-    }
-    Ok(())
-}
-
-fn trap_json(trap: &Trap) -> serde_json::Value {
-    json!({
-        "move": trap.bait.to_string(),
-        "cost": json_discs(trap.cost),
-        "probability": trap.probability,
-        "usual_reply": trap.usual_reply.to_string(),
-        "reply_loss": json_discs(trap.reply_loss),
-        "best_reply": trap.best_reply.to_string(),
-    })
 }

@@ -10,9 +10,9 @@ use crate::study::PlayerName;
 
 #[derive(Args, Debug)]
 pub struct Filter {
-    /// Only this player's games; give it again for more players
+    /// Only this player's games; give it again for more players, or with black or white for one colour
     #[arg(long = "player", value_name = "NAME")]
-    pub players: Vec<PlayerName>,
+    players: Vec<PlayerName>,
     /// Only the games in which that player has the side to move
     #[arg(long, requires = "players")]
     to_move: bool,
@@ -46,14 +46,17 @@ impl Filter {
         self.years.is_some() && record.year().is_none()
     }
 
+    pub fn player(&self) -> Option<PlayerName> {
+        self.players.iter().cloned().reduce(PlayerName::and)
+    }
+
     /// `turn` is the side to move in the position that is explored.
-    pub fn admits(&self, record: &Record, turn: Color) -> bool {
+    pub fn admits(&self, record: &Record, player: Option<&PlayerName>, turn: Color) -> bool {
         let sides: &[Color] = if self.to_move { &[turn] } else { &Color::BOTH };
-        let plays = |player: &PlayerName| sides.iter().any(|&side| player.plays(record, side));
         let is_within =
             |years: &RangeInclusive<u16>| record.year().is_some_and(|year| years.contains(&year));
         self.years.as_ref().is_none_or(is_within)
             && !(self.no_programs && record.has_program())
-            && (self.players.is_empty() || self.players.iter().any(plays))
+            && player.is_none_or(|player| sides.iter().any(|&side| player.plays(record, side)))
     }
 }

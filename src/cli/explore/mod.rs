@@ -14,8 +14,8 @@ use super::Usage;
 use super::input::{Pick, Source, ends_input, game_files, no_game};
 use super::options::{LimitOptions, SearchOptions};
 use super::output::{
-    counted, heading, json_color, json_discs, no_player, percent, progress_bar, say, say_aside,
-    say_json, spell_moves, spell_score, tell,
+    counted, heading, json_color, json_discs, percent, progress_bar, say, say_aside, say_json,
+    spell_moves, spell_score, tell,
 };
 use super::overwrite::spare_inputs_from_stdout;
 use crate::board::{Color, Game};
@@ -23,7 +23,7 @@ use crate::book::names::{OPENINGS, opening_name};
 use crate::engine::{Analysis, Engine, Level, Limits, Setup};
 use crate::eval::Score;
 use crate::formats::{Outcome, Record, Skim, escaped, plain_text};
-use crate::study::{Explorer, MoveTally, Visit};
+use crate::study::{Explorer, MoveTally, PlayerName, Roster, Visit};
 use filter::Filter;
 
 /// Master's scores take this long where no limit is given.
@@ -77,7 +77,7 @@ impl Explore {
             return self.print_names(game);
         }
         let (mut engine, mut explorer) = (self.engine()?, Explorer::new(game.position()));
-        let searched = counted(self.read_games(game, &mut explorer)?, "game");
+        let searched = counted(self.count_games(game, &mut explorer)?, "game");
         say_aside(format!("{}: {} of {searched}", heading(game), explorer.games()), self.json)?;
         let moves = explorer.moves();
         if self.list || moves.is_empty() {
@@ -95,16 +95,53 @@ impl Explore {
 
     /// Adds the wanted games to the `explorer`, and returns their count, whether they reach the
     /// position or not.
-    fn read_games(&self, game: &Game, explorer: &mut Explorer) -> Result<usize> {
-        let (board, files) = (game.position().board, game_files(&self.games)?);
+    fn count_games(&self, game: &Game, explorer: &mut Explorer) -> Result<usize> {
+        let files = game_files(&self.games)?;
         spare_inputs_from_stdout(&files)?;
+        let (finder, mut wanted) = (explorer.clone(), 0);
+        let admits = |record: &Record, player: Option<&PlayerName>| {
+            let turn = finder.find(record.game()).map_or(game.position().turn, |at| at.mover);
+            self.filter.admits(record, player, turn)
+        };
+        let mut count = |path: &Path, number, record: &Record| {
+            wanted += 1;
+            let visit = explorer.add(record).filter(|_| self.list);
+            visit.map_or(Ok(()), |visit| self.print_game(path, number, record, visit))
+        };
+        // Whom a name means is known only after the last game, so those that it fits have to wait.
+        let (player, mut roster, mut waiting) = (self.filter.player(), Roster::default(), vec![]);
+        let named = player.as_ref().filter(|player| player.is_named());
+        self.read_games(&files, game, |path, number, record| {
+            named.inspect(|_| roster.add(&record));
+            match admits(&record, player.as_ref()) {
+                true if named.is_some() => waiting.push((path, number, record)),
+                true => count(path, number, &record)?,
+                false => {}
+            }
+            Ok(())
+        })?;
+        if let Some(typed) = named {
+            let (player, unknown) = roster.identify_some(typed)?;
+            unknown.iter().for_each(|error| tell(format_args!("warning: {error}")));
+            waiting.retain(|(.., record)| admits(record, Some(&player)));
+            waiting.iter().try_for_each(|(path, number, record)| count(path, *number, record))?;
+        }
+        Ok(wanted)
+    }
+
+    /// Hands each game that can be read to `take`, with its file and number.
+    fn read_games<'a>(
+        &self,
+        files: &'a [PathBuf],
+        game: &Game,
+        mut take: impl FnMut(&'a Path, usize, Record) -> Result<()>,
+    ) -> Result<()> {
         // A list shows its own progress.
         let bar =
             if self.list { ProgressBar::hidden() } else { progress_bar(Some(files.len() as u64)) };
-        let (mut read, mut wanted, mut unreadable, mut undated) = (0, 0, 0, 0);
-        let mut unseen = Vec::from_iter(&self.filter.players);
+        let (mut read, mut unreadable, mut undated) = (0, 0, 0);
         for path in bar.wrap_iter(files.iter()) {
-            let source = Source::open_file(path)?.skimming(Skim::new(board));
+            let source = Source::open_file(path)?.skimming(Skim::new(game.position().board));
             for found in source.games(Pick::default()) {
                 let (number, record) = match found {
                     Err(error) if !ends_input(&error) => {
@@ -118,14 +155,7 @@ impl Explore {
                 };
                 read += 1;
                 undated += usize::from(self.filter.misses_year(&record));
-                unseen.retain(|player| player.sides(&record).is_empty());
-                let turn = explorer.find(record.game()).map_or(game.position().turn, |at| at.mover);
-                if self.filter.admits(&record, turn) {
-                    wanted += 1;
-                    if let Some(visit) = explorer.add(&record).filter(|_| self.list) {
-                        self.print_game(path, number, &record, visit)?;
-                    }
-                }
+                take(path, number, record)?;
             }
         }
         bar.finish_and_clear();
@@ -138,10 +168,7 @@ impl Explore {
         }
         let names = Vec::from_iter(self.games.iter().map(|path| path.display().to_string()));
         ensure!(read > 0, no_game(&names.join(", "), None));
-        for player in unseen {
-            tell(format_args!("warning: {}", no_player(player)));
-        }
-        Ok(wanted)
+        Ok(())
     }
 
     fn print_moves(&self, moves: &[MoveTally], scored: &Analysis) -> Result<()> {

@@ -2,12 +2,13 @@
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::practice::{Ruling, as_master, coach_limits};
+use super::practice::{Practice, Ruling};
 use super::remote::Message;
-use super::screen::{COMMANDS, color_name};
+use super::screen::COMMANDS;
 use super::session::{Opponent, Session};
-use crate::board::{Color, Game, IllegalMove, Move};
+use crate::board::{Game, IllegalMove, Move};
 use crate::cli::output::{counted, spell_score};
+use crate::engine::Level;
 use crate::formats::{escaped, excerpt};
 
 impl Session {
@@ -15,21 +16,14 @@ impl Session {
         let (word, argument) =
             line.trim().split_once(char::is_whitespace).unwrap_or((line.trim(), ""));
         if let Err(error) = self.obey(&word.to_lowercase(), argument.trim()) {
-            let mut message = format!("{error:#}");
-            // The rules name the sides Black and White. Other messages quote what was typed.
-            if error.is::<IllegalMove>() {
-                for color in Color::BOTH {
-                    message = message.replace(&color.to_string(), color_name(color));
-                }
-            }
-            self.news.push(message);
+            self.news.push(format!("{error:#}"));
         }
     }
 
     fn obey(&mut self, word: &str, argument: &str) -> Result<()> {
         match word {
             "" | "help" | "?" => self.news.push(COMMANDS.to_owned()),
-            "rules" => self.news.extend(include_str!("rules.txt").lines().map(str::to_owned)),
+            "rules" => self.news.push(include_str!("rules.txt").trim_end().to_owned()),
             "quit" | "exit" | "q" => self.quitting = true,
             "undo" | "u" => self.undo()?,
             "redo" | "r" => {
@@ -38,7 +32,8 @@ impl Session {
             }
             "resign" => self.give_up()?,
             "swap" => self.swap()?,
-            "new" | "next" => self.next_game()?,
+            "new" => self.new_game()?,
+            "next" => self.skip()?,
             "hint" | "h" => self.hint()?,
             "level" => {
                 if !argument.is_empty() {
@@ -75,16 +70,16 @@ impl Session {
         matches!(self.opponent, Opponent::Remote(_))
     }
 
-    fn is_drill(&self) -> bool {
-        self.practice.as_ref().is_some_and(|practice| practice.is_drill())
+    fn takes_one_move(&self) -> bool {
+        self.practice.as_ref().is_some_and(Practice::takes_one_move)
     }
 
     fn play(&mut self, played: Move) -> Result<()> {
         ensure!(self.resigned.is_none(), IllegalMove::GameOver(played));
         let mut after = self.game.clone();
         after.play(played)?;
-        if let Some(practice) = &mut self.practice {
-            let (ruling, reason) = practice.rule(&mut self.engine, &after);
+        if let (Some(practice), Move::Place(square)) = (&mut self.practice, played) {
+            let (ruling, reason) = practice.rule(&self.game, square);
             self.news.push(reason);
             match ruling {
                 Ruling::Play => {}
@@ -98,6 +93,22 @@ impl Session {
         Ok(())
     }
 
+    /// A problem that is played out starts again, and anything else is left for the next.
+    fn new_game(&mut self) -> Result<()> {
+        match &self.practice {
+            Some(practice) if practice.drill().is_some() && !practice.takes_one_move() => {
+                self.begin_game(practice.start().clone());
+                Ok(())
+            }
+            _ => self.skip(),
+        }
+    }
+
+    fn skip(&mut self) -> Result<()> {
+        self.news.extend(self.practice.as_ref().and_then(Practice::answer));
+        self.next_game()
+    }
+
     fn next_game(&mut self) -> Result<()> {
         ensure!(!self.is_remote() || self.is_over(), "A remote game has to be finished first.");
         let Some(practice) = &mut self.practice else {
@@ -105,14 +116,15 @@ impl Session {
             self.tell_remote(&Message::NewGame);
             return Ok(());
         };
-        let Some(start) = practice.next_start(&mut self.engine) else {
-            self.news.push("That was the last mistake.".to_owned());
+        if !practice.advance() {
+            self.news.push("That was the last position.".to_owned());
             self.quitting = true;
             return Ok(());
-        };
-        self.news.push(practice.introduction.clone());
+        }
+        self.news.extend(practice.introduction());
+        let (start, is_drill) = (practice.start().clone(), practice.drill().is_some());
         self.begin_game(start);
-        if self.is_drill() {
+        if is_drill && !self.keeps_side {
             self.own = self.game.position().turn;
         }
         Ok(())
@@ -123,18 +135,18 @@ impl Session {
             matches!(self.opponent, Opponent::Computer),
             "Sides can only be swapped with the computer."
         );
-        ensure!(!self.is_drill(), "This position is yours to solve; type next to skip it.");
+        ensure!(!self.takes_one_move(), "This position is yours to solve; type next to skip it.");
         if self.is_over() {
-            self.next_game()?;
+            self.new_game()?;
         }
         self.own = self.own.other();
-        self.news.push(format!("You are {} now.", color_name(self.own)));
+        self.news.push(format!("You are {} now.", self.own));
         Ok(())
     }
 
     fn give_up(&mut self) -> Result<()> {
         ensure!(!self.is_over(), "The game is over already.");
-        ensure!(!self.is_drill(), "This position is yours to solve; type next to skip it.");
+        ensure!(!self.takes_one_move(), "This position is yours to solve; type next to skip it.");
         let is_shared = matches!(self.opponent, Opponent::SameTerminal);
         self.resign(if is_shared { self.game.position().turn } else { self.own });
         self.tell_remote(&Message::Resign);
@@ -146,15 +158,17 @@ impl Session {
             !self.is_over() && !self.is_opponents_turn(),
             "There is no move of yours to hint at."
         );
-        let mut limits = self.engine.limits;
-        if let Some(practice) = &mut self.practice {
-            practice.was_helped = true;
-            limits = coach_limits(self.game.position());
-        }
-        let answer = as_master(&mut self.engine, limits, |master| master.hints(&self.game, 1));
-        let (best, score) =
-            (answer.lines()[0].first_move(), spell_score(answer.score(), answer.is_exact()));
-        self.news.push(format!("Hint: {best} ({score})"));
+        let hint = match &mut self.practice {
+            Some(practice) => practice.hint(&self.game),
+            None => {
+                let opponent = std::mem::replace(&mut self.engine.level, Level::Master);
+                let answer = self.engine.hints(&self.game, 1);
+                self.engine.level = opponent;
+                let score = spell_score(answer.score(), answer.is_exact());
+                format!("{} ({score})", answer.lines()[0].first_move())
+            }
+        };
+        self.news.push(format!("Hint: {hint}"));
         Ok(())
     }
 
@@ -184,7 +198,8 @@ impl Session {
             return Ok(());
         }
         let shared = matches!(self.opponent, Opponent::SameTerminal);
-        let start_length = self.practice.as_ref().map_or(0, |practice| practice.start_length);
+        let start_length =
+            self.practice.as_ref().map_or(0, |practice| practice.start().moves().len());
         let turns = self.game.positions().iter().zip(self.game.moves());
         let chosen = turns.enumerate().skip(start_length).rfind(|&(_, (before, &played))| {
             played != Move::Pass && (shared || before.turn == self.own)

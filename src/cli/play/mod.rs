@@ -1,6 +1,7 @@
 //! `montano play`: a game in the terminal.
 
 mod commands;
+mod drill;
 mod practice;
 mod remote;
 mod saves;
@@ -14,10 +15,13 @@ use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 
 use super::Usage;
-use super::input::Pick;
-use super::options::EngineOptions;
+use super::coach::{Coach, Players, games_of_player};
+use super::input::{Pick, Source, no_game};
+use super::options::{EngineOptions, LimitOptions};
 use crate::board::{Color, Game, Move};
-use crate::study::PlayerName;
+use crate::engine::Level;
+use crate::formats::Record;
+use drill::Drill;
 use practice::{Course, Practice};
 use remote::{Link, lines_of};
 use session::{Opponent, Session};
@@ -31,8 +35,14 @@ const OPPONENT_OPTIONS: [&str; 3] = ["level", "depth", "move_time"];
         && !OPPONENT_OPTIONS.contains(&option.get_id().as_str());
     option.hide_short_help(is_for_authors)
 }))]
+#[command(mut_arg("player", |player| player.requires("mistakes").help(
+    "Only this player's mistakes. Add or give black or white for one colour"
+)))]
 pub struct Play {
-    /// Take red, and move second
+    /// The opponent, such as easy; `montano levels` lists them
+    #[arg(value_name = "LEVEL", conflicts_with = "level")]
+    opponent: Option<Level>,
+    /// Take White, and move second
     #[arg(long, conflicts_with = "connect")]
     swap: bool,
     /// The side to take [default: the side to move]
@@ -55,17 +65,19 @@ pub struct Play {
     /// Go on from a game or position, a file with one, or an opening's name
     #[arg(long, value_name = "GAME|FILE", conflicts_with = "connect", allow_hyphen_values = true)]
     load: Option<String>,
-    /// Hear what each move loses, and try again. Start from an opening, a game, or `xot` for a
-    /// random even position
+    /// Hear what each move loses, and try again. Start from an opening, a game, a file of problems,
+    /// or `xot` for a random even position
     #[arg(long, alias = "practise", value_name = "START", conflicts_with = "people")]
     #[arg(num_args = 0..=1, default_missing_value = "")]
     practice: Option<String>,
-    /// Practise each mistake of these games
+    /// Practise the mistakes of these games, the habits first
     #[arg(long, value_name = "GAME|FILE", conflicts_with_all = ["people", "load", "practice", "swap"])]
     mistakes: Option<String>,
-    /// Only this player's mistakes; or black or white
-    #[arg(long, value_name = "NAME", requires = "mistakes")]
-    player: Option<PlayerName>,
+    #[command(flatten)]
+    players: Players,
+    /// The first N moves of those games were given, and are nobody's mistakes; 8 in XOT
+    #[arg(long, value_name = "N", requires = "mistakes")]
+    given: Option<usize>,
     #[command(flatten)]
     pick: Pick,
     #[command(flatten)]
@@ -74,23 +86,21 @@ pub struct Play {
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Side {
-    #[value(alias = "blue")]
     Black,
-    #[value(alias = "red")]
     White,
 }
 
 impl Play {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
         let sources = [&self.practice, &self.mistakes];
         ensure!(
             sources.iter().all(|source| source.as_deref() != Some("-")),
             "a game cannot come from stdin, where your moves do; save it with `montano convert - --out FILE`"
         );
-        let mut engine = self.engine.start()?;
-        let mut practice = self.course()?.map(Practice::new);
-        let mut game = match &mut practice {
-            Some(practice) => practice.first_start(&mut engine)?,
+        self.engine.level = self.opponent.or(self.engine.level);
+        let (engine, practice) = (self.engine.start()?, self.practice()?);
+        let mut game = match &practice {
+            Some(practice) => practice.start().clone(),
             None => self.pick.one_game(self.load.as_deref())?.game().clone(),
         };
         let mut own = self.own_side(&game);
@@ -107,38 +117,77 @@ impl Play {
             _ if self.two_players => Opponent::SameTerminal,
             _ => Opponent::Computer,
         };
-        Session::new(engine, opponent, practice, game, own, self.notes).run(&typed)
+        let mut session = Session::new(engine, opponent, practice, game, own, self.notes);
+        session.keeps_side = self.chosen_side().is_some();
+        session.run(&typed)
     }
 
-    fn course(&self) -> Result<Option<Course>> {
-        let seed = self.engine.seed.unwrap_or_else(|| fastrand::u64(..));
-        let start = match (&self.mistakes, self.practice.as_deref(), &self.load) {
-            (Some(games), ..) => {
-                return Course::of_mistakes(games, self.pick, self.player.as_ref()).map(Some);
+    /// The level and the limits are the opponent's alone.
+    fn coach(&self) -> Result<Coach> {
+        let mut options = self.engine.clone();
+        (options.level, options.limits) = (None, LimitOptions::default());
+        Coach::start(options)
+    }
+
+    fn practice(&self) -> Result<Option<Practice>> {
+        if let Some(source) = &self.mistakes {
+            let (mut games, mut player) = (self.games(source)?, self.players.joined());
+            if let Some(typed) = player {
+                let (found, own) = games_of_player(games.into_iter().map(Ok), typed)?;
+                (games, player) = (own.into_iter().flatten().collect(), Some(found));
             }
-            (None, None, _) => return Ok(None),
-            (None, Some(""), load) => load.as_deref(),
-            (None, Some(start), load) => {
-                ensure!(
-                    load.is_none(),
-                    Usage("give the start to --practice or to --load, not to both".to_owned())
-                );
-                if start.eq_ignore_ascii_case("xot") {
-                    ensure!(!self.pick.is_given(), Usage("xot has no --game or --at".to_owned()));
-                    return Ok(Some(Course::even_starts(seed)));
-                }
-                Some(start)
-            }
+            let coach = self.coach()?;
+            let drill = Drill::of_mistakes(games, player, self.given, &coach)?;
+            return Ok(Some(Practice::new(coach, Course::Drill(drill))));
+        }
+        let Some(start) = self.practice.as_deref() else { return Ok(None) };
+        ensure!(
+            start.is_empty() || self.load.is_none(),
+            Usage("give the start to --practice or to --load, not to both".to_owned())
+        );
+        let course = self.course(self.load.as_deref().unwrap_or(start))?;
+        Ok(Some(Practice::new(self.coach()?, course)))
+    }
+
+    fn course(&self, start: &str) -> Result<Course> {
+        if start.eq_ignore_ascii_case("xot") {
+            ensure!(!self.pick.is_given(), Usage("xot has no --game or --at".to_owned()));
+            return Ok(Course::even_starts(self.engine.seed.unwrap_or_else(|| fastrand::u64(..))));
+        }
+        let games = match start.trim() {
+            "" => vec![(1, self.pick.one_game(None)?)],
+            _ => self.games(start)?,
         };
-        Ok(Some(Course::From(self.pick.one_game(start)?.game().clone())))
+        match &games[..] {
+            [(_, record)] if record.solutions.is_empty() => {
+                ensure!(
+                    !record.game().is_over(),
+                    "that game is over; --at N starts from the position after move N"
+                );
+                Ok(Course::From(record.game().clone()))
+            }
+            _ => Drill::of_problems(&games).map(Course::Drill),
+        }
+    }
+
+    fn games(&self, source: &str) -> Result<Vec<(usize, Record)>> {
+        let games = Source::open(source)?.games(self.pick).collect::<Result<Vec<_>>>()?;
+        ensure!(!games.is_empty(), no_game(source, self.pick.game));
+        Ok(games)
+    }
+
+    fn chosen_side(&self) -> Option<Color> {
+        match self.side {
+            Some(Side::Black) => Some(Color::Black),
+            Some(Side::White) => Some(Color::White),
+            None => self.swap.then_some(Color::White),
+        }
     }
 
     fn own_side(&self, game: &Game) -> Color {
         let position = game.position();
-        match self.side {
-            Some(Side::Black) => Color::Black,
-            Some(Side::White) => Color::White,
-            None if self.swap => Color::White,
+        match self.chosen_side() {
+            Some(side) => side,
             // Two people who take up a saved game keep their colours.
             None if self.listen.is_some() || self.two_players || game.is_over() => Color::Black,
             None => position.play(Move::Pass).unwrap_or(position).turn,

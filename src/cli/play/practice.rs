@@ -1,54 +1,33 @@
-//! Practice: where each game starts, and a coach who says what each move loses.
+//! Practice: where each game starts, and what the coach says of each move.
 
-use std::vec;
-
-use anyhow::{Context, Result, ensure};
-
+use super::drill::{Attempt, Drill, Exercise};
 use crate::arena::Openings;
-use crate::board::{Game, Move, Position};
-use crate::cli::input::{Pick, Source, no_game};
-use crate::cli::output::{counted, no_player, progress_bar};
-use crate::engine::{Engine, Level, Limits};
+use crate::board::{Game, Move, Square};
+use crate::cli::coach::Coach;
+use crate::cli::output::spell_score;
 use crate::eval::Score;
-use crate::formats::Record;
-use crate::study::{MoveReview, PlayerName};
+use crate::search::Horizon;
 
-/// The coach searches this deep, and solves from this many empty squares. That takes a fraction
-/// of a second, and gives a move the same verdict each time.
-const COACH_DEPTH: u32 = 12;
-const COACH_SOLVES: u32 = 18;
 /// The moves of a random even start, as in XOT.
 const DEALT_MOVES: usize = 8;
+const INTRODUCTION: &str = "Practice: you hear what each move loses, and may try again.";
 
 pub enum Course {
     /// Each game starts here.
     From(Game),
     /// Each game has another start; the number counts those so far.
     Even(Openings, u64),
-    Mistakes(Drill),
-}
-
-/// Goes through the mistakes of some games, each game's worst first.
-pub struct Drill {
-    /// The games with their numbers. Each is reviewed when its turn comes.
-    games: vec::IntoIter<(usize, Record)>,
-    player: Option<PlayerName>,
-    /// The present game's mistakes, the worst last: the game before each, and its description.
-    waiting: Vec<(Game, String)>,
-    posed: usize,
-    right_at_once: usize,
+    Drill(Drill),
 }
 
 pub struct Practice {
+    coach: Coach,
     course: Course,
-    /// What the present start is, in a sentence.
-    pub introduction: String,
-    /// The count of moves and passes in the present start.
-    pub start_length: usize,
-    /// The game with the last move that was turned down.
-    refused: Option<Game>,
-    /// Whether the present start has had a wrong try or a hint.
-    pub was_helped: bool,
+    exercise: Exercise,
+    /// The attempt is `None` once it has been counted.
+    attempt: Option<Attempt>,
+    /// The last move that was turned down, and the game before it.
+    refused: Option<(Game, Square)>,
 }
 
 /// What follows from a move.
@@ -64,155 +43,122 @@ impl Course {
         Self::Even(Openings::made(DEALT_MOVES, seed), 0)
     }
 
-    pub fn of_mistakes(source: &str, pick: Pick, player: Option<&PlayerName>) -> Result<Self> {
-        let mut games = Source::open(source)?.games(pick).collect::<Result<Vec<_>>>()?;
-        ensure!(!games.is_empty(), no_game(source, pick.game));
-        if let Some(player) = player {
-            games.retain(|(_, record)| !player.sides(record).is_empty());
-            ensure!(!games.is_empty(), no_player(player));
-        }
-        let (games, player) = (games.into_iter(), player.cloned());
-        Ok(Self::Mistakes(Drill { games, player, waiting: Vec::new(), posed: 0, right_at_once: 0 }))
-    }
-}
-
-pub fn coach_limits(position: Position) -> Limits {
-    let empties = position.empties().len();
-    Limits::depth(if empties <= COACH_SOLVES { empties } else { COACH_DEPTH })
-}
-
-/// Asks Master within these limits, whatever the opponent's level and limits are.
-pub fn as_master<T>(engine: &mut Engine, limits: Limits, ask: impl FnOnce(&mut Engine) -> T) -> T {
-    let opponent = (engine.level, engine.limits);
-    (engine.level, engine.limits) = (Level::Master, limits);
-    let answer = engine.call(ask);
-    (engine.level, engine.limits) = opponent;
-    answer
-}
-
-/// The coach's judgement of the move at this place of the game.
-fn judge(engine: &mut Engine, game: &Game, index: usize) -> MoveReview {
-    let limits = coach_limits(game.positions()[index]);
-    as_master(engine, limits, |coach| coach.judge(game, index, limits))
-}
-
-impl Drill {
-    fn next(&mut self, engine: &mut Engine) -> Option<(Game, String)> {
-        while self.waiting.is_empty() {
-            let (number, record) = self.games.next()?;
-            self.review(engine, number, &record);
-        }
-        self.posed += 1;
-        self.waiting.pop()
-    }
-
-    fn review(&mut self, engine: &mut Engine, number: usize, record: &Record) {
-        let (game, given) = (record.game(), engine.call(|engine| engine.given_moves(record)));
-        let is_wanted = |&index: &usize| {
-            let before = game.positions()[index];
-            game.moves()[index] != Move::Pass
-                && (game.start().empties().len() - before.empties().len()) as usize >= given
-                && self.player.as_ref().is_none_or(|player| player.plays(record, before.turn))
+    fn next(&mut self) -> Option<Exercise> {
+        let start = match self {
+            Self::From(start) => start.clone(),
+            Self::Even(openings, dealt) => {
+                *dealt += 1;
+                openings.of_round(*dealt)
+            }
+            Self::Drill(drill) => return drill.next(),
         };
-        let bar = progress_bar(Some(game.moves().len() as u64))
-            .with_message(format!("reviewing game {number}"));
-        let wanted = bar.wrap_iter((0..game.moves().len()).rev()).filter(is_wanted);
-        let mut mistakes = Vec::from_iter(wanted.map(|index| judge(engine, game, index)));
-        mistakes.retain(MoveReview::is_mistake);
-        mistakes.sort_by_key(MoveReview::loss);
-        for mistake @ MoveReview { number: move_number, played, .. } in mistakes {
-            let (mut before, lost) = (game.clone(), discs(mistake.loss()));
-            before.truncate(mistake.index);
-            let text = format!("Game {number}, move {move_number}: {played} lost {lost}.");
-            self.waiting.push((before, text + " Find a better move, or type next."));
-        }
+        Some(Exercise::new(start, INTRODUCTION.to_owned()))
     }
-}
-
-fn discs(loss: Score) -> String {
-    format!("{:.1} discs", loss.discs())
 }
 
 impl Practice {
-    pub fn new(course: Course) -> Self {
-        Self {
-            course,
-            introduction: String::new(),
-            start_length: 0,
-            refused: None,
-            was_helped: false,
+    pub fn new(coach: Coach, mut course: Course) -> Self {
+        let exercise = course.next().expect("no course is empty");
+        Self { coach, course, exercise, attempt: Some(Attempt::Untried), refused: None }
+    }
+
+    /// The game from which the present exercise starts.
+    pub fn start(&self) -> &Game {
+        &self.exercise.start
+    }
+
+    pub fn drill(&self) -> Option<&Drill> {
+        if let Course::Drill(drill) = &self.course { Some(drill) } else { None }
+    }
+
+    pub fn takes_one_move(&self) -> bool {
+        self.drill().is_some_and(|drill| drill.takes_one_move)
+    }
+
+    /// The count of first moves that nobody chose.
+    pub fn given_moves(&self) -> usize {
+        if let Course::Even(..) = self.course { DEALT_MOVES } else { 0 }
+    }
+
+    pub fn introduction(&self) -> impl Iterator<Item = String> + use<> {
+        let task = self.drill().map(|drill| drill.task(&self.exercise));
+        [self.exercise.title.clone()].into_iter().chain(task)
+    }
+
+    fn close(&mut self) {
+        if let (Course::Drill(drill), Some(attempt)) = (&mut self.course, self.attempt.take()) {
+            drill.close(&self.exercise, attempt);
         }
     }
 
-    pub fn is_drill(&self) -> bool {
-        matches!(self.course, Course::Mistakes(_))
+    /// Goes on to the next exercise, unless a drill is through.
+    pub fn advance(&mut self) -> bool {
+        self.close();
+        let Some(next) = self.course.next() else { return false };
+        (self.exercise, self.attempt, self.refused) = (next, Some(Attempt::Untried), None);
+        true
     }
 
-    pub fn first_start(&mut self, engine: &mut Engine) -> Result<Game> {
-        let start = self
-            .next_start(engine)
-            .context("there is no mistake to practise: no move lost 2 discs")?;
-        ensure!(
-            !start.is_over(),
-            "that game is over; --at N starts from the position after move N"
-        );
-        Ok(start)
-    }
-
-    /// `None` once a drill is through.
-    pub fn next_start(&mut self, engine: &mut Engine) -> Option<Game> {
-        let coached = |start: Game| {
-            (start, "Practice: you hear what each move loses, and may try again.".to_owned())
-        };
-        let (start, introduction) = match &mut self.course {
-            Course::From(start) => coached(start.clone()),
-            Course::Even(openings, dealt) => {
-                *dealt += 1;
-                coached(openings.of_round(*dealt))
+    /// Names the best move, after which the exercise counts as failed.
+    pub fn hint(&mut self, game: &Game) -> String {
+        self.attempt = Some(Attempt::Failed);
+        match self.exercise.known_best().filter(|_| game == self.start()) {
+            Some(best) => best.to_string(),
+            None => {
+                let (best, score, horizon) = self.coach.advise(game.position().board);
+                format!("{best} ({})", spell_score(score, horizon == Horizon::Exact))
             }
-            Course::Mistakes(drill) => drill.next(engine)?,
-        };
-        (self.introduction, self.start_length) = (introduction, start.moves().len());
-        (self.refused, self.was_helped) = (None, false);
-        Some(start)
+        }
     }
 
-    /// Rules on the move that leads to `after`, and says why.
-    pub fn rule(&mut self, engine: &mut Engine, after: &Game) -> (Ruling, String) {
-        let reviewed = judge(engine, after, after.moves().len() - 1);
-        let (played, best, lost) = (reviewed.played, reviewed.best, discs(reviewed.loss()));
-        let insists = self.refused.take().as_ref() == Some(after);
-        if !reviewed.is_mistake() {
-            let text = match reviewed.loss() {
-                Score::ZERO => format!("{played} is best."),
-                _ => format!("{played} is good: it loses {lost} to {best}."),
-            };
-            let Course::Mistakes(drill) = &mut self.course else { return (Ruling::Play, text) };
-            drill.right_at_once += usize::from(!self.was_helped);
-            return (Ruling::Solved, text);
+    /// The answer to a drill's position that is skipped, where it is known.
+    pub fn answer(&self) -> Option<String> {
+        let best = self.exercise.known_best().filter(|_| self.takes_one_move())?;
+        Some(format!("{best} was best."))
+    }
+
+    /// Returns a move's loss, the best move, and whether it is a mistake.
+    fn weigh(&self, game: &Game, square: Square) -> (Score, Move, bool) {
+        let is_played = |known: &&(Move, Score)| game.position().are_alike(known.0, square.into());
+        let known = self.exercise.known.iter().find(is_played).filter(|_| game == self.start());
+        match known.zip(self.exercise.known_best()) {
+            // Exact scores differ by two discs or more.
+            Some((&(_, loss), best)) => (loss, best, loss > Score::ZERO),
+            None => {
+                let reviewed = self.coach.judge(game, square);
+                (reviewed.loss(), reviewed.best, reviewed.is_mistake())
+            }
         }
-        self.was_helped = true;
-        if self.is_drill() {
+    }
+
+    /// Rules on a legal move that is to follow the `game`, and says why.
+    pub fn rule(&mut self, game: &Game, played: Square) -> (Ruling, String) {
+        let (loss, best, is_mistake) = self.weigh(game, played);
+        let (lost, tried) = (format!("{:.1} discs", loss.discs()), (game.clone(), played));
+        let insists = self.refused.take().as_ref() == Some(&tried);
+        if !is_mistake {
+            self.attempt = self.attempt.max(Some(Attempt::Right));
+            let ruling = if self.takes_one_move() { Ruling::Solved } else { Ruling::Play };
+            return match loss {
+                Score::ZERO => (ruling, format!("{played} is best.")),
+                _ => (ruling, format!("{played} is good: it loses {lost} to {best}.")),
+            };
+        }
+        self.attempt = Some(Attempt::Failed);
+        if self.takes_one_move() {
             (Ruling::TryAgain, format!("{played} loses {lost}. Try again, or type hint or next."))
         } else if insists {
             (Ruling::Play, format!("{played} loses {lost}; {best} was best."))
         } else {
-            self.refused = Some(after.clone());
-            (
-                Ruling::TryAgain,
-                format!(
-                    "{played} loses {lost}. Try again, or type {played} again to play it anyway."
-                ),
-            )
+            self.refused = Some(tried);
+            let advice = format!("Try again, or type {played} again to play it anyway.");
+            (Ruling::TryAgain, format!("{played} loses {lost}. {advice}"))
         }
     }
 
     /// The sentence that ends a drill.
-    pub fn tally(&self) -> Option<String> {
-        let Course::Mistakes(Drill { posed, right_at_once, .. }) = self.course else { return None };
-        Some(format!(
-            "You got {right_at_once} of {} right at the first try.",
-            counted(posed, "position")
-        ))
+    pub fn tally(mut self) -> Option<String> {
+        self.close();
+        self.drill().map(Drill::tally)
     }
 }

@@ -72,10 +72,7 @@ impl Link {
         let address = completed(address);
         let listener =
             TcpListener::bind(&address).with_context(|| format!("cannot listen on {address}"))?;
-        say!(
-            "Listening on {0}; the other player runs: montano play --connect {0}",
-            listener.local_addr()?
-        )?;
+        say!("Listening on {0}; to join: montano play --connect {0}", listener.local_addr()?)?;
         let mut link = Self::seat(&listener, typed, |peer| !peer.to_canonical().is_loopback())?;
         let color = guest.to_string().to_lowercase();
         link.write(&format!("{color} {}", ggf::write(&game.clone().into())))?;

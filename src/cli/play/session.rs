@@ -8,7 +8,7 @@ use console::Term;
 use super::practice::Practice;
 use super::remote::{Link, Message};
 use super::saves::Saves;
-use super::screen::{self, COMMANDS, color_name, disc};
+use super::screen::{self, COMMANDS, disc};
 use crate::board::{Color, Game};
 use crate::book::names::opening_name;
 use crate::cli::output::say;
@@ -31,7 +31,9 @@ pub struct Session {
     pub undone: Vec<Game>,
     /// The user's colour, unless two people share the terminal.
     pub own: Color,
-    /// Games won by the user and the opponent, or by Blue and Red; the present game apart.
+    /// Whether that colour stays from one problem to the next.
+    pub keeps_side: bool,
+    /// Games won by the user and the opponent, or by Black and White; the present game apart.
     earlier_wins: [u32; 2],
     pub shows_notes: bool,
     /// The positions that the computer has searched in this game.
@@ -51,10 +53,14 @@ impl Session {
         own: Color,
         shows_notes: bool,
     ) -> Self {
-        let introduction = practice.as_ref().map(|practice| practice.introduction.clone());
+        let mut news = Vec::from_iter(practice.iter().flat_map(Practice::introduction));
+        if practice.as_ref().and_then(Practice::drill).is_none() {
+            news.insert(0, COMMANDS.to_owned());
+        }
         Self {
             engine,
             own: if matches!(opponent, Opponent::SameTerminal) { Color::Black } else { own },
+            keeps_side: false,
             opponent,
             practice,
             game,
@@ -63,7 +69,7 @@ impl Session {
             earlier_wins: [0; 2],
             shows_notes,
             nodes: 0,
-            news: [COMMANDS.to_owned()].into_iter().chain(introduction).collect(),
+            news,
             saves: Saves::default(),
             quitting: false,
         }
@@ -85,7 +91,7 @@ impl Session {
 
     fn name_of(&self, color: Color) -> String {
         match self.opponent {
-            Opponent::SameTerminal => color_name(color).to_owned(),
+            Opponent::SameTerminal => color.to_string(),
             _ if color == self.own => "You".to_owned(),
             Opponent::Computer => format!("Montano {}", self.engine.level()),
             Opponent::Remote(_) => "Opponent".to_owned(),
@@ -103,33 +109,30 @@ impl Session {
         if terminal.is_term() {
             terminal.clear_screen()?;
         }
-        let count = |color| {
-            format!("{} {} {}", disc(color), color_name(color), position.discs(color).len())
-        };
+        let count = |color| format!("{} {color} {}", disc(color), position.discs(color).len());
         let [own_wins, other_wins] = self.wins();
-        say!(
-            "{}  {}    {}{}",
-            screen::board(&self.game, !self.is_opponents_turn() && !self.is_over()),
+        let status = format!(
+            "  {}    {}{}\n  Games won: {} {own_wins}, {} {other_wins}",
             count(Color::Black),
             count(Color::White),
-            opening_name(&self.game).map(|name| format!("    Opening: {name}")).unwrap_or_default()
-        )?;
-        say!(
-            "  Games won: {} {own_wins}, {} {other_wins}",
+            opening_name(&self.game).map(|name| format!("    Opening: {name}")).unwrap_or_default(),
             self.name_of(self.own),
             self.name_of(self.own.other())
-        )?;
-        self.news.iter().try_for_each(|line| say!("{line}"))?;
+        );
+        let show_moves = !self.is_opponents_turn() && !self.is_over();
+        say!("{}", screen::page(&self.game, show_moves, &status, &self.news))?;
         if !terminal.is_term() {
             self.news.clear();
         }
+        let is_drill = self.practice.as_ref().and_then(Practice::drill).is_some();
+        let ways_on = if is_drill { "Type next, new or quit>" } else { "Type new or quit>" };
         let prompt = match self.winner() {
             _ if self.is_opponents_turn() => {
                 format!("{} is thinking...", self.name_of(position.turn))
             }
-            _ if !self.is_over() => format!("{} to move>", color_name(position.turn)),
-            None => "The game is a draw. Type new or quit>".to_owned(),
-            Some(winner) => format!("{} wins. Type new or quit>", color_name(winner)),
+            _ if !self.is_over() => format!("{} to move>", position.turn),
+            None => format!("The game is a draw. {ways_on}"),
+            Some(winner) => format!("{winner} wins. {ways_on}"),
         };
         write!(io::stdout(), "{prompt}{}", if terminal.is_term() { " " } else { "\n" })?;
         Ok(io::stdout().flush()?)
@@ -143,7 +146,7 @@ impl Session {
 
     pub fn resign(&mut self, loser: Color) {
         self.resigned = Some(loser);
-        self.news.push(format!("{} resigns.", color_name(loser)));
+        self.news.push(format!("{loser} resigns."));
     }
 
     pub fn begin_game(&mut self, start: Game) {
@@ -156,6 +159,7 @@ impl Session {
     pub fn record(&self) -> Record {
         let mut record = Record::from(self.game.clone());
         Color::BOTH.into_iter().for_each(|color| record.set_name(color, &self.name_of(color)));
+        record.set_given_moves(self.practice.as_ref().map_or(0, Practice::given_moves));
         if let Some(loser) = self.resigned {
             record.set_outcome(Outcome::Resignation(loser.other()));
         }

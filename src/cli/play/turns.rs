@@ -5,7 +5,7 @@ use crossbeam_channel::{Receiver, never, select_biased};
 
 use super::practice::Practice;
 use super::remote::Message;
-use super::screen::color_name;
+use super::screen::wrapped;
 use super::session::{Opponent, Session};
 use crate::board::{Color, Game, Move};
 use crate::cli::output::{note_line, say};
@@ -53,15 +53,19 @@ impl Session {
     /// A remote game cannot be taken up again unless it is saved, so it always is.
     fn part(mut self, trouble: Option<anyhow::Error>) -> Result<()> {
         say!("")?;
-        let tally = self.practice.as_ref().and_then(Practice::tally);
-        self.news.iter().chain(&tally).try_for_each(|line| say!("{line}"))?;
+        let tally = self.practice.take().and_then(Practice::tally);
+        self.news
+            .iter()
+            .chain(&tally)
+            .flat_map(|text| wrapped(text))
+            .try_for_each(|line| say!("{line}"))?;
         if matches!(self.opponent, Opponent::Remote(_)) && !self.game.moves().is_empty() {
             let (path, _) = self.saves.write("", &self.record()).with_context(|| {
                 format!("the game could not be saved: {}", ggf::write(&self.record()))
             })?;
             let side = if self.own == Color::White { " --swap" } else { "" };
             say!(
-                "The game is saved; to go on with it: montano play --listen{side} --load {}",
+                "The game is saved; to go on with it:\nmontano play --listen{side} --load {}",
                 path.display()
             )?;
         }
@@ -71,7 +75,7 @@ impl Session {
     fn make_forced_pass(&mut self) {
         let passer = self.game.position().turn;
         if self.game.play(Move::Pass).is_ok() {
-            self.news.push(format!("{} has no move and must pass.", color_name(passer)));
+            self.news.push(format!("{passer} has no move and must pass."));
         }
     }
 
@@ -79,7 +83,7 @@ impl Session {
         let answer = self.engine.choose_move(&self.game);
         let (played, score) = (answer.report.best().first_move(), answer.score().discs());
         self.nodes += answer.nodes();
-        self.news.push(format!("{} plays {played}.", color_name(self.own.other())));
+        self.news.push(format!("{} plays {played}.", self.own.other()));
         if self.shows_notes {
             let (number, depth) = (self.game.move_number(), answer.depth_label());
             self.news.push(note_line(number, played, Some(score), Some(&depth), Some(self.nodes)));
@@ -95,7 +99,7 @@ impl Session {
             Message::Move(played) => {
                 ensure!(self.is_opponents_turn(), "the other side moved out of turn");
                 self.game.play(played).context("the other side broke the rules")?;
-                self.news.push(format!("{} plays {played}.", color_name(self.own.other())));
+                self.news.push(format!("{} plays {played}.", self.own.other()));
             }
             Message::Resign if self.is_over() => {}
             Message::Resign => self.resign(self.own.other()),

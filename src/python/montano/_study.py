@@ -61,13 +61,38 @@ class DiscsLost:
 
 
 @dataclass(frozen=True)
+class Habit:
+    """A position in which a player made a mistake more than once, and the discs lost in all."""
+
+    board: str
+    move: str
+    count: int
+    loss: float
+    best: str
+    games: list[int]
+
+
+@dataclass(frozen=True)
+class DecisionLosses:
+    """The discs lost in one kind of decision, and those that the player's peers would lose."""
+
+    kind: str
+    mistakes: int
+    loss: float
+    peers_loss: float | None
+
+
+@dataclass(frozen=True)
 class PlayerRecord:
-    """One player's losses: by move in each third of the game, and by game in each opening."""
+    """One player's losses: by phase, by opening, by position and by kind of decision."""
 
     names: list[str]
     games: int
     phases: list[DiscsLost]
     openings: dict[str | None, DiscsLost]
+    recurring: list[Habit]
+    decisions: list[DecisionLosses]
+    peers: str | None
 
 
 @dataclass(frozen=True)
