@@ -27,6 +27,8 @@ mod rays;
 #[cfg(target_family = "wasm")]
 mod simd128;
 #[cfg(target_family = "wasm")]
+mod simd128_board;
+#[cfg(target_family = "wasm")]
 mod simd128_lanes;
 mod stability;
 #[cfg(test)]
@@ -68,6 +70,12 @@ pub trait Kernel: Copy + Send + Sync + 'static {
     /// Starts loading a value into the cache.
     #[inline(always)]
     fn prefetch<T>(self, _value: &T) {}
+
+    /// The least of the keys' wrapping differences from `floor`.
+    #[inline(always)]
+    fn least_excess(self, keys: &[u16; 16], floor: u16) -> u16 {
+        keys.iter().fold(u16::MAX, |least, key| least.min(key.wrapping_sub(floor)))
+    }
 
     /// The board after a move that is known to be legal.
     #[inline(always)]

@@ -184,7 +184,8 @@ impl<K: Kernel> Solver<'_, K> {
             children.push(loaded.played(K::Loaded::square_ref(square)));
         }
         // A key is a move's cost, then its place in the list.
-        let (mut replies, mut keys) = ([SquareSet::EMPTY; 16], [u16::MAX; 16]);
+        // Any filler will do for the replies, but WebAssembly is slow to write zeros.
+        let (mut replies, mut keys) = ([moves; 16], [u16::MAX; 16]);
         let (mut unjudged, mut key) = (moves, u16::MAX);
         let children_are_sorted = empties.len() > SORTED_EMPTIES;
         for (place, child) in children.iter().enumerate() {
@@ -206,7 +207,7 @@ impl<K: Kernel> Solver<'_, K> {
             if !reply_reached {
                 return true;
             }
-            key = next_above(key, &keys);
+            key = next_above(self.kernel, key, &keys);
         }
         false
     }
@@ -214,9 +215,9 @@ impl<K: Kernel> Solver<'_, K> {
 
 /// The least of the `keys` above `last`. Those up to it wrap around to be the greatest.
 #[inline(always)]
-fn next_above(last: u16, keys: &[u16; 16]) -> u16 {
+fn next_above(kernel: impl Kernel, last: u16, keys: &[u16; 16]) -> u16 {
     let floor = last + 1;
-    floor.wrapping_add(keys.iter().fold(u16::MAX, |least, key| least.min(key.wrapping_sub(floor))))
+    floor.wrapping_add(kernel.least_excess(keys, floor))
 }
 
 /// Those of `squares` that are `wanted`, or all of them if none is.
