@@ -12,13 +12,21 @@ cd "$(dirname "$0")/.."
 # shellcheck source=scripts/web-tools.sh
 . scripts/web-tools.sh
 
-wasm_cargo rustc --crate-type cdylib --profile web
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 cp src/web/package/* LICENSE "$stage"
 cp docs/web.md "$stage/README.md"
-cargo run --quiet --locked --manifest-path scripts/bindgen/Cargo.toml --target-dir "$web_dir" \
-    -- "$web_dir/$wasm_target/web/montano.wasm" "$stage"
+
+# The classic levels run on a small build, and the others fetch a fast one with the weights. Both
+# have the same bindings.
+for build in small=z fast=3; do
+    wasm_cargo rustc --crate-type cdylib --profile web -- -C "opt-level=${build#*=}"
+    cargo run --quiet --locked --manifest-path scripts/bindgen/Cargo.toml --target-dir "$web_dir" \
+        -- "$web_dir/$wasm_target/web/montano.wasm" "$stage/${build%=*}"
+done
+cmp "$stage/small.js" "$stage/fast.js"
+mv "$stage/small.js" "$stage/bindings.js"
+rm "$stage/fast.js"
 npx tsc --project src/web/tsconfig.json --outDir "$stage"
 
 # Moves a file to a name with its checksum, so that no cache can serve that of another release.
@@ -31,9 +39,10 @@ list() {
 }
 {
     echo "export const manifest = {"
-    list montano.wasm
+    list small.wasm
+    list fast.wasm
     for data in src/eval/learned/master.bin src/book/openings.bin src/human/people.bin; do
-        gzip -n <"$data" >"$stage/${data##*/}"
+        gzip -9n <"$data" >"$stage/${data##*/}"
         list "${data##*/}"
     done
     echo "};"

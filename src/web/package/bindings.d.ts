@@ -3,5 +3,5 @@
 /** The functions of `src/web/*.rs`. Most of them answer in JSON. */
 export type Exports = Record<string, (...args: unknown[]) => string>;
 
-/** Each call gives the functions for another instance, which `initSync` then starts. */
-export function bindings(): Exports & { initSync(input: { module: WebAssembly.Module }): void };
+/** Each call gives the functions for another instance, which their `initSync` then starts. */
+export function bindings(): Exports;

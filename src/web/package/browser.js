@@ -12,7 +12,7 @@ platform.spawn = (onReply, onFailure) => {
   worker.onmessage = (event) => onReply(event.data);
   worker.onerror = (event) => onFailure(new Error(event.message ?? "cannot download its script"));
   return {
-    post: (message) => worker.postMessage(message),
+    post: (message, moved) => worker.postMessage(message, moved),
     hold: () => {},
     terminate: () => worker.terminate(),
   };

@@ -1,6 +1,6 @@
 // The engine that searches on the caller's thread.
 
-import { code, dataFor, fetchFiles } from "./files.js";
+import { fetchFiles, filesFor } from "./files.js";
 import { Core, crash, instantiate, isCrash } from "./instance.js";
 import * as requests from "./requests.js";
 import { rules } from "./rules.js";
@@ -37,8 +37,7 @@ export function download(level, options = {}) {
  * @returns {{ nodes: number, seconds: number }}
  */
 export function bench() {
-  const exports = instantiate(code());
-  for (const [name, bytes] of dataFor("weights", new Set())) exports.supply(name, bytes);
+  const exports = instantiate(filesFor("weights"));
   const start = performance.now();
   return { nodes: Number(exports.bench()), seconds: (performance.now() - start) / 1000 };
 }
@@ -48,7 +47,7 @@ export class Engine {
   #settings;
   /** @type {Core | undefined} */
   #core;
-  /** The data that the core has. @type {Set<string>} */
+  /** The files that the core has. @type {Set<string>} */
   #known = new Set();
 
   /** @param {EngineOptions | string} [options] The options, or only the level. */
@@ -171,10 +170,10 @@ export class Engine {
 
   /** @param {import("./files.js").Need} need */
   #prepare(need) {
-    const data = dataFor(requests.greaterNeed(this.#settings.need, need), this.#known);
-    const core = (this.#core ??= new Core(code(), this.#settings.args));
-    this.#guarded(() => core.prepare(data));
-    data.forEach(([name]) => this.#known.add(name));
+    const files = filesFor(requests.greaterNeed(this.#settings.need, need), this.#known);
+    const core = (this.#core ??= new Core(this.#settings.args));
+    this.#guarded(() => core.prepare(files));
+    files.forEach(([name]) => this.#known.add(name));
     return core;
   }
 

@@ -6,35 +6,46 @@ import { until } from "./watch.js";
 
 /** @import { DownloadProgress } from "./types.js" */
 
-const CODE = "montano.wasm";
+// The code comes in two builds: one for a quick start, and one for Master's speed.
+const RULES = ["small.wasm"];
+const WEIGHTS = [...RULES, "fast.wasm", "master.bin", "openings.bin"];
 
-/** The data for each of the things that a level or a call can need. */
-export const DATA = {
-  /** @type {string[]} */
-  rules: [],
-  weights: ["master.bin", "openings.bin"],
-  people: ["master.bin", "openings.bin", "people.bin"],
-};
+/** The files for each of the things that a level or a call can need. */
+const FILES = { rules: RULES, weights: WEIGHTS, people: [...WEIGHTS, "people.bin"] };
 
-/** @typedef {keyof typeof DATA} Need */
+/** @typedef {keyof typeof FILES} Need */
+/** @typedef {[name: string, contents: WebAssembly.Module | Uint8Array]} File */
 
 /** A download has failed once nothing has arrived for this long. */
 const PATIENCE_SECONDS = 30;
 
-/** @type {WebAssembly.Module | undefined} */
-let compiled;
+/** The compiled code and the unzipped data. @type {Map<string, File[1]>} */
+const arrived = new Map();
 /** @type {unknown} */
 let whyNoCode;
-/** @type {Map<string, Uint8Array>} */
-const unzipped = new Map();
 /** @type {Map<string, Transfer>} */
 const transfers = new Map();
 /** A cache may have kept what went wrong with these. @type {Set<string>} */
 const failed = new Set();
 
 /** @param {unknown} error */
-export function messageOf(error) {
+function messageOf(error) {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** @param {Blob} blob */
+async function compile(blob) {
+  return WebAssembly.compile(await blob.arrayBuffer());
+}
+
+/** @param {Blob} blob */
+async function unzip(blob) {
+  const stream = blob.stream().pipeThrough(new DecompressionStream("gzip"));
+  try {
+    return new Uint8Array(await new Response(stream).arrayBuffer());
+  } catch (cause) {
+    throw new Error("it is damaged", { cause });
+  }
 }
 
 /** One file on its way, for all who wait for it. */
@@ -76,15 +87,7 @@ class Transfer {
     const name = this.#name;
     try {
       const blob = await this.#receive();
-      if (name === CODE) {
-        compiled = await WebAssembly.compile(await blob.arrayBuffer());
-      } else {
-        const stream = blob.stream().pipeThrough(new DecompressionStream("gzip"));
-        const bytes = await new Response(stream).arrayBuffer().catch(() => {
-          throw new Error("it is damaged");
-        });
-        unzipped.set(name, new Uint8Array(bytes));
-      }
+      arrived.set(name, await (name.endsWith(".wasm") ? compile(blob) : unzip(blob)));
     } catch (cause) {
       failed.add(name);
       throw new Error(`cannot download ${manifest[name].url}: ${messageOf(cause)}`, { cause });
@@ -106,7 +109,6 @@ class Transfer {
     const cutOff = (cause) => {
       throw new Error(`it was cut off after ${this.loaded} of ${size} bytes`, { cause });
     };
-    // A file's name changes with its contents, so a cached copy is never out of date.
     const cache = failed.has(this.#name) ? "reload" : "default";
     const response = await patiently(platform.fetch(url, { signal, cache }));
     if (!response.ok || !response.body) throw new Error(`the server answers ${response.status}`);
@@ -127,13 +129,13 @@ class Transfer {
 }
 
 /**
- * Fetches the code and the data, as far as they are missing.
+ * Fetches the files that are missing.
  * @param {Need} need
  * @param {AbortSignal} signal
  * @param {(progress: DownloadProgress) => void} tell
  */
 export async function fetchFiles(need, signal, tell) {
-  const names = [...(compiled ? [] : [CODE]), ...DATA[need].filter((name) => !unzipped.has(name))];
+  const names = FILES[need].filter((name) => !arrived.has(name));
   const awaited = names.map((name) => transfers.get(name) ?? new Transfer(name));
   const total = names.reduce((sum, name) => sum + manifest[name].size, 0);
   const listener = () => {
@@ -148,45 +150,42 @@ export async function fetchFiles(need, signal, tell) {
   }
 }
 
-/** A module whose import has failed cannot be imported again, so a failure waits for `code`. */
+/** A module whose import has failed cannot be imported again, so a failure waits for a call. */
 export async function fetchCode() {
   const { signal } = new AbortController();
   await fetchFiles("rules", signal, () => {}).catch((error) => (whyNoCode = error));
 }
 
-export function code() {
-  if (compiled) return compiled;
-  const message = `${messageOf(whyNoCode)}; download() tries again`;
-  throw new Error(message, { cause: whyNoCode });
-}
-
 /**
- * The data for this need, without what is `known`. A page must have fetched it.
+ * The files for this need, without those that are `known`. A page must have fetched them.
  * @param {Need} need
- * @param {Set<string>} known
- * @returns {[string, Uint8Array][]}
+ * @param {Set<string>} [known]
+ * @returns {File[]}
  */
-export function dataFor(need, known) {
-  return DATA[need].filter((name) => !known.has(name)).map((name) => [name, bytesOf(name, need)]);
+export function filesFor(need, known) {
+  return FILES[need].filter((name) => !known?.has(name)).map((name) => [name, take(name, need)]);
 }
 
 /**
  * @param {string} name
  * @param {Need} need
  */
-function bytesOf(name, need) {
+function take(name, need) {
   const { url } = manifest[name];
-  let bytes;
+  let contents;
   try {
-    bytes = unzipped.get(name) ?? platform.unzipNow?.(url);
+    contents = arrived.get(name) ?? platform.loadNow?.(url);
   } catch (cause) {
     throw new Error(`cannot read ${url}: ${messageOf(cause)}`, { cause });
   }
-  if (!bytes) {
-    const [what, call] =
-      need === "people" ? ["the model of people", "()"] : ["the weights", '("master")'];
-    throw new Error(`this needs ${what}: first await download${call}, or use a WorkerEngine`);
+  if (contents) {
+    arrived.set(name, contents);
+    return contents;
   }
-  unzipped.set(name, bytes);
-  return bytes;
+  if (RULES.includes(name)) {
+    throw new Error(`${messageOf(whyNoCode)}; download("easy") tries again`, { cause: whyNoCode });
+  }
+  const [what, call] =
+    need === "people" ? ["the model of people", "()"] : ["the weights", '("master")'];
+  throw new Error(`this needs ${what}: first await download${call}, or use a WorkerEngine`);
 }

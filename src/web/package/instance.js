@@ -3,10 +3,22 @@
 
 import { bindings } from "./bindings.js";
 
-/** @param {WebAssembly.Module} module */
-export function instantiate(module) {
-  const exports = bindings();
-  exports.initSync({ module });
+/** @import { Exports } from "./bindings.js" */
+/** @import { File } from "./files.js" */
+
+/**
+ * Hands the data among the files to an instance: a new one of the last code among them, or else
+ * the running one.
+ * @param {File[]} files
+ * @param {Exports} [running]
+ */
+export function instantiate(files, running) {
+  const module = files.findLast(([, contents]) => contents instanceof WebAssembly.Module)?.[1];
+  const exports = running && !module ? running : bindings();
+  if (module) exports.initSync({ module });
+  for (const [name, contents] of files) {
+    if (contents instanceof Uint8Array) exports.supply(name, contents);
+  }
   return exports;
 }
 
@@ -25,32 +37,27 @@ export function crash(cause) {
 
 /** An engine inside its instance. */
 export class Core {
-  #module;
   #settings;
   #listener;
-  /** @type {import("./bindings.js").Exports | undefined} */
+  /** @type {Exports | undefined} */
   #exports;
 
   /**
-   * @param {WebAssembly.Module} module
    * @param {unknown[]} settings The arguments of `start`.
    * @param {{ hear(progress: string): void }} [listener]
    */
-  constructor(module, settings, listener) {
-    this.#module = module;
+  constructor(settings, listener) {
     this.#settings = settings;
     this.#listener = listener;
   }
 
   /**
-   * Takes in more data, and starts the engine. One that had no weights starts over with them.
-   * @param {[string, Uint8Array][]} data
+   * Takes in more files. With new code, the engine starts over.
+   * @param {File[]} files
    */
-  prepare(data) {
-    const running = data.some(([name]) => name === "master.bin") ? undefined : this.#exports;
-    const exports = running ?? instantiate(this.#module);
-    for (const [name, bytes] of data) exports.supply(name, bytes);
-    if (!running) exports.start(...this.#settings, this.#listener);
+  prepare(files) {
+    const exports = instantiate(files, this.#exports);
+    if (exports !== this.#exports) exports.start(...this.#settings, this.#listener);
     this.#exports = exports;
   }
 

@@ -2,7 +2,7 @@
 
 /**
  * @typedef {object} Port The way to a thread that runs `serve`.
- * @property {(message: unknown) => void} post
+ * @property {(message: unknown, moved: ArrayBuffer[]) => void} post
  * @property {(isAwaited: boolean) => void} hold Says whether the process must stay alive for it.
  * @property {() => void} terminate
  */
@@ -10,7 +10,7 @@
 /**
  * @typedef {object} Platform
  * @property {(url: URL, init: RequestInit) => Promise<Response>} fetch
- * @property {(url: URL) => Uint8Array<ArrayBuffer>} [unzipNow] Only Node can wait for a file.
+ * @property {(url: URL) => WebAssembly.Module | Uint8Array} [loadNow] Only Node can wait for a file.
  * @property {(onReply: (reply: import("./serve.js").Reply) => void, onFailure: (error: Error) => void) => Port} spawn
  */
 

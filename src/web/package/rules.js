@@ -1,6 +1,6 @@
 // The calls that need no engine. They keep no state, and share one instance.
 
-import { code } from "./files.js";
+import { filesFor } from "./files.js";
 import { crash, instantiate, isCrash } from "./instance.js";
 
 /** @type {import("./bindings.js").Exports | undefined} */
@@ -11,7 +11,7 @@ let shared;
  * @param {...unknown} args
  */
 export function rules(name, ...args) {
-  shared ??= instantiate(code());
+  shared ??= instantiate(filesFor("rules"));
   try {
     return JSON.parse(shared[name](...args));
   } catch (error) {

@@ -3,7 +3,7 @@
 import { Core, crash, isCrash } from "./instance.js";
 
 /**
- * @typedef {{ module: WebAssembly.Module, settings: unknown[], data: [string, Uint8Array][] }
+ * @typedef {{ settings: unknown[], files: import("./files.js").File[] }
  *   | { name: string, args: unknown[] }} Message
  * @typedef {{ progress: string } | { answer: string } | { error: string, isCrash: boolean }} Reply
  */
@@ -19,8 +19,8 @@ export function serve(send) {
   return (message) => {
     try {
       if ("name" in message) return send({ answer: core.call(message.name, message.args) });
-      core ??= new Core(message.module, message.settings, listener);
-      core.prepare(message.data);
+      core ??= new Core(message.settings, listener);
+      core.prepare(message.files);
       send({ answer: "null" });
     } catch (error) {
       const told = isCrash(error) ? crash(error) : /** @type {Error} */ (error);

@@ -1,6 +1,6 @@
 // A page's side of one worker.
 
-import { code, dataFor } from "./files.js";
+import { filesFor } from "./files.js";
 import { platform } from "./platform.js";
 
 /** @import { Need } from "./files.js" */
@@ -18,7 +18,7 @@ export class Thread {
    * }[]}
    */
   #waiting = [];
-  /** The data that it has been sent. @type {Set<string>} */
+  /** The files that it has been sent. @type {Set<string>} */
   #known = new Set();
   /** @type {Promise<unknown> | undefined} */
   #prepared;
@@ -28,15 +28,17 @@ export class Thread {
   );
 
   /**
-   * Starts the engine, or sends it the data that it lacks.
+   * Starts the engine, or sends it the files that it lacks.
    * @param {unknown[]} settings
    * @param {Need} need
    */
   prepare(settings, need) {
-    const data = dataFor(need, this.#known);
-    data.forEach(([name]) => this.#known.add(name));
-    if (this.#prepared && data.length === 0) return this.#prepared;
-    this.#prepared = this.ask({ module: code(), settings, data }).catch((error) => {
+    const files = filesFor(need, this.#known);
+    files.forEach(([name]) => this.#known.add(name));
+    if (this.#prepared && files.length === 0) return this.#prepared;
+    // A message would copy the data twice, so it gets one copy and moves that.
+    for (const file of files) if (file[1] instanceof Uint8Array) file[1] = new Uint8Array(file[1]);
+    this.#prepared = this.ask({ settings, files }).catch((error) => {
       this.end(error);
       throw error;
     });
@@ -51,7 +53,12 @@ export class Thread {
   ask(message, tell) {
     return new Promise((resolve, reject) => {
       if (this.failure) throw this.failure;
-      this.#port.post(message);
+      const contents = "files" in message ? message.files.map((file) => file[1]) : [];
+      const data = contents.filter((content) => content instanceof Uint8Array);
+      this.#port.post(
+        message,
+        data.map((bytes) => /** @type {ArrayBuffer} */ (bytes.buffer)),
+      );
       this.#port.hold(true);
       this.#waiting.push({ resolve, reject, tell });
     });

@@ -5,23 +5,21 @@ import { optionalFunction, options, refusal } from "./check.js";
 /** @import { CallOptions } from "./types.js" */
 
 /**
- * Does the work, but rejects as soon as a signal aborts or `onProgress` throws. The work hears of
+ * Does the work, but rejects as soon as the signal aborts or `onProgress` throws. The work hears of
  * that through its own signal.
  * @template T, Progress
  * @param {CallOptions<Progress>} given
  * @param {(signal: AbortSignal, tell: (progress: Progress) => void) => Promise<T>} work
- * @param {AbortSignal} [lifetime]
  * @returns {Promise<T>}
  */
-export async function watched(given, work, lifetime) {
+export async function watched(given, work) {
   const { signal, onProgress } = options(given, ["signal", "onProgress"]);
   optionalFunction("onProgress", onProgress);
   if (signal != null && !(signal instanceof AbortSignal)) {
     throw refusal("signal", "an AbortSignal", signal);
   }
   const stop = new AbortController();
-  const sources = [signal, lifetime].filter((source) => source != null);
-  const abort = () => stop.abort(sources.find((source) => source.aborted)?.reason);
+  const abort = () => stop.abort(signal?.reason);
   /** @param {Progress} progress */
   const tell = (progress) => {
     try {
@@ -30,12 +28,12 @@ export async function watched(given, work, lifetime) {
       stop.abort(error);
     }
   };
-  sources.forEach((source) => source.throwIfAborted());
-  sources.forEach((source) => source.addEventListener("abort", abort));
+  signal?.throwIfAborted();
+  signal?.addEventListener("abort", abort);
   try {
     return await until(stop.signal, work(stop.signal, tell));
   } finally {
-    sources.forEach((source) => source.removeEventListener("abort", abort));
+    signal?.removeEventListener("abort", abort);
   }
 }
 

@@ -173,7 +173,7 @@ export class WorkerEngine {
       this.#queue = answer.catch(() => {});
       return answer;
     };
-    return JSON.parse(await watched(options, inTurn, this.#lifetime.signal));
+    return JSON.parse(await watched(options, inTurn));
   }
 
   /**
@@ -183,14 +183,15 @@ export class WorkerEngine {
    * @param {boolean} mayAbort
    */
   async #run({ name, args, need }, signal, tell, mayAbort) {
-    signal.throwIfAborted();
+    const goOn = () => [signal, this.#lifetime.signal].forEach((stop) => stop.throwIfAborted());
+    goOn();
     const needed = requests.greaterNeed(this.#settings.need, need);
     // The download outlives an aborted call, as the next call would begin it again.
     await until(signal, fetchFiles(needed, this.#lifetime.signal, tell));
-    signal.throwIfAborted();
+    goOn();
     const thread = this.#liveThread();
     await until(signal, thread.prepare(this.#settings.args, needed));
-    signal.throwIfAborted();
+    goOn();
     const answer = thread.ask({ name, args }, tell);
     if (mayAbort) this.#spare ??= new Thread();
     try {
