@@ -1,4 +1,5 @@
-# Tests on all three systems. A tag also builds the archives and wheels, as artifacts of the run.
+# Tests on all three systems. A tag also builds the archives, the wheels and the npm package, as
+# artifacts of the run.
 name: CI
 
 on:
@@ -15,6 +16,9 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
       - run: .ci/run
 
   desktop:
@@ -52,6 +56,18 @@ jobs:
       - uses: actions/upload-artifact@v4
         with:
           name: archives
+          path: dist
+
+  npm:
+    if: github.ref_type == 'tag'
+    needs: [linux, desktop]
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: scripts/build-web.sh dist
+      - uses: actions/upload-artifact@v4
+        with:
+          name: npm
           path: dist
 
   wheels:
