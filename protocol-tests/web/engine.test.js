@@ -72,6 +72,7 @@ test("solving, the book and reviews answer as in Python", () => {
   assert.equal(engine.review(WIPE_OUT).length, 9);
   const review = engine.reviewGame(WIPE_OUT, 0);
   assert.deepEqual([review.worstMoves[0].move, review.people.length], ["e3", 9]);
+  assert.ok(review.worstMoves[0].mistake && review.moves[0].line[0] === review.moves[0].best);
   assert.equal(engine.newGame(), undefined);
 });
 

@@ -61,6 +61,8 @@ fn move_review(review: &MoveReview) -> Value {
         "loss": review.loss().discs(),
         "error": review.error.map(Score::discs),
         "exact": review.is_exact(),
+        "mistake": review.is_mistake(),
+        "line": move_names(&review.best_line()),
     })
 }
 

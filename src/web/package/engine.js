@@ -125,7 +125,7 @@ export class Engine {
   }
 
   /**
-   * Judges each disc that was placed. Without limits, a game takes about ten seconds.
+   * Judges each disc that was placed. Without limits, a game takes several seconds.
    * @param {Game | string} game
    * @returns {MoveReview[]}
    */
@@ -136,7 +136,7 @@ export class Engine {
   /**
    * Like `review`, with the worst moves, the deciding move, and people's verdicts and traps.
    * @param {Game | string} game
-   * @param {number} [given] The first moves that were dealt; by default those of a match or of XOT.
+   * @param {number} [given] The first moves that were dealt; by default those that its file names.
    * @returns {GameReview}
    */
   reviewGame(game, given) {

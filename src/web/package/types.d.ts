@@ -78,6 +78,10 @@ export interface MoveReview {
   error: number | null;
   /** Whether both scores are proven. */
   exact: boolean;
+  /** Whether the move was chosen, and loses 2 discs or more, and more than the error. */
+  mistake: boolean;
+  /** The best move and the play that should follow it. */
+  line: string[];
 }
 
 /** A move that costs little, and after which most tournament players go wrong. */

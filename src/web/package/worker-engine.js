@@ -107,7 +107,7 @@ export class WorkerEngine {
   }
 
   /**
-   * Judges each disc that was placed. Without limits, a game takes about ten seconds.
+   * Judges each disc that was placed. Without limits, a game takes several seconds.
    * @param {Game | string} game
    * @param {CallOptions} [options]
    * @returns {Promise<MoveReview[]>}
@@ -119,7 +119,7 @@ export class WorkerEngine {
   /**
    * Like `review`, with the worst moves, the deciding move, and people's verdicts and traps.
    * @param {Game | string} game
-   * @param {number} [given] The first moves that were dealt; by default those of a match or of XOT.
+   * @param {number} [given] The first moves that were dealt; by default those that its file names.
    * @param {CallOptions} [options]
    * @returns {Promise<GameReview>}
    */
