@@ -3,6 +3,7 @@
 mod analyze;
 mod bad_input;
 mod book;
+mod book_trade;
 mod command_line;
 mod convert;
 mod desktop;

@@ -108,7 +108,7 @@ fn no_output_replaces_a_file_of_another_kind() {
         ("convert f5 --to wthor --out", "weights", "a file of weights"),
         ("book --positions 1", "log.ggf", "a match log"),
         ("match easy easy --resume --out", "my.book", "a book"),
-        ("convert f5 --out", "sheet.csv", "a binary file"),
+        ("convert f5 --out", "sheet.csv", "a compressed file"),
     ] {
         let (before, run) = (folder.bytes(file), folder.run(&format!("{command} {file}")));
         run.fails(1, &format!("{file}: it is {kind}"));

@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 
 use super::adapter::Introduction;
 use super::player::{Kind, Player};
-use crate::book::{BookChoice, LayeredBook};
+use crate::book::{Book, BookChoice};
 use crate::engine::{Level, Limits};
 use crate::human::Model;
 
@@ -49,10 +49,7 @@ impl Conditions {
                     entries.push(("human-model", Some(checksum(model.fingerprint()))));
                 }
                 if *level == Level::Master && setup.book != BookChoice::None {
-                    entries.push((
-                        "book",
-                        Some(checksum(LayeredBook::open(&setup.book)?.fingerprint())),
-                    ));
+                    entries.push(("book", Some(checksum(Book::open(&setup.book)?.fingerprint()?))));
                 }
             }
             Kind::NBoard(launch) | Kind::Gtp(launch) => {

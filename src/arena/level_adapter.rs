@@ -17,6 +17,7 @@ impl Adapter for Engine {
         let clock = turn.remaining.map(|left| Clock { increment, ..Clock::sudden_death(left) });
         self.set_limits(Limits { game_time: None, clock, ..turn.terms });
         let choice = self.choose_move(turn.game);
+        self.check_book().map_err(|damage| Fault::NotRun(damage.to_string()))?;
         Ok(Reply {
             played: choice.lines()[0].first_move(),
             score: Some(choice.score().discs()),

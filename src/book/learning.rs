@@ -1,155 +1,57 @@
-//! Adding to a book: searching its entries, and learning a game into the user's file.
+//! Learning a game into the user's book.
 
-use std::path::{Path, PathBuf};
+use anyhow::{Context, Result};
 
-use super::layered::over_embedded;
-use super::{Book, BookChoice, Entry, LayeredBook, Tree};
-use crate::board::{Board, Game, Move, SquareSet};
-use crate::search::{Control, Horizon, Plan, Searcher};
-use crate::storage::FileError;
+use super::agenda::{Agenda, Depth};
+use super::view::Book;
+use crate::board::{Board, Game};
+use crate::search::{Control, Searcher};
 
 /// A learned game ends in an exact score once this few squares are empty.
-const LEARN_EXACT: u32 = 18;
-/// The plies for learning: the GUI's depth, but within this range.
-const LEARN_DEPTHS: (u32, u32) = (12, 20);
-/// The plies for what is left of a game when learning is stopped.
-const HURRIED_DEPTH: u32 = 4;
+const SOLVED_FROM: u32 = 18;
+/// The plies for learning are the GUI's depth, but within this range.
+const PLIES: (u32, u32) = (12, 20);
 
-/// The plies to which the positions of a learned game are searched.
-#[derive(Clone, Copy)]
-pub enum LearningDepth {
-    Fixed(u32),
-    /// The plies are kept within `LEARN_DEPTHS`, and are no fewer than the book had.
-    Near(u32),
-}
-
-impl Entry {
-    /// Searches for the best of the moves `among`. `None` if the search was stopped.
-    pub fn search(
-        board: Board,
-        among: SquareSet,
-        goal: Horizon,
-        searcher: &mut Searcher,
-        control: &Control,
-    ) -> Option<Self> {
-        let mut entry = Self { leaf: None, horizon: goal, games: 0 };
-        if !among.is_empty() {
-            let report = searcher.search(
-                board,
-                &Plan { among, ..Plan::best_move(goal) },
-                control,
-                &mut |_| {},
-            );
-            let (Move::Place(square), true) = (report.best().first_move(), report.horizon == goal)
-            else {
-                return None;
-            };
-            entry.leaf = Some((square, report.best().score));
-        }
-        Some(entry)
+impl Depth {
+    /// The depth for learning, from the user's limit on all searches and from the GUI's depth.
+    pub fn for_learning(limit: Option<u32>, gui_depth: Option<u32>) -> Self {
+        let plies = limit.unwrap_or(gui_depth.unwrap_or(0).clamp(PLIES.0, PLIES.1));
+        Self { plies, solved_from: SOLVED_FROM, never_lower: limit.is_none() }
     }
 }
 
 impl Book {
-    pub fn len(&self) -> usize {
-        self.entries.len()
-    }
-
-    /// Whether the entry is missing or stale.
-    pub fn needs_search(&self, board: Board) -> bool {
-        self.entries
-            .get(&board)
-            .is_none_or(|&entry| Self::is_stale(board, entry, |next| self.contains(next)))
-    }
-
-    /// Makes or replaces an entry, but keeps its count of games.
-    pub fn renew(&mut self, board: Board, entry: Entry) {
-        let own = self.entries.entry(board).or_insert(entry);
-        *own = Entry { games: own.games, ..entry };
-    }
-
-    /// Makes or renews the entry of a canonical board, unless the search is stopped.
-    pub fn search_entry(
-        &mut self,
-        board: Board,
-        goal: Horizon,
-        searcher: &mut Searcher,
-        control: &Control,
-    ) {
-        let among = Self::exits(board, |next| self.contains(next));
-        if let Some(entry) = Entry::search(board, among, goal, searcher, control) {
-            self.renew(board, entry);
-        }
-    }
-}
-
-impl LayeredBook {
-    /// Tells one book's contents from another's.
-    pub fn fingerprint(&self) -> u32 {
-        crc32fast::hash(&self.tree().book().body())
-    }
-
-    /// The user's file.
-    pub fn path(&self) -> Option<PathBuf> {
-        if let BookChoice::File(path) = &self.choice { Some(path.clone()) } else { None }
-    }
-
-    /// Adds a game to the user's file. If stopped, it hurries, but still saves the whole game.
-    /// Before each position it calls `on_position` with the count of those done, and of all.
+    /// Adds a game from its end, and saves each search as soon as it is finished. Before each
+    /// position it calls `on_position` with the count of those that are done, and of all.
     pub fn learn(
         &mut self,
-        path: &Path,
         game: &Game,
-        depth: LearningDepth,
+        depth: Depth,
         searcher: &mut Searcher,
         control: &Control,
         on_position: &mut dyn FnMut(usize, usize),
-    ) -> Result<(), FileError> {
-        let plies = match depth {
-            LearningDepth::Fixed(plies) => plies,
-            LearningDepth::Near(plies) => plies.clamp(LEARN_DEPTHS.0, LEARN_DEPTHS.1),
-        };
+    ) -> Result<()> {
+        self.prepare_to_save()?;
         let boards = game.positions().iter().map(|position| position.board.canonical());
         let boards: Vec<Board> = boards
-            .filter(|board| !board.moves().is_empty() && board.empties().len() >= LEARN_EXACT)
+            .filter(|board| !board.moves().is_empty() && board.empties().len() >= SOLVED_FROM)
             .collect();
-
-        // From the end, so that each position's search leaves out the move that was played.
-        let mut book = over_embedded(Book::load(path)?);
-        for (done, &board) in boards.iter().rev().enumerate() {
-            on_position(done, boards.len());
-            let mut goal = if board.empties().len() == LEARN_EXACT {
-                Horizon::Exact
-            } else {
-                Horizon::of_depth(plies, board)
-            };
-            // An entry keeps its depth, unless the user has forbidden so deep a search.
-            let before = book.entries.get(&board).map(|entry| entry.horizon);
-            if matches!(depth, LearningDepth::Near(_)) {
-                goal = goal.max(before.unwrap_or(goal));
+        let mut agenda = Agenda::new(self, &boards, depth)?;
+        let (mut layers, all) = (0.., boards.len());
+        while let Some((tasks, done)) = agenda.next_layer(self)?.zip(layers.next()) {
+            // A last layer may hold only boards from before the game.
+            if done < all {
+                on_position(done, all);
             }
-            if book.needs_search(board) || before < Some(goal) {
-                book.search_entry(board, goal, searcher, control);
-            }
-            // Only a search that was stopped leaves the entry wanting.
-            if book.needs_search(board) {
-                book.search_entry(
-                    board,
-                    Horizon::Plies(HURRIED_DEPTH),
-                    searcher,
-                    &Control::default(),
-                );
+            for task in tasks {
+                let entry = task.run(searcher, control).with_context(|| {
+                    format!(
+                        "stopped after {done} of {all} positions; learn the game again to go on"
+                    )
+                })?;
+                self.save(&[entry], &[])?;
             }
         }
-
-        let own = Book::update(path, |own| {
-            for board in boards {
-                let games =
-                    own.entries.get(&board).map_or(0, |entry| entry.games).saturating_add(1);
-                own.entries.insert(board, Entry { games, ..book.entries[&board] });
-            }
-        })?;
-        self.own = Tree::new(over_embedded(own));
-        Ok(())
+        Ok(self.save(&[], &boards.iter().map(|&board| (board, 1)).collect::<Vec<_>>())?)
     }
 }

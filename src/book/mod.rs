@@ -2,19 +2,28 @@
 //! `train::book` grows one.
 
 #[cfg(feature = "cli")]
-mod edax;
-mod entries;
-mod file;
-mod layered;
+mod agenda;
+mod backing;
+mod entry;
 #[cfg(feature = "cli")]
 mod learning;
+mod moves;
 pub mod names;
 #[cfg(feature = "cli")]
-mod saving;
-mod tree;
-
-pub use entries::{Book, Entry};
-pub use layered::{BookChoice, LayeredBook};
+mod parents;
+mod record;
 #[cfg(feature = "cli")]
-pub use learning::LearningDepth;
-pub use tree::{BookLine, BookMove, Tree};
+mod saving;
+mod store;
+#[cfg(all(test, feature = "cli"))]
+mod tests;
+#[cfg(feature = "cli")]
+pub mod trade;
+mod view;
+
+#[cfg(feature = "cli")]
+pub use agenda::{Agenda, Depth, Task};
+#[cfg(feature = "cli")]
+pub use entry::{Entry, after};
+pub use moves::{BookLine, BookMove};
+pub use view::{Book, BookChoice};

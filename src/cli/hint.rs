@@ -67,6 +67,7 @@ impl Hint {
         let chances = if is_human { engine.probabilities(game) } else { Vec::new() };
         let answer = engine.hints(game, if is_human { 64 } else { count });
         let book = if is_master { engine.book_moves(game) } else { Vec::new() };
+        engine.check_book()?;
 
         let place = |line: &Line| chances.iter().position(|given| given.0 == line.first_move());
         let row = |line| Row {

@@ -9,7 +9,7 @@ use clap::builder::RangedU64ValueParser;
 use clap::{Args, value_parser};
 
 use super::Usage;
-use crate::book::BookChoice;
+use crate::book::{Book, BookChoice};
 use crate::engine::{Engine, Level, Limits, Setup};
 use crate::human::Model;
 use crate::search::Parameters;
@@ -92,7 +92,8 @@ impl SearchOptions {
 
 #[derive(Args, Clone, Debug, Default)]
 pub struct BookOptions {
-    /// Your own opening book, which lies over the embedded one and learns
+    /// Your own opening book, which learns; it lies over the embedded one, except after
+    /// `montano book FILE --alone`
     #[arg(long, value_name = "FILE", conflicts_with = "no_book")]
     pub book: Option<PathBuf>,
     /// Use no opening book
@@ -155,11 +156,17 @@ impl EngineOptions {
     /// An engine for a subcommand, which cannot learn and so needs any book to exist.
     pub fn start(&self) -> Result<Engine> {
         self.book.choice().require_file()?;
-        self.start_learner()
+        self.start_with(self.book.choice())
     }
 
     /// An engine that can learn, and so may have a book whose file does not exist yet.
     pub fn start_learner(&self) -> Result<Engine> {
+        let mut engine = self.start_with(BookChoice::None)?;
+        engine.book = Book::open_to_learn(&self.book.choice())?;
+        Ok(engine)
+    }
+
+    fn start_with(&self, book: BookChoice) -> Result<Engine> {
         let inherited = std::env::var_os("MONTANO_LEVEL").unwrap_or_default();
         let level = match (self.level, inherited.to_string_lossy().trim()) {
             (Some(level), _) => level,
@@ -169,8 +176,7 @@ impl EngineOptions {
             }
         };
         let seed = self.seed.unwrap_or_else(|| fastrand::u64(..));
-        let (book, human_model) = (self.book.choice(), self.human.model()?);
-        let setup = Setup { seed, book, human_model, ..self.search.setup()? };
+        let setup = Setup { seed, book, human_model: self.human.model()?, ..self.search.setup()? };
         Ok(Engine::start(&setup, level, self.limits.limits())?)
     }
 }

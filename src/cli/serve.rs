@@ -46,12 +46,8 @@ impl Serve {
         super::overwrite::check_log(self.log_file.as_deref(), ["-"])?;
         logging::start(self.log_file.as_deref())?;
         let mut engine = self.engine.start_learner()?;
-        // A search that had to decode the book would be slow to stop, and a GUI takes a while to ask.
-        if engine.level == Level::Master {
-            engine.book.decode_in_background();
-        }
-        // The same goes for a large table's memory. Reve would wait even for the default table, as
-        // it fills all of it on one thread.
+        // A search that had to fault in a large table would be slow to stop. Reve would wait even
+        // for the default table, as it fills all of it on one thread.
         if self.engine.search.hash.is_some()
             || matches!(engine.level, Level::Reve | Level::ReveMinutes(_))
         {

@@ -76,7 +76,8 @@ impl EngineBuilder {
         Self { seed: Some(seed), ..self }
     }
 
-    /// An opening book from `montano book`, which lies over the embedded one.
+    /// An opening book from `montano book`, which lies over the embedded one unless it was made to
+    /// stand alone.
     pub fn book(self, path: impl Into<PathBuf>) -> Self {
         Self { book: BookChoice::File(path.into()), ..self }
     }

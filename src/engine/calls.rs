@@ -2,9 +2,10 @@
 
 use super::{Analysis, Engine};
 use crate::board::{Board, Game, Position};
-use crate::book::BookLine;
+use crate::book::{Book, BookLine};
 use crate::eval::Score;
 use crate::search::{Horizon, Plan, Report, SOLO_PLIES};
+use crate::storage::FileError;
 
 impl Engine {
     /// Scores the `count` best moves: at least one, and no more than there are.
@@ -57,8 +58,24 @@ impl Engine {
     /// The moves that the book knows, the best first, whatever the level. They are those that stay
     /// in the book, and the best one that leaves it. A position outside the book has none.
     pub fn book_moves(&self, game: &Game) -> Vec<BookLine> {
-        let position = game.position();
-        self.book.lines(position, self.contempt, &self.book.moves(position, self.contempt))
+        self.ask_book(|book| book.lines(game.position(), self.contempt))
+    }
+
+    /// Fails if a call since the last check has met a damaged part of the user's book. A large book
+    /// is checked only where it is read, and such a call went on as if it lacked the position.
+    pub fn check_book(&self) -> Result<(), FileError> {
+        self.book_damage.lock().expect("a panic ends the process").take().map_or(Ok(()), Err)
+    }
+
+    /// Damage gives the default answer, and is kept for [`Engine::check_book`].
+    pub(crate) fn ask_book<T: Default>(
+        &self,
+        ask: impl FnOnce(&Book) -> Result<T, FileError>,
+    ) -> T {
+        ask(&self.book).unwrap_or_else(|damage| {
+            *self.book_damage.lock().expect("a panic ends the process") = Some(damage);
+            T::default()
+        })
     }
 
     /// Follows the plan from an empty table, whatever the level and the limits. A proof of the

@@ -16,7 +16,7 @@ mod skill;
 mod solving_speed;
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use fastrand::Rng;
 use web_time::Instant;
@@ -32,10 +32,11 @@ pub use setup::EngineError;
 #[cfg(feature = "cli")]
 pub use setup::{Setup, all_cores, default_hash_megabytes};
 
-use crate::book::LayeredBook;
+use crate::book::Book;
 use crate::eval::Score;
 use crate::human::Model;
 use crate::search::{Control, Searcher};
+use crate::storage::FileError;
 
 /// Chooses, scores and reviews moves, at one [`Level`] and within some [`Limits`].
 ///
@@ -60,7 +61,9 @@ pub struct Engine {
     /// What a proven draw in the book is worth to Black.
     pub(crate) contempt: Score,
     pub(crate) searcher: Searcher,
-    pub(crate) book: LayeredBook,
+    pub(crate) book: Book,
+    /// The damage that a call has found in the book, until [`Engine::check_book`] reports it.
+    book_damage: Mutex<Option<FileError>>,
     /// The model of people; `None` until the embedded one is needed.
     human_model: Option<Arc<Model>>,
     /// The model needs the searches that it was trained on. This makes them where `searcher` has
@@ -87,7 +90,8 @@ impl Engine {
             level,
             limits,
             contempt: Score::ZERO,
-            book: LayeredBook::open(&setup.book)?,
+            book: Book::open(&setup.book)?,
+            book_damage: Mutex::default(),
             searcher: setup.searcher()?,
             human_model: setup.human_model.clone(),
             human_searcher: setup.standard_searcher()?,

@@ -84,7 +84,11 @@ impl Engine {
             *lock(&self.running) = fresh;
         }
         let engine = lock(&self.running).engine.clone().expect("it is not being dropped");
-        interruptibly(py, |interrupt| Ok(call(interrupt.watch(&mut *interrupt.lock(&engine)?))))
+        interruptibly(py, |interrupt| {
+            let mut engine = interrupt.lock(&engine)?;
+            let answer = call(interrupt.watch(&mut engine));
+            engine.check_book().map(|()| answer).map_err(value_error)
+        })
     }
 
     /// One engine of one thread for each of this one's threads takes the next game in turn.

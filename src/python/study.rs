@@ -28,7 +28,11 @@ pub fn list<'py, T>(
 pub fn book_move<'py>(py: Python<'py>, known: &BookLine) -> Object<'py> {
     let line = Vec::from_iter(known.moves.iter().map(ToString::to_string));
     let score = known.score().discs();
-    make(py, "BookMove", (&line[0], score, &line, known.games(), known.leaves_book()))
+    make(
+        py,
+        "BookMove",
+        (&line[0], score, &line, known.games(), known.leaves_book(), known.source()),
+    )
 }
 
 fn trap<'py>(py: Python<'py>, trap: &Trap) -> Object<'py> {

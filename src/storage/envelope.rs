@@ -54,28 +54,33 @@ pub struct Envelope {
 }
 
 impl Envelope {
-    #[cfg(any(test, feature = "cli"))]
     pub fn seal(&self, body: &[u8]) -> Vec<u8> {
         let mut bytes = [self.magic, &self.version.to_le_bytes()[..], body].concat();
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
 
-    /// The version and body of a whole and undamaged file, of this version or an older one.
-    pub fn open<'a>(&self, bytes: &'a [u8]) -> Result<(u32, &'a [u8]), FileProblem> {
+    /// The version that a file claims, if it is this one or an older one.
+    pub fn version_of(&self, bytes: &[u8]) -> Result<u32, FileProblem> {
         if bytes.len() < 16 || !bytes.starts_with(self.magic) {
             return Err(FileProblem::WrongKind(self.kind));
         }
+        match u32::from_le_bytes(field(bytes, 8)) {
+            0 => Err(FileProblem::WrongKind(self.kind)),
+            version if version > self.version => Err(FileProblem::TooNew(self.kind, version)),
+            version => Ok(version),
+        }
+    }
+
+    /// The version and body of a whole and undamaged file.
+    pub fn open<'a>(&self, bytes: &'a [u8]) -> Result<(u32, &'a [u8]), FileProblem> {
+        let version = self.version_of(bytes)?;
         let (sealed, checksum) = bytes.split_at(bytes.len() - 4);
         FileProblem::unless(
             crc32fast::hash(sealed).to_le_bytes() == checksum,
             "it is damaged or cut short: the checksum differs",
         )?;
-        match u32::from_le_bytes(field(sealed, 8)) {
-            version if (1..=self.version).contains(&version) => Ok((version, &sealed[12..])),
-            0 => Err(FileProblem::WrongKind(self.kind)),
-            version => Err(FileProblem::TooNew(self.kind, version)),
-        }
+        Ok((version, &sealed[12..]))
     }
 }
 

@@ -21,7 +21,11 @@ pub enum FileKind {
     MatchLog,
     TrafficLog,
     EdaxBook,
+    /// What Edax's `book export` writes.
+    EdaxBookText,
     EgaroucidBook,
+    ZebraBook,
+    Archive,
     Picture,
     WebPage,
     WthorGames,
@@ -45,6 +49,12 @@ impl FileKind {
             _ if head.starts_with(b"MONTCKPT") => Self::Checkpoint,
             _ if head.starts_with(b"XADEKOOB") => Self::EdaxBook,
             _ if head.starts_with(b"DICUORAGE") => Self::EgaroucidBook,
+            // Zebra begins with the numbers 2718 and 2818, in either byte order.
+            [0x9e, 0x0a, 0x02, 0x0b, ..] | [0x0a, 0x9e, 0x0b, 0x02, ..] => Self::ZebraBook,
+            [b'P', b'K', 3, 4, ..] | [b'7', b'z', 0xbc, 0xaf, ..] | [0x1f, 0x8b, ..] => {
+                Self::Archive
+            }
+            _ if is_edax_book_line(text.lines().next().unwrap_or_default()) => Self::EdaxBookText,
             // A WTHOR header has the file's date, its count of games and its count of names.
             [19..=21, 0..=99, 0..=12, 0..=31, 0, 0, 0, 0, low, high, ..] if low | high > 0 => {
                 Self::WthorNames
@@ -92,6 +102,13 @@ impl FileKind {
     }
 }
 
+/// Such a line has a board, a level, a move and a score.
+fn is_edax_book_line(line: &str) -> bool {
+    matches!(line.split(',').collect::<Vec<_>>()[..], [board, level, square, score]
+        if board.len() == 66 && board.ends_with(" X") && square.len() == 2
+            && level.parse::<u8>().is_ok() && score.parse::<i8>().is_ok())
+}
+
 /// Returns the error for a file that is not replaced, because it is what `old` says.
 pub fn refusal(old: impl fmt::Display) -> io::Error {
     io::Error::new(
@@ -112,7 +129,10 @@ impl fmt::Display for FileKind {
             Self::MatchLog => "a match log",
             Self::TrafficLog => "a log of traffic",
             Self::EdaxBook => "an Edax book",
+            Self::EdaxBookText => "an Edax book as text",
             Self::EgaroucidBook => "an Egaroucid book",
+            Self::ZebraBook => "a Zebra book",
+            Self::Archive => "a compressed file",
             Self::Picture => "an SVG picture",
             Self::WebPage => "a web page",
             Self::WthorGames => "a WTHOR file of games",

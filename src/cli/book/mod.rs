@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::{ArgGroup, Args, value_parser};
-use indicatif::ProgressBar;
 use serde_json::json;
 
 use super::Usage;
@@ -14,17 +13,20 @@ use super::input::{Pick, Source, game_files, no_game};
 use super::options::{SearchOptions, count_up_to};
 use super::output::{counted, progress_bar, say, say_json, tell};
 use super::overwrite::{check_output, spare_inputs};
-use crate::book;
+use crate::board::{Board, Move};
+use crate::book::{self, BookChoice, trade};
 use crate::formats::escaped;
-use crate::search::STACK_SIZE;
+use crate::search::{Horizon, Plan};
 use crate::storage::FileKind;
 use crate::train::book::{Builder, Census};
 
+/// An export chooses a move by this many plies where the book has only a score.
+const PLIES_FOR_A_MISSING_MOVE: u32 = 4;
 const DEFAULT_POSITIONS: usize = 1000;
 
 #[derive(Args, Debug)]
 #[command(group(ArgGroup::new("action").args(["show", "add", "merge", "export"])))]
-#[command(after_help = "Without --show, --add, --merge or --export, the book grows.")]
+#[command(after_help = "Without another option that says what to do, the book grows.")]
 pub struct Book {
     /// The book, which is created if need be [default for --show and --export: the embedded one]
     #[arg(required_unless_present_any = ["show", "export"])]
@@ -32,16 +34,22 @@ pub struct Book {
     /// Show the book's moves after a game, position or opening [default: the start]
     #[arg(long, value_name = "POSITION", num_args = 0..=1, default_missing_value = "")]
     show: Option<String>,
-    /// Add the positions of these games: typed, in files of any format, or in folders
+    /// Search the positions of these games or books: typed, in files of any format, or in folders
     #[arg(long, value_name = "GAMES", num_args = 1..)]
     add: Vec<PathBuf>,
-    /// Add the positions of these books, which may be Edax's
+    /// Take over the positions of these books, which may be Edax's or Egaroucid's
     #[arg(long, visible_alias = "import", value_name = "BOOK", num_args = 1..)]
     merge: Vec<PathBuf>,
-    /// Write the book to a new file, in Edax's format
+    /// Write all that the book knows to a new file, in Edax's format
     #[arg(long, value_name = "FILE")]
     export: Option<PathBuf>,
-    /// Grow until the book has this many positions in all [default: 1000]
+    /// Make the book stand alone from now on, without the embedded one
+    #[arg(long, conflicts_with_all = ["show", "export", "layered"])]
+    alone: bool,
+    /// Lay the book over the embedded one from now on, as a new book is
+    #[arg(long, conflicts_with_all = ["show", "export"])]
+    layered: bool,
+    /// Grow until the book has this many positions of its own [default: 1000]
     #[arg(long, value_name = "N", conflicts_with = "action")]
     positions: Option<usize>,
     /// Grow from this game, position or opening [default: the start]
@@ -75,35 +83,20 @@ impl Book {
                 || !self.add.is_empty(),
             Usage("--game and --at go with --show, --from or --add".to_owned())
         );
-        let read =
-            || self.file.as_deref().map_or_else(|| Ok(book::Book::embedded()), book::Book::import);
         if let Some(position) = &self.show {
-            return show::print(self.pick.one_game(Some(position))?.game(), read()?, self.json);
+            return show::print(
+                self.pick.one_game(Some(position))?.game(),
+                &self.read()?,
+                self.json,
+            );
         }
         let Some(file) = self.export.as_ref().or(self.file.as_ref()) else {
             unreachable!("clap requires one")
         };
         check_output(file, &self.search.weights)?;
-        // An export replaces nothing, and the reader of books has advice for one of Edax.
-        if self.export.is_none() && FileKind::EdaxBook.may_continue(file).is_err() {
-            FileKind::Book
-                .may_continue(file)
-                .with_context(|| format!("cannot write {}", file.display()))?;
-        }
-        let positions = if self.export.is_some() {
-            spare_inputs(file, &self.file)?;
-            self.export(read()?, file)?
-        } else if !self.merge.is_empty() {
-            let others = self
-                .merge
-                .iter()
-                .map(|path| book::Book::import(path))
-                .collect::<Result<Vec<_>, _>>()?;
-            book::Book::update(file, |own| others.iter().for_each(|other| own.merge(other)))?.len()
-        } else if !self.add.is_empty() {
-            self.add(file)?
-        } else {
-            self.grow(file)?
+        let positions = match self.export {
+            Some(_) => self.export(file)?,
+            None => self.change(file)?.positions(),
         };
         match self.json {
             true => {
@@ -113,8 +106,15 @@ impl Book {
         }
     }
 
-    /// Edax refuses a position that has lost its best way out, so any such is searched again.
-    fn export(&self, book: book::Book, out: &Path) -> Result<usize> {
+    fn read(&self) -> Result<book::Book> {
+        Ok(match &self.file {
+            Some(file) => book::Book::open_any(file)?,
+            None => book::Book::open(&BookChoice::Embedded)?,
+        })
+    }
+
+    fn export(&self, out: &Path) -> Result<usize> {
+        spare_inputs(out, &self.file)?;
         ensure!(
             !out.is_file(),
             Usage(format!(
@@ -123,53 +123,80 @@ impl Book {
                 FileKind::of_file(out)?.map(|kind| format!(", and is {kind}")).unwrap_or_default()
             ))
         );
-        let book = self.build(book, None, &progress_bar(None), |builder| builder.add([]))?;
-        let positions = book.len();
-        book.export(out)?;
-        Ok(positions)
+        let mut searcher = self.search.setup()?.searcher()?;
+        Ok(self.read()?.export(out, &mut |board: Board| {
+            let plan = Plan::best_move(Horizon::of_depth(PLIES_FOR_A_MISSING_MOVE, board));
+            match searcher.run(board, &plan).best().first_move() {
+                Move::Place(square) => square,
+                Move::Pass => unreachable!("the mover has a move"),
+            }
+        })?)
     }
 
-    fn add(&self, file: &Path) -> Result<usize> {
-        let (book, census) = (book::Book::load(file)?, self.census(&self.add, self.pick, file)?);
-        let new = census.0.keys().filter(|&&board| !book.contains(board)).count();
-        let book = self.build(book, Some(file), &progress_bar(Some(new as u64)), |builder| {
-            builder.add(census.0.keys().copied())?;
-            builder.save(&census)
-        })?;
-        Ok(book.len())
-    }
-
-    fn grow(&self, file: &Path) -> Result<usize> {
-        let (book, positions) =
-            (book::Book::load(file)?, self.positions.unwrap_or(DEFAULT_POSITIONS));
-        let root = self.pick.one_game(self.from.as_deref())?.game().position();
-        ensure!(!root.is_over(), "a book cannot grow from a game that is over");
-        let root = if root.must_pass() { root.board.passed() } else { root.board }.canonical();
-        let room = positions.saturating_sub(book.len());
-        if room == 0 {
-            tell(format_args!(
-                "warning: nothing to grow; give --positions more than {}",
-                book.len()
-            ));
+    /// Reads every input before it changes the book.
+    fn change(&self, file: &Path) -> Result<book::Book> {
+        book::Book::check_writable(file)?;
+        let is_alone = (self.alone || self.layered).then_some(self.alone);
+        let is_told_to_grow =
+            self.positions.is_some() || self.from.is_some() || !self.toward.is_empty();
+        if !self.merge.is_empty() || is_alone.is_some() && self.add.is_empty() && !is_told_to_grow {
+            let mut entries = Vec::new();
+            for other in self.merge.iter().rev() {
+                let earlier = std::mem::replace(&mut entries, trade::import(other)?);
+                entries.extend(earlier);
+            }
+            return Ok(book::Book::rewrite(file, entries, is_alone)?);
         }
-        let mut popular =
-            self.census(&self.toward, Pick::default(), file)?.most_popular(positions / 2);
-        popular.retain(|&board| !book.contains(board));
-        popular.truncate(room);
-        let book = self.build(book, Some(file), &progress_bar(Some(room as u64)), |builder| {
-            builder.add(popular)?;
-            builder.grow(root, positions)?;
-            builder.save(&Census::default())
-        })?;
-        Ok(book.len())
+        let is_growing = self.add.is_empty();
+        let census = match is_growing {
+            true => self.census(&self.toward, Pick::default(), file)?,
+            false => self.census(&self.add, self.pick, file)?,
+        };
+        let (root, setup) = (is_growing.then(|| self.root()).transpose()?, self.search.setup()?);
+        let mut book = match is_alone {
+            Some(_) => book::Book::rewrite(file, Vec::new(), is_alone)?,
+            None => book::Book::open_to_learn(&BookChoice::File(file.to_owned()))?,
+        };
+        let positions = self.positions.unwrap_or(DEFAULT_POSITIONS);
+        let room =
+            if is_growing { positions.saturating_sub(book.positions()) } else { census.0.len() };
+        if room == 0 {
+            let size = book.positions();
+            tell(format_args!("warning: nothing to grow; give --positions more than {size}"));
+        }
+        let bar = progress_bar(Some(room as u64));
+        let on_position = || bar.inc(1);
+        let mut builder = Builder::new(&mut book, self.depth, &setup, &on_position)?;
+        let built = match root {
+            Some(root) => builder.grow(root, &census, positions),
+            None => builder.add(&census),
+        };
+        bar.finish_and_clear();
+        built?;
+        book.compact()?;
+        Ok(book)
+    }
+
+    /// The board from which the book grows.
+    fn root(&self) -> Result<Board> {
+        let board = self.pick.one_game(self.from.as_deref())?.game().position().board;
+        Ok(board.with_a_move().context("a book cannot grow from a game that is over")?.canonical())
     }
 
     fn census(&self, paths: &[PathBuf], pick: Pick, book: &Path) -> Result<Census> {
-        let (files, mut census) = (game_files(paths)?, Census::default());
-        spare_inputs(book, &files)?;
-        for path in &files {
+        let mut census = Census::default();
+        for path in game_files(paths)? {
+            if let Ok(Some(FileKind::Book | FileKind::EdaxBook | FileKind::EgaroucidBook)) =
+                FileKind::of_file(&path)
+            {
+                for entry in trade::import(&path)?.iter().filter(|entry| entry.counts) {
+                    census.0.entry(entry.board).or_default();
+                }
+                continue;
+            }
+            spare_inputs(book, [&path])?;
             for game in
-                path.to_str().map_or_else(|| Source::open_file(path), Source::open)?.games(pick)
+                path.to_str().map_or_else(|| Source::open_file(&path), Source::open)?.games(pick)
             {
                 census.add(game.context("the book is unchanged")?.1.game(), self.moves);
             }
@@ -178,26 +205,5 @@ impl Book {
             return Err(no_game(&first.display().to_string(), pick.game));
         }
         Ok(census)
-    }
-
-    /// Does the `work` on all threads, with a step of the bar for each new position.
-    fn build(
-        &self,
-        book: book::Book,
-        file: Option<&Path>,
-        bar: &ProgressBar,
-        work: impl FnOnce(&mut Builder) -> Result<()> + Send,
-    ) -> Result<book::Book> {
-        let (setup, on_position) = (self.search.setup()?, || bar.inc(1));
-        let pool = rayon::ThreadPoolBuilder::new()
-            .stack_size(STACK_SIZE)
-            .num_threads(setup.threads)
-            .build()?;
-        let built = pool.install(|| {
-            let mut builder = Builder::new(book, file, self.depth, &setup, &on_position)?;
-            work(&mut builder).map(|()| builder.book)
-        });
-        bar.finish_and_clear();
-        built
     }
 }

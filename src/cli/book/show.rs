@@ -3,41 +3,48 @@
 use anyhow::Result;
 
 use crate::board::{Game, Move};
-use crate::book::{Book, BookMove, Tree};
+use crate::book::{Book, BookMove};
 use crate::cli::output::{
     counted, heading, json_line, say, say_aside, say_json, spell_moves, spell_score,
 };
 use crate::eval::Score;
 use crate::search::Horizon;
 
-pub fn print(game: &Game, book: Book, as_json: bool) -> Result<()> {
+pub fn print(game: &Game, book: &Book, as_json: bool) -> Result<()> {
     // A book has no position for a pass.
     let mut game = game.clone();
     _ = game.play(Move::Pass);
-    let (position, size, tree) =
-        (game.position(), counted(book.len(), "position"), Tree::new(book));
-    let moves = tree.moves(position.board, Score::ZERO);
-    if moves.is_empty() {
-        let text = format!("The book has {size}, and this is not one of them.");
+    let mut size = counted(book.positions(), "position");
+    if book.is_layered() {
+        size += " over the embedded one";
+    }
+    let lines = book.lines(game.position(), Score::ZERO)?;
+    if lines.is_empty() {
+        let text = match book
+            .entry(game.position().board.canonical())?
+            .and_then(|entry| entry.score())
+        {
+            Some(score) => format!("The book scores this position {score}, but has no move in it."),
+            None => format!("The book has {size}, and this is not one of them."),
+        };
         return say_aside(text, as_json);
     }
     if !as_json {
-        say!("{}, in a book of {size}\nmove   score  depth  games  line", heading(&game))?;
+        say!("{}, in a book of {size}", heading(&game))?;
+        say!("move   score  depth  games  source     line")?;
     }
-    for known in moves {
-        let BookMove { square, score, horizon, games, next } = known;
-        let line = tree.line(position, known, Score::ZERO).moves;
+    for line in lines {
+        let (BookMove { square, score, horizon, games, .. }, source) = (line.known, line.source());
         if as_json {
-            let mut object = json_line(&line, score, horizon, &game);
-            (object["games"], object["leaves_book"]) = (games.into(), next.is_none().into());
+            let mut object = json_line(&line.moves, score, horizon, &game);
+            (object["games"], object["source"]) = (games.into(), source.into());
+            object["leaves_book"] = line.leaves_book().into();
             say_json(&object)?;
         } else {
-            let (score, line) = (spell_score(score, horizon == Horizon::Exact), spell_moves(&line));
-            say!(
-                "{:4} {score:>7} {horizon:>6} {games:>6}  {}",
-                Move::Place(square),
-                line.join(" ")
-            )?;
+            let (first, score) =
+                (Move::Place(square), spell_score(score, horizon == Horizon::Exact));
+            let moves = spell_moves(&line.moves).join(" ");
+            say!("{first:4} {score:>7} {horizon:>6} {games:>6}  {source:9}  {moves}")?;
         }
     }
     Ok(())

@@ -113,6 +113,7 @@ impl Gtp {
         });
         engine.limits.clock = self.clocks[color.index()].for_next_move();
         let chosen = engine.best_move(&game).expect("the mover has a move");
+        engine.check_book()?;
         if plays {
             self.clocks[color.index()].charge(engine.elapsed());
             self.play(color, chosen).expect("the engine's move is legal");

@@ -6,7 +6,7 @@
 
 use super::rescoring::{proof_with_estimates, rescored};
 use crate::board::{Board, Game, Position, SquareSet};
-use crate::book::{BookLine, BookMove};
+use crate::book::{Book, BookLine, BookMove};
 use crate::engine::{Engine, Level, Limits};
 use crate::eval::Classic;
 use crate::search::{Horizon, Line, Plan, Report};
@@ -35,8 +35,9 @@ pub struct Hints {
 impl Hints {
     pub fn new(engine: &Engine, position: Position, limits: Limits, lines: usize) -> Self {
         let plan = Plan { lines, ..engine.level.plan_analysis(limits, position.board) };
+        let draw = engine.contempt.times(position.turn.sign());
         let mut known = match engine.level.analyst() {
-            Level::Master => engine.book.moves(position, engine.contempt),
+            Level::Master => engine.ask_book(|book| book.moves(position.board, draw)),
             _ => Vec::new(),
         };
         if limits.depth.or(limits.midgame_depth).is_some() {
@@ -48,7 +49,9 @@ impl Hints {
     /// The book's share of the hints. A move that leaves the book gets its line from a glance.
     pub fn book_lines(&self, engine: &mut Engine) -> Vec<BookLine> {
         let shown = &self.known[..self.plan.lines.min(self.known.len())];
-        let mut lines = engine.book.lines(self.position, engine.contempt, shown);
+        let line = |book: &Book, known| book.line(self.position, known, engine.contempt);
+        let mut lines: Vec<BookLine> =
+            engine.ask_book(|book| shown.iter().map(|&known| line(book, known)).collect());
         for line in lines.iter_mut().filter(|line| line.leaves_book()) {
             let after = self.position.board.played(line.known.square);
             line.moves.extend(&glance(engine, after, 1).best().moves);

@@ -17,8 +17,8 @@ pub use command::{Command, is_command, parse};
 use super::Next;
 use super::output::{keep_in_touch, write};
 use crate::board::Game;
-use crate::book::LearningDepth;
-use crate::engine::{Clock, Engine, Limits};
+use crate::book::Depth;
+use crate::engine::{Clock, Engine};
 use crate::formats::Record;
 use display::Hints;
 
@@ -34,7 +34,12 @@ pub struct NBoard {
 
 impl NBoard {
     pub fn take(&mut self, command: Result<Command>, engine: &mut Engine) -> Next {
-        command.and_then(|command| self.obey(command, engine)).unwrap_or_else(|error| {
+        let next = command.and_then(|command| self.obey(command, engine));
+        // The GUI waits for its answer, so a search has stood in for a damaged book.
+        if let Err(damage) = engine.check_book() {
+            write(&format!("status error: {damage}"));
+        }
+        next.unwrap_or_else(|error| {
             write(&reply::error(&error));
             Next::Continue
         })
@@ -166,15 +171,14 @@ fn analyze(engine: &mut Engine, game: &Game) -> Next {
 }
 
 fn learn(engine: &mut Engine, game: &Game) -> Next {
-    let Some(path) = engine.book.path() else {
+    if engine.book.path().is_none() {
         write("learned\nstatus error: learn needs --book FILE");
         return Next::Idle;
-    };
-    let Limits { depth, midgame_depth, .. } = engine.limits;
-    let depth = depth.map_or(LearningDepth::Near(midgame_depth.unwrap_or(0)), LearningDepth::Fixed);
+    }
+    let depth = Depth::for_learning(engine.limits.depth, engine.limits.midgame_depth);
     let mut show_count = show_count(engine, "learning");
     let Engine { book, searcher, control, .. } = engine;
-    let learned = book.learn(&path, game, depth, searcher, control, &mut show_count);
+    let learned = book.learn(game, depth, searcher, control, &mut show_count);
     write_nodestats(engine);
     // `learned` clears the status line, so a reason has to follow it.
     write("learned");

@@ -31,7 +31,7 @@ pub fn hints(Report { lines, horizon, .. }: &Report) -> String {
     Vec::from_iter(lines.iter().map(hint)).join("\n")
 }
 
-pub fn book(BookLine { known, moves }: &BookLine) -> String {
+pub fn book(BookLine { known, moves, .. }: &BookLine) -> String {
     let BookMove { score, horizon, games, .. } = *known;
     // NBoard reads the count into 32 signed bits.
     let games = games.min(i32::MAX as u32);

@@ -16,6 +16,7 @@ class BookMove:
     line: list[str]
     games: int
     leaves_book: bool
+    source: str
 
 
 @dataclass(frozen=True)
