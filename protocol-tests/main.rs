@@ -11,6 +11,7 @@ mod explore;
 mod gtp;
 mod hint;
 mod human;
+mod ladders;
 mod layers;
 mod levels;
 mod library;

@@ -35,6 +35,7 @@ fn every_example_prints_what_it_shows() {
     let mut count = 0;
     for page in pages() {
         let (text, folder) = (std::fs::read_to_string(&page).unwrap(), Folder::new());
+        folder.write("bot.py", include_str!("../docs/examples/bot.py"));
         let blocks = text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap());
         for example in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
             let (line, shown) = example.split_once('\n').unwrap_or((example, ""));

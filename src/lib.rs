@@ -54,7 +54,8 @@ pub use board::{
 };
 pub use book::BookLine;
 pub use engine::{
-    Analysis, Engine, EngineBuilder, EngineError, Level, Limits, Progress, Stopper, UnknownLevel,
+    Analysis, Engine, EngineBuilder, EngineError, Ladder, Level, Limits, Progress, Stopper,
+    UnknownLevel,
 };
 pub use eval::Score;
 pub use formats::{Format, GameReader, GameWriter, Losses, Outcome, ReadError, Record, Warning};

@@ -93,6 +93,19 @@ fn an_engine_goes_by_the_name_that_it_gives_and_another_cannot_resume_its_match(
 }
 
 #[test]
+fn a_rating_checks_the_engine_and_never_takes_a_forfeit_for_weakness() {
+    let rated = |hook: &str| {
+        let folder = Folder::new();
+        write_mock(&folder, hook);
+        folder.run("match --rate 'gtp:sh mock.sh' --games 24 --json")
+    };
+    rated("[ $asked = 1 ] && exit").fails(1, "exited");
+    rated("[ $asked = 40 ] && exit").fails(1, "so it gets no rating");
+    let totals = rated("[ $asked = 450 ] && exit").last_json();
+    assert!(totals["forfeits"] == 1 && totals["games"] == 22, "{totals}");
+}
+
+#[test]
 fn the_script_spreads_a_match_over_local_jobs() {
     if Command::new("parallel").arg("--version").output().is_err() {
         return skip("the spread match: install GNU parallel");

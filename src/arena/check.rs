@@ -47,10 +47,12 @@ pub enum Finding {
     Failed(PlayerFailure),
 }
 
-/// Takes the steps in order, and stops early where the rest could only fail alike. Each finding
-/// comes with what the engine could not be told.
+/// Starts the player, takes the `steps` in order with its `own` limits, and stops early where the
+/// rest could only fail alike. Each finding comes with what the engine could not be told.
 pub fn check(
     player: &Player,
+    own: Limits,
+    steps: &[Step],
     rules: Rules,
     mut on_step: impl FnMut(Step, Finding, &[Caveat]) -> Result<()>,
 ) -> Result<()> {
@@ -65,14 +67,14 @@ pub fn check(
     on_step(Step::StartUp, started, &adapter.terms_for(player.terms).1)?;
 
     let mut running = Some(adapter);
-    use Step::{Black, GameClock, GameEnd, MoveTime, Pass, SetUp, White};
-    for step in [Black, White, Pass, SetUp, GameClock, MoveTime, GameEnd] {
+    use Step::{Black, GameClock, SetUp};
+    for &step in steps {
         if step == SetUp && matches!(player.kind, Kind::Gtp(_)) {
             on_step(step, Finding::Impossible, &[])?;
             continue;
         }
         let mut adapter = running.take().map_or_else(|| start().map(|(adapter, _)| adapter), Ok)?;
-        let asked = step.terms(player.terms);
+        let asked = step.terms(own);
         let terms = adapter.terms_for(asked).0;
         let tried = step.try_on(&mut *adapter, terms, rules);
         let is_new = |caveat: &Caveat| *caveat == Caveat::NoClock && step == GameClock;

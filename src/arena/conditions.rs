@@ -40,6 +40,7 @@ impl Conditions {
         let mut entries = Vec::new();
         match &player.kind {
             Kind::Level(level, setup) => {
+                let level = level.for_play(terms).0;
                 entries.push(("level", Some(level.to_string())));
                 if matches!(level, Level::Master | Level::Skill(_) | Level::Human(_)) {
                     entries.push(("weights", Some(checksum(setup.weights.fingerprint()))));
@@ -48,7 +49,7 @@ impl Conditions {
                     let model = setup.human_model.clone().unwrap_or_else(Model::embedded);
                     entries.push(("human-model", Some(checksum(model.fingerprint()))));
                 }
-                if *level == Level::Master && setup.book != BookChoice::None {
+                if level == Level::Master && setup.book != BookChoice::None {
                     entries.push(("book", Some(checksum(Book::open(&setup.book)?.fingerprint()?))));
                 }
             }

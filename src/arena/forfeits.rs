@@ -6,7 +6,6 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::adapter::Fault;
 use super::game_result::GameResult;
 use super::player::PlayerFailure;
 use super::referee::PlayedGame;
@@ -69,13 +68,10 @@ impl ForfeitWatch {
     }
 }
 
-/// The player at fault, and the index of its colour. To resign is an ordinary way to lose, unless
-/// it comes before the player's first move.
-fn player_at_fault((game, result): &Finished) -> Option<(usize, usize)> {
-    let (loser, fault) = game.forfeit.as_ref()?;
-    let has_moved = game.replies.iter().any(|(_, color, _)| color == loser);
-    (*fault != Fault::Resigned || !has_moved)
-        .then_some((result.players[loser.index()], loser.index()))
+/// The player at fault, and the index of its colour.
+fn player_at_fault((_, result): &Finished) -> Option<(usize, usize)> {
+    let loser = usize::from(result.margin > 0);
+    result.has_fault().then_some((result.players[loser], loser))
 }
 
 fn in_order(games: impl Iterator<Item = Finished>) -> Vec<Finished> {

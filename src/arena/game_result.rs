@@ -21,6 +21,8 @@ pub struct GameResult {
     pub match_id: u32,
     /// The game's number from 0, in the order of the schedule.
     pub number: u64,
+    /// Whether the match rates its first player.
+    pub is_rating: bool,
     /// Places in the list of players.
     pub players: [usize; 2],
     pub names: [String; 2],
@@ -43,7 +45,7 @@ impl GameResult {
     /// Writes the result and the game's place in the match into its record.
     pub(super) fn enter(
         game: &mut PlayedGame,
-        match_id: u32,
+        (match_id, is_rating): (u32, bool),
         number: u64,
         [black, white]: [usize; 2],
         [black_terms, white_terms]: [&Conditions; 2],
@@ -52,6 +54,9 @@ impl GameResult {
             "montano-match={VERSION} id={match_id} game={number} black={black} white={white} \
              black-terms={black_terms} white-terms={white_terms}"
         );
+        if is_rating {
+            comment += " schedule=rating";
+        }
         let result = match &game.forfeit {
             Some((loser, fault)) => {
                 comment += &format!(" forfeit={fault}");
@@ -64,6 +69,14 @@ impl GameResult {
             game.record.set_tag(tag, value);
         }
         Self::of(&game.record)
+    }
+
+    /// Whether it was lost by a fault. A resignation is one only before the player's first move.
+    pub(super) fn has_fault(&self) -> bool {
+        let has_moved = self.moves[usize::from(self.margin > 0)] > 0;
+        self.forfeit
+            .as_ref()
+            .is_some_and(|fault| !has_moved || *fault != Fault::Resigned.to_string())
     }
 
     pub(super) fn of(record: &Record) -> Result<Self> {
@@ -110,6 +123,7 @@ impl GameResult {
         Ok(Self {
             match_id: number("id")?,
             number: number("game")?.into(),
+            is_rating: field("schedule") == Some("rating"),
             players,
             names: Color::BOTH.map(|color| record.name(color)),
             conditions: conditions.map(|(black, white)| [black, white].map(Conditions::from_log)),

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use super::conditions::Conditions;
 use super::game_result::GameResult;
 use super::lineup::Lineup;
+use super::scale::{OPPONENTS, Results};
 use super::standings::Standings;
 use crate::board::{Board, Game};
 
@@ -17,6 +18,9 @@ pub struct History {
     /// Each player's conditions, as far as the logs tell.
     conditions: BTreeMap<usize, Conditions>,
     pub(super) numbers: HashSet<u64>,
+    /// For each game of a rating, the opponent's place in the list, and the player's half-points
+    /// unless the game was lost by a fault.
+    rated: BTreeMap<u64, (usize, Option<usize>)>,
     /// The opening of each pair that lacks a game. An older release may have drawn another
     /// one than this would.
     pub(super) half_pairs: HashMap<u64, Game>,
@@ -36,7 +40,7 @@ impl History {
         if !self.numbers.insert(game.number) {
             return Ok(());
         }
-        self.standings.add(&game);
+        self.count(&game);
         if game.conditions.is_none() {
             self.older_openings.insert(game.opening.position().board.canonical());
         }
@@ -44,6 +48,47 @@ impl History {
             self.half_pairs.insert(game.number / 2, game.opening);
         }
         Ok(())
+    }
+
+    /// Adds a game to the totals.
+    pub(super) fn count(&mut self, game: &GameResult) {
+        self.standings.add(game);
+        if game.is_rating {
+            let side = usize::from(game.players[0] != 0);
+            let lead = if side == 0 { game.margin } else { -game.margin };
+            let half_points = (!game.has_fault()).then_some((1 + lead.signum()) as usize);
+            self.rated.insert(game.number, (game.players[1 - side], half_points));
+            if let Some(both) = &game.conditions {
+                self.conditions
+                    .entry(game.players[1 - side])
+                    .or_insert_with(|| both[1 - side].clone());
+            }
+        }
+    }
+
+    pub fn is_rating(&self) -> bool {
+        !self.rated.is_empty()
+    }
+
+    /// The rated player's opponent in this game, if it has been played.
+    pub(super) fn opponent_in(&self, game: u64) -> Option<usize> {
+        self.rated.get(&game).map(|&(opponent, _)| opponent)
+    }
+
+    /// The rated player's results before this game, in the pairs that are whole and have no fault.
+    pub fn results_before(&self, game: u64) -> Results {
+        let mut results = Results::default();
+        for (number, (opponent, half_points)) in self.rated.range(..game) {
+            let level =
+                self.conditions.get(opponent).and_then(|terms| terms.get("level")?.parse().ok());
+            if let Some(place) = OPPONENTS.iter().position(|listed| Some(listed.0) == level)
+                && let (Some(own), Some((_, Some(_)))) =
+                    (half_points, self.rated.get(&(number ^ 1)))
+            {
+                results.0.entry(place).or_default()[*own] += 1;
+            }
+        }
+        results
     }
 
     /// Fails unless these players would go on with the same match.

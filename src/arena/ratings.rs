@@ -17,6 +17,9 @@ pub struct Rating {
     pub elo: f64,
     /// Half the 95% interval of that difference.
     pub error: f64,
+    /// The interval's ends; `None` where sweeps leave it open.
+    pub low: Option<f64>,
+    pub high: Option<f64>,
 }
 
 /// The games of two players, from the side of the first.
@@ -42,23 +45,61 @@ pub fn ratings(standings: &Standings) -> Vec<Rating> {
         .collect();
     let (strengths, response) = fit(players.len(), &pairings);
 
-    let rating = |(place, &player): (usize, &usize)| match (place, &pairings[..]) {
-        (0, _) => Rating { player, elo: 0.0, error: 0.0 },
-        // A single pairing needs no fit, and its interval no straight-line approximation.
-        (_, [only]) if only.sides == [place, 0] => {
-            Rating { player, elo: only.elo.difference, error: only.elo.error }
-        }
-        _ => {
-            let row = &response[place];
-            let from_games = pairings.iter().map(|Pairing { sides: [own, other], pairs, elo }| {
-                ((row[*own] - row[*other]) * pairs * elo.score.1).powi(2)
-            });
-            let variance: f64 = from_games.chain(row.iter().map(|x| PRIOR * x * x)).sum();
-            let (elo, error) = (strengths[place], Z_95 * variance.sqrt());
-            Rating { player, elo: ELO_PER_UNIT * elo, error: ELO_PER_UNIT * error }
+    let [is_bounded_above, is_bounded_below] =
+        [0, 1].map(|side| scored_on(side, players.len(), &pairings));
+
+    let rating = |(place, &player): (usize, &usize)| {
+        let own: Vec<_> =
+            pairings.iter().filter(|pairing| pairing.sides.contains(&place)).collect();
+        match own[..] {
+            _ if place == 0 => {
+                Rating { player, elo: 0.0, error: 0.0, low: Some(0.0), high: Some(0.0) }
+            }
+            // A single pairing with the first player needs no fit, and no straight-line approximation.
+            [&Pairing { sides: [_, 0], elo: Elo { difference, error, low, high, .. }, .. }] => {
+                Rating { player, elo: difference, error, low, high }
+            }
+            _ => {
+                let row = &response[place];
+                let from_games =
+                    pairings.iter().map(|Pairing { sides: [own, other], pairs, elo }| {
+                        ((row[*own] - row[*other]) * pairs * standard_error(elo)).powi(2)
+                    });
+                let variance: f64 = from_games.chain(row.iter().map(|x| PRIOR * x * x)).sum();
+                let [elo, error] =
+                    [strengths[place], Z_95 * variance.sqrt()].map(|units| ELO_PER_UNIT * units);
+                let low = is_bounded_below[place].then_some(elo - error);
+                Rating {
+                    player,
+                    elo,
+                    error,
+                    low,
+                    high: is_bounded_above[place].then_some(elo + error),
+                }
+            }
         }
     };
     players.iter().enumerate().map(rating).collect()
+}
+
+/// The standard error of a score. That of a sweep is the one which gives its bound.
+fn standard_error(elo: &Elo) -> f64 {
+    let (score, error) = elo.score;
+    let is_sweep = elo.low.and(elo.high).is_none();
+    if is_sweep { elo.error / ELO_PER_UNIT / Z_95 * score * (1.0 - score) } else { error }
+}
+
+/// The players that the first one has scored against, directly or through others. With `side` 1,
+/// those that have scored against it.
+fn scored_on(side: usize, players: usize, pairings: &[Pairing]) -> Vec<bool> {
+    let mut is_reached: Vec<bool> = (0..players).map(|place| place == 0).collect();
+    for Pairing { sides, elo, .. } in pairings.iter().cycle().take(players * pairings.len()) {
+        for (scorer, end) in [elo.low, elo.high].into_iter().enumerate() {
+            is_reached[sides[1 - (scorer ^ side)]] |=
+                end.is_some() && is_reached[sides[scorer ^ side]];
+        }
+    }
+    is_reached
 }
 
 /// The strengths in natural units, and by how much each one moves with each player's points.
@@ -112,7 +153,9 @@ mod tests {
             assert!((rating.error - step.error * (place as f64).sqrt()).abs() < 0.01);
         }
         assert!((ratings[3].elo - ratings[2].elo - Elo::of(sweep).unwrap().difference).abs() < 0.1);
-        assert!(ratings[4].error > 10_000.0);
+        assert!(ratings[2].high.is_some() && ratings[3].high.is_none());
+        assert!(ratings[3].low.unwrap() > ratings[2].elo);
+        assert_eq!((ratings[4].low, ratings[4].high), (None, None));
     }
 
     /// Each of three players beats the one before, and the first the last, by the same score.

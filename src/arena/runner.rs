@@ -20,7 +20,6 @@ use super::openings::Openings;
 use super::player::{Kind, Player};
 use super::referee::{self, PlayedGame, Rules, Side};
 use super::schedule::Schedule;
-use super::standings::Standings;
 use crate::board::Game;
 use crate::search::STACK_SIZE;
 use crate::train::{Shard, seed_of};
@@ -46,6 +45,14 @@ pub struct Match {
 pub enum Completion {
     Finished,
     Interrupted,
+}
+
+/// A game to play.
+struct Job {
+    number: u64,
+    /// Black and White, as places in the list of players.
+    players: [usize; 2],
+    opening: Game,
 }
 
 /// What the threads share.
@@ -82,7 +89,7 @@ impl Match {
         self: &Arc<Self>,
         lineup: Lineup,
         history: &mut History,
-        mut on_game: impl FnMut(&PlayedGame, &GameResult, &Standings) -> Result<ControlFlow<()>>,
+        mut on_game: impl FnMut(&PlayedGame, &GameResult, &History) -> Result<ControlFlow<()>>,
     ) -> Result<Completion> {
         let Lineup { contenders, adapters, cancel } = lineup;
         let running = Arc::new(Running { contest: Arc::clone(self), contenders, cancel });
@@ -104,51 +111,57 @@ impl Running {
     fn collect(
         &self,
         history: &mut History,
-        jobs: &Sender<(u64, Game)>,
+        jobs: &Sender<Job>,
         results: &Receiver<(u64, Result<PlayedGame>)>,
-        on_game: &mut impl FnMut(&PlayedGame, &GameResult, &Standings) -> Result<ControlFlow<()>>,
+        on_game: &mut impl FnMut(&PlayedGame, &GameResult, &History) -> Result<ControlFlow<()>>,
     ) -> Result<Completion> {
         let Match { shard, games, schedule, openings, concurrency, .. } = &*self.contest;
-        let History { standings, numbers, half_pairs, older_openings, .. } = history;
-        let openings = openings.without(older_openings);
-        let (id, mut watch) = (self.contest.id(), ForfeitWatch::after(standings));
-        let mut count = |games: Vec<Finished>| -> Result<ControlFlow<()>> {
+        let openings = openings.without(&history.older_openings);
+        let identity = (self.contest.id(), matches!(schedule, Schedule::Rating { .. }));
+        let mut watch = ForfeitWatch::after(&history.standings);
+        let mut count = |games: Vec<Finished>, history: &mut History| -> Result<ControlFlow<()>> {
             for (game, result) in games {
-                standings.add(&result);
-                if on_game(&game, &result, standings)?.is_break() {
+                history.count(&result);
+                if on_game(&game, &result, history)?.is_break() {
                     return Ok(ControlFlow::Break(()));
                 }
             }
             Ok(ControlFlow::Continue(()))
         };
+        let logged = std::mem::take(&mut history.numbers);
         let own = shard.numbers_below(games / 2).flat_map(|pair| [2 * pair, 2 * pair + 1]);
-        let mut unplayed = own.filter(|number| !numbers.contains(number));
-        let mut open: BTreeMap<u64, Option<Result<PlayedGame>>> = BTreeMap::new();
+        let mut unplayed = own.filter(|number| !logged.contains(number)).peekable();
+        let mut open: BTreeMap<u64, ([usize; 2], Option<Result<PlayedGame>>)> = BTreeMap::new();
 
         // The interrupt cuts games short, so none that arrives after it may be counted.
         while !self.cancel.is_set() {
-            for number in unplayed.by_ref().take(GAMES_AHEAD * concurrency - open.len()) {
-                let begun = half_pairs.get(&(number / 2)).cloned();
+            while let Some(&number) = unplayed.peek()
+                && open.len() < GAMES_AHEAD * concurrency
+                && open.range(..schedule.depends_on_games_before(number)).next().is_none()
+                && let Some(players) = schedule.players_of(number, history)
+            {
+                let begun = history.half_pairs.get(&(number / 2)).cloned();
                 let opening = begun.unwrap_or_else(|| openings.of_round(schedule.round_of(number)));
-                open.insert(number, None);
-                jobs.send((number, opening))?;
+                open.insert(number, (players, None));
+                jobs.send(Job { number, players, opening })?;
+                unplayed.next();
             }
             let Some(oldest) = open.first_entry() else {
-                return count(watch.finish()?).map(|_| Completion::Finished);
+                return count(watch.finish()?, history).map(|_| Completion::Finished);
             };
-            if oldest.get().is_some()
-                && let (number, Some(game)) = oldest.remove_entry()
+            if oldest.get().1.is_some()
+                && let (number, (players, Some(game))) = oldest.remove_entry()
             {
-                let (mut game, players) = (game?, schedule.players_of(number));
                 let conditions = players.map(|player| &self.contenders[player].conditions);
-                let result = GameResult::enter(&mut game, id, number, players, conditions)?;
-                if count(watch.add((game, result))?)?.is_break() {
+                let mut game = game?;
+                let result = GameResult::enter(&mut game, identity, number, players, conditions)?;
+                if count(watch.add((game, result))?, history)?.is_break() {
                     return Ok(Completion::Finished);
                 }
                 continue;
             }
             match results.recv_timeout(Cancel::POLL_INTERVAL) {
-                Ok((number, game)) => drop(open.insert(number, Some(game))),
+                Ok((number, game)) => _ = open.entry(number).and_modify(|open| open.1 = Some(game)),
                 Err(RecvTimeoutError::Timeout) => {}
                 // The threads end only when they are cancelled.
                 Err(RecvTimeoutError::Disconnected) => break,
@@ -161,15 +174,15 @@ impl Running {
     fn start_referees(
         self: &Arc<Self>,
         mut adapters: Adapters,
-        jobs: &Receiver<(u64, Game)>,
+        jobs: &Receiver<Job>,
     ) -> Result<Receiver<(u64, Result<PlayedGame>)>> {
         let (sink, results) = unbounded();
         for _ in 0..self.contest.concurrency {
             let (running, jobs, sink) = (Arc::clone(self), jobs.clone(), sink.clone());
             let mut adapters = std::mem::take(&mut adapters);
             let work = move || {
-                for (number, opening) in jobs.iter().take_while(|_| !running.cancel.is_set()) {
-                    _ = sink.send((number, running.play(number, opening, &mut adapters)));
+                for job in jobs.iter().take_while(|_| !running.cancel.is_set()) {
+                    _ = sink.send((job.number, running.play(job, &mut adapters)));
                 }
                 drop(adapters);
             };
@@ -182,9 +195,9 @@ impl Running {
         Ok(results)
     }
 
-    fn play(&self, number: u64, opening: Game, adapters: &mut Adapters) -> Result<PlayedGame> {
-        let Match { players, schedule, rules, seed, .. } = &*self.contest;
-        let [black, white] = schedule.players_of(number);
+    fn play(&self, job: Job, adapters: &mut Adapters) -> Result<PlayedGame> {
+        let Match { players, rules, seed, .. } = &*self.contest;
+        let Job { number, players: [black, white], opening } = job;
         let mut take_adapter = |place: usize| match adapters.remove(&place) {
             Some(adapter) => Ok(adapter),
             None => {

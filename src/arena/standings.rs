@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::time::Duration;
 
-use super::adapter::Fault;
 use super::game_result::GameResult;
 use super::statistics::Pairs;
 
@@ -75,10 +74,9 @@ impl Entrant {
     /// `side` is the entrant's colour in the game, as an index.
     fn add(&mut self, game: &GameResult, side: usize, has_lost: bool) {
         self.time = self.time.saturating_add(game.times[side]);
-        if let Some(fault) = &game.forfeit {
+        if game.forfeit.is_some() {
             self.forfeits += u64::from(has_lost);
-            let has_resigned = has_lost && *fault == Fault::Resigned.to_string();
-            self.resignations += u64::from(has_resigned && game.moves[side] > 0);
+            self.resignations += u64::from(has_lost && !game.has_fault());
         } else if let Some(conditions) = game.conditions.as_ref().map(|both| &both[side])
             && let Some(allowed) = conditions.time_for(game.moves[side])
         {
@@ -170,12 +168,14 @@ impl Standings {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::arena::Fault;
     use crate::arena::conditions::Conditions;
 
     /// Each side makes 30 moves in 1 s, on a clock of 4 s.
     fn game(number: u64, players: [usize; 2], margin: i32) -> GameResult {
         GameResult {
             match_id: 0,
+            is_rating: false,
             number,
             players,
             names: players.map(|place| format!("player {place}")),

@@ -56,7 +56,7 @@ pub fn trial(
     let continued = history.ensure_continued_by(contest.id(), &lineup);
     continued.with_context(|| format!("cannot use the log {}", log.display()))?;
     if decision(&history.standings).is_none() {
-        contest.run(lineup, &mut history, |game, _, standings| {
+        contest.run(lineup, &mut history, |game, _, History { standings, .. }| {
             games.append(&game.record)?;
             on_game(standings.games());
             Ok(decision(standings).map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(())))

@@ -1,13 +1,18 @@
-//! `montano levels`: every level, with its measured rating.
+//! `montano levels`: every level, with its measured rating and its place on a ladder.
 
 use anyhow::Result;
 use clap::Args;
 
 use super::output::{say, say_json};
-use crate::engine::Level;
+use crate::arena::listed_rating;
+use crate::engine::{Ladder, Level};
 
-/// scripts/rate-levels.sh writes each line: a name, its Elo above Easy, and half the 95% interval.
-const RATINGS: &str = include_str!("ratings.txt");
+/// Who should start at which level.
+const STARTS: [(&str, Level); 3] = [
+    ("A beginner", Level::Easy),
+    ("A club player", Level::Human(30)),
+    ("An expert", Level::Human(99)),
+];
 
 #[derive(Args, Debug)]
 pub struct Levels {
@@ -24,19 +29,34 @@ struct Row {
     elo_error: i32,
     /// Whether the level was rated with less time than it takes.
     at_least: bool,
+    ladder: Option<String>,
+    /// The depth that chooses it on that ladder.
+    rung: Option<usize>,
+}
+
+fn rung_of(level: Level) -> Option<(Ladder, usize)> {
+    let place = |ladder: Ladder| ladder.rungs().iter().position(|&rung| rung == level);
+    Ladder::all().find_map(|ladder| Some((ladder, 1 + place(ladder)?)))
 }
 
 fn row_of(level: Level) -> Option<Row> {
     let measured = if matches!(level, Level::ReveMinutes(_)) { Level::Reve } else { level };
-    let figures = RATINGS.lines().find_map(|line| line.strip_prefix(&format!("{measured} ")))?;
-    let (elo, error) = figures.split_once(' ')?;
+    let (elo, elo_error) = listed_rating(measured)?;
     Some(Row {
         name: level.to_string(),
         description: level.description(),
-        elo: elo.parse().ok()?,
-        elo_error: error.parse().ok()?,
+        elo,
+        elo_error,
         at_least: measured.follows_gui_depth(),
+        ladder: rung_of(level).map(|(ladder, _)| ladder.to_string()),
+        rung: rung_of(level).map(|(_, rung)| rung),
     })
+}
+
+fn nearest_skill(level: Level) -> Level {
+    let elo = |level| listed_rating(level).unwrap_or_default().0;
+    let rungs = Ladder::Skill.rungs().into_iter();
+    rungs.min_by_key(|&skill| elo(skill).abs_diff(elo(level))).unwrap_or(level)
 }
 
 impl Levels {
@@ -46,12 +66,21 @@ impl Levels {
             return rows.iter().try_for_each(say_json);
         }
         rows.sort_by_key(|row| row.elo);
-        say!("level           Elo  +/-  description")?;
-        for Row { name, description, elo, elo_error, at_least } in rows {
+        say!("level           Elo  +/-  ladder      description")?;
+        for Row { name, description, elo, elo_error, at_least, ladder, rung } in rows {
             let elo = format!("{}{elo}", if at_least { ">" } else { "" });
-            say!("{name:12} {elo:>6} {elo_error:>4}  {description}")?;
+            let place = ladder.zip(rung).map(|(ladder, rung)| format!("{ladder} {rung}"));
+            say!(
+                "{name:12} {elo:>6} {elo_error:>4}  {:10}  {description}",
+                place.unwrap_or_default()
+            )?;
         }
-        say!("\nEasy is 0. A level marked > was rated with one second a game, on one thread.")?;
-        say!("If you are new to the game, start at easy, and go down the list as you win.")
+        say!("\nEasy is 0. A level marked > was rated with a fraction of a second for each game.")?;
+        say!("With --level classic, skill or human, the GUI's depth or --depth picks the rung")?;
+        say!("that the ladder column shows. Beyond the last rung, Master plays at that depth.\n")?;
+        for (who, level) in STARTS {
+            say!("{who} starts at {level} or {}.", nearest_skill(level))?;
+        }
+        say!("Go down the list as you win.")
     }
 }

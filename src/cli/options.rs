@@ -131,7 +131,7 @@ impl HumanOptions {
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Engine options")]
 pub struct EngineOptions {
-    /// The opponent to be; `montano levels` lists them [default: MONTANO_LEVEL, or else master]
+    /// The opponent to be, or a ladder of them; `montano levels` lists them [default: MONTANO_LEVEL, or else master]
     #[arg(long, value_name = "NAME")]
     pub level: Option<Level>,
     #[command(flatten)]

@@ -24,7 +24,7 @@ impl Engine {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn probabilities(&mut self, game: &Game) -> Vec<(Move, f64)> {
-        self.call(|engine| engine.predict(game, engine.level.percentile()))
+        self.call(|engine| engine.predict(game, engine.playing_level().percentile()))
     }
 
     pub(crate) fn predict(&mut self, game: &Game, percentile: u8) -> Vec<(Move, f64)> {

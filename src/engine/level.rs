@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::Ladder;
 use super::skill::Skill;
 use crate::human::PERCENTILES;
 
@@ -44,6 +45,8 @@ pub enum Level {
     /// Full strength, within the limits that are set.
     #[default]
     Master,
+    /// `classic`, `skill` or `human`: the level of that ladder which the depth chooses.
+    Ladder(Ladder),
 }
 
 impl Level {
@@ -57,7 +60,7 @@ impl Level {
         PERCENTILES.contains(&percentile).then_some(Self::Human(percentile))
     }
 
-    /// Every level.
+    /// Every level, without the ladders.
     pub fn all() -> impl Iterator<Item = Self> {
         [Self::Easy, Self::Hard, Self::Expert, Self::ReveInstant]
             .into_iter()
@@ -84,6 +87,7 @@ impl Level {
                 )
             }
             Self::Master => "Full strength, at the depth or time that you set".to_owned(),
+            Self::Ladder(ladder) => format!("The {ladder} level that the depth chooses"),
         }
     }
 }
@@ -100,6 +104,7 @@ impl fmt::Display for Level {
             Self::Skill(number) => format!("skill-{number}"),
             Self::Human(percentile) => format!("human-{percentile}"),
             Self::Master => "master".to_owned(),
+            Self::Ladder(ladder) => ladder.to_string(),
         })
     }
 }
@@ -109,7 +114,7 @@ impl fmt::Display for Level {
 #[error(
     "unknown level {0:?}: choose easy, hard, expert, reve-instant, reve-1, reve-3, reve-5, \
      reve-10, reve-30, reve-60, reve, skill-1 to skill-20, human-10, human-30, human-50, \
-     human-70, human-90, human-99, or master"
+     human-70, human-90, human-99, master, or one of the ladders classic, skill and human"
 )]
 pub struct UnknownLevel(String);
 
@@ -118,6 +123,9 @@ impl FromStr for Level {
 
     fn from_str(name: &str) -> Result<Self, UnknownLevel> {
         let named = |level: &Self| level.to_string().eq_ignore_ascii_case(name.trim());
-        Self::all().find(named).ok_or_else(|| UnknownLevel(name.chars().take(24).collect()))
+        Self::all()
+            .chain(Ladder::all().map(Self::Ladder))
+            .find(named)
+            .ok_or_else(|| UnknownLevel(name.chars().take(24).collect()))
     }
 }

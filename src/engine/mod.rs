@@ -5,6 +5,7 @@ mod builder;
 mod calls;
 mod clock;
 mod imitation;
+mod ladder;
 mod level;
 mod limits;
 mod memory;
@@ -25,6 +26,7 @@ pub use analysis::Analysis;
 pub use builder::EngineBuilder;
 #[cfg(feature = "cli")]
 pub use clock::Clock;
+pub use ladder::Ladder;
 pub use level::{Level, UnknownLevel};
 pub use limits::Limits;
 pub use progress::{Progress, Stopper};
@@ -107,6 +109,11 @@ impl Engine {
     /// The opponent that it is.
     pub fn level(&self) -> Level {
         self.level
+    }
+
+    /// The level that makes its moves, which for a [`Ladder`] is the rung that the limits choose.
+    pub fn playing_level(&self) -> Level {
+        self.level.for_play(self.limits).0
     }
 
     /// Makes it another opponent, from the next call on.

@@ -30,12 +30,14 @@ impl Level {
             Self::ReveMinutes(time) => (minutes(time), none),
             Self::Skill(n) => (depth(Skill::numbered(n).depth(empties)).and(millis(900)), none),
             Self::Human(_) => (depth(MoveScores::depth(empties)), none),
-            Self::Reve | Self::Master => match (given.has_clock(), given.midgame_depth) {
-                (true, _) => (none, none),
-                // A GUI offers depths that no search would finish, and does not always cancel one.
-                (false, Some(_)) => (none, millis(120_000)),
-                (false, None) => (none, millis(1000)),
-            },
+            Self::Reve | Self::Master | Self::Ladder(_) => {
+                match (given.has_clock(), given.midgame_depth) {
+                    (true, _) => (none, none),
+                    // A GUI offers depths that no search would finish, and does not always cancel one.
+                    (false, Some(_)) => (none, millis(120_000)),
+                    (false, None) => (none, millis(1000)),
+                }
+            }
         };
         if !self.follows_gui_depth() {
             given.midgame_depth = None;
@@ -64,7 +66,7 @@ impl Level {
                 let can_solve = solves && reve_can_solve(empties, budget, limits.nodes, timing);
                 (!can_solve).then_some(Classic::Iago)
             }
-            Self::Skill(_) | Self::Human(_) | Self::Master => None,
+            Self::Skill(_) | Self::Human(_) | Self::Master | Self::Ladder(_) => None,
         };
         // Only Master's search can be selective or prove an outcome. The others keep to the
         // midgame depth instead.
@@ -79,9 +81,10 @@ impl Level {
 
     /// The plan for a move that is played, which has to leave time for the rest of the game.
     pub(super) fn plan_move(self, given: Limits, board: Board, timing: &Timing) -> Plan {
-        let mut plan = self.plan(given, board, timing);
+        let (level, given) = self.for_play(given);
+        let mut plan = level.plan(given, board, timing);
         if let Some(budget) = &mut plan.budget {
-            budget.saves_time = self == Self::Master && !given.ends_period();
+            budget.saves_time = level == Self::Master && !given.ends_period();
             if board.moves().len() <= 1 && plan.goal > Horizon::Plies(SOLO_PLIES) {
                 plan.node_limit = Some(FORCED_MOVE_NODES);
             }
@@ -91,6 +94,7 @@ impl Level {
 
     /// The plan for hints and reviews, which run on the user's time and not on the game's clock.
     pub(crate) fn plan_analysis(self, given: Limits, board: Board) -> Plan {
+        let given = self.limits_for_analysis(given);
         self.analyst().plan(Limits { clock: None, ..given }, board, &Timing::default())
     }
 
@@ -98,16 +102,22 @@ impl Level {
     /// ends within five minutes, so that an engine whose user has left goes idle.
     #[cfg(feature = "cli")]
     pub(crate) fn plan_pondering(self, given: Limits, board: Board) -> Option<Plan> {
-        let (plan, limit) = (self.plan(given, board, &Timing::default()), Duration::from_secs(300));
+        let (level, given) = self.for_play(given);
+        let (plan, limit) =
+            (level.plan(given, board, &Timing::default()), Duration::from_secs(300));
         let budget = Budget { target: Some(limit), ..Budget::from_now(limit) };
-        (self == Self::Master && super::calls::builds_on_table(&plan))
+        (level == Self::Master && super::calls::builds_on_table(&plan))
             .then_some(Plan { budget: Some(budget), ..plan })
     }
 
-    /// The level that gives this one's hints and reviews. Skill and human levels weaken only
-    /// their play.
+    /// The level that gives this one's hints and reviews. Skill and human levels and the
+    /// ladders weaken only their play.
     pub(crate) fn analyst(self) -> Self {
-        if matches!(self, Self::Skill(_) | Self::Human(_)) { Self::Master } else { self }
+        if matches!(self, Self::Skill(_) | Self::Human(_) | Self::Ladder(_)) {
+            Self::Master
+        } else {
+            self
+        }
     }
 
     /// The percentile of tournament players whose moves this level predicts.

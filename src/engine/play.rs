@@ -67,14 +67,14 @@ impl Engine {
         on_iteration: &mut dyn FnMut(&Report),
     ) -> (Report, bool) {
         let (position, board) = (game.position(), game.position().board);
-        let mut rng = self.rng.clone();
-        let known = (self.level == Level::Master)
+        let (level, mut rng) = (self.playing_level(), self.rng.clone());
+        let known = (level == Level::Master)
             .then(|| {
                 self.ask_book(|book| book.choose(position, self.contempt, plan.goal, &mut rng))
             })
             .flatten();
         self.rng = rng;
-        let report = match (known, self.level) {
+        let report = match (known, level) {
             (Some(known), _) => self.searcher.expected_errors(board).added_to(known.report()),
             (_, Level::Skill(number)) => {
                 let skill = Skill::numbered(number);

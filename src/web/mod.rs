@@ -10,7 +10,7 @@ mod results;
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
-use crate::{Level, host};
+use crate::{Ladder, Level, host};
 
 /// An error is thrown in JavaScript.
 type Answer = Result<String, JsError>;
@@ -30,7 +30,7 @@ pub fn level(name: &str) -> Answer {
     let level: Level = name.parse()?;
     let needs = match level {
         Level::Easy | Level::Hard | Level::Expert => "rules",
-        Level::Human(_) => "people",
+        Level::Human(_) | Level::Ladder(Ladder::Human) => "people",
         _ => "weights",
     };
     answer(json!({ "name": level.to_string(), "needs": needs }))

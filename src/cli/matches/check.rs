@@ -9,9 +9,10 @@ use crate::arena::{Kind, Player, Rules, spell_time};
 use crate::cli::output::{say, say_json};
 
 pub fn run(players: &[Player], rules: Rules, json: bool) -> Result<()> {
-    let mut failures = 0;
+    use Step::{Black, GameClock, GameEnd, MoveTime, Pass, SetUp, White};
+    let (steps, mut failures) = ([Black, White, Pass, SetUp, GameClock, MoveTime, GameEnd], 0);
     for player in players {
-        check::check(player, rules, |step, finding, caveats| {
+        check::check(player, player.terms, &steps, rules, |step, finding, caveats| {
             let mut warnings: Vec<String> =
                 caveats.iter().map(|&caveat| advice::caveat(&player.name, caveat)).collect();
             let (verdict, detail) = describe(step, &finding, player, &mut warnings);

@@ -4,6 +4,7 @@ mod advice;
 mod check;
 mod interrupt;
 mod players;
+mod rating;
 mod report;
 
 use std::fs::File;
@@ -35,6 +36,8 @@ use players::PlayerOptions;
 const DEFAULT_GAMES: u64 = 100;
 /// More than a sequential test will ever need, and within what a log can number.
 const MOST_GAMES: u64 = 1_000_000_000;
+/// Only a player that forfeits many games is not placed within this many.
+const MOST_RATING_GAMES: u64 = 1000;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 const CHECK_TIMEOUT: Duration = Duration::from_secs(5);
 /// In a match that goes on for longer, unused time is also pointed out after this many games.
@@ -44,8 +47,13 @@ const EARLY_WARNING_GAMES: u64 = 4;
 #[command(after_help = players::HELP)]
 pub struct Match {
     /// Two or more players; see below
-    #[arg(value_name = "PLAYER", required_unless_present = "report")]
+    #[arg(value_name = "PLAYER", required_unless_present_any = ["report", "rate"])]
     players: Vec<String>,
+    /// Rate this player against the levels, to within 75 Elo or in just as many games as --games says
+    #[arg(long, value_name = "PLAYER", allow_hyphen_values = true)]
+    #[arg(conflicts_with_all = ["players", "sprt", "check", "gauntlet", "neighbours", "report"])]
+    #[arg(conflicts_with_all = ["openings", "opening_moves", "shard"])]
+    rate: Option<String>,
     /// Games for each pairing, rounded up to an even number [default: 100]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=MOST_GAMES))]
     games: Option<u64>,
@@ -127,13 +135,17 @@ impl Match {
     pub fn run(self) -> Result<()> {
         let interrupted = interrupt::watch()?;
         if !self.report.is_empty() {
-            return report::totals(&merge_logs(&self.report)?, self.test(), &[], self.json);
+            return self.totals(&merge_logs(&self.report)?, &[]);
         }
         self.check_outputs()?;
         logging::start(self.log_file.as_deref())?;
-        let players = players::parse_all(&self.players, &self.common)?;
+        let spellings = if self.rate.is_some() { self.rate.as_slice() } else { &self.players };
+        let mut players = players::parse_all(spellings, &self.common)?;
         if self.check {
             return check::run(&players, self.rules(), self.json);
+        }
+        if self.rate.is_some() {
+            players.extend(rating::opponents()?);
         }
         let contest = Arc::new(self.contest(players)?);
         self.play(&contest, &interrupted).map_err(|error| {
@@ -175,6 +187,9 @@ impl Match {
     }
 
     fn play(&self, contest: &Arc<arena::Match>, interrupted: &Arc<AtomicBool>) -> Result<()> {
+        if self.rate.is_some() {
+            rating::check(&contest.players[0], contest.rules)?;
+        }
         let mut history = History::default();
         let open = |path: &PathBuf| GameLog::open(path, self.resume, &mut history);
         let mut log = self.out.as_ref().map(open).transpose()?;
@@ -207,7 +222,10 @@ impl Match {
         };
         // Games that were played before a failure still count.
         if completion.is_ok() || history.standings.games() > 0 {
-            report::totals(&history.standings, self.test(), &caveats, self.json)?;
+            let told = self.totals(&history, &caveats);
+            if completion.is_ok() {
+                told?;
+            }
         }
         let remedy = if log.is_some() { "; add --resume to continue" } else { "" };
         ensure!(completion? == Completion::Finished, "interrupted{remedy}");
@@ -222,10 +240,11 @@ impl Match {
         mut log: Option<&mut GameLog>,
     ) -> Result<Completion> {
         let (done, all) = (history.standings.games(), contest.own_games());
-        let is_open_ended = self.sprt.is_some() && self.games.is_none();
+        let is_open_ended = (self.sprt.is_some() || self.rate.is_some()) && self.games.is_none();
         let bar = progress_bar((!is_open_ended).then_some(all)).with_position(done);
-        let early = done + EARLY_WARNING_GAMES * contest.schedule.pairings().len() as u64;
-        contest.run(lineup, history, |game, result, standings| {
+        let early = done + EARLY_WARNING_GAMES * contest.schedule.pairs_per_round();
+        contest.run(lineup, history, |game, result, history| {
+            let standings = &history.standings;
             log.as_mut().map(|log| log.append(&game.record)).transpose()?;
             if self.notes || self.json || result.forfeit.is_some() {
                 bar.suspend(|| report::game(game, result, self.notes, self.json))?;
@@ -236,7 +255,10 @@ impl Match {
                 advice::unused_time(standings).for_each(warn);
             }
             if !bar.is_hidden() {
-                bar.set_message(report::running_score(standings, self.test()));
+                bar.set_message(match self.rate {
+                    Some(_) => rating::running_rating(history),
+                    None => report::running_score(standings, self.test()),
+                });
             }
             Ok(if self.is_decided(standings) {
                 ControlFlow::Break(())
@@ -244,6 +266,13 @@ impl Match {
                 ControlFlow::Continue(())
             })
         })
+    }
+
+    fn totals(&self, history: &History, caveats: &[String]) -> Result<()> {
+        if self.rate.is_some() || history.is_rating() {
+            return rating::totals(history, caveats, self.json);
+        }
+        report::totals(&history.standings, self.test(), caveats, self.json)
     }
 
     fn test(&self) -> Option<Sprt> {
@@ -266,20 +295,25 @@ impl Match {
             self.sprt.is_none() || players.len() == 2 && self.shard.is_whole(),
             Usage("--sprt needs exactly two players and no --shard".to_owned())
         );
-        let schedule = if self.gauntlet {
+        let schedule = if self.rate.is_some() {
+            Schedule::Rating { ends_early: self.games.is_none() }
+        } else if self.gauntlet {
             Schedule::gauntlet(players.len())
         } else {
             Schedule::round_robin(players.len(), self.neighbours.unwrap_or(usize::MAX))
         };
-        let each =
-            self.games.unwrap_or(if self.sprt.is_some() { MOST_GAMES } else { DEFAULT_GAMES });
+        let each = self.games.unwrap_or(match (self.sprt, &self.rate) {
+            (Some(_), _) => MOST_GAMES,
+            (_, Some(_)) => MOST_RATING_GAMES,
+            _ => DEFAULT_GAMES,
+        });
         if each % 2 == 1 {
             tell(format_args!(
                 "note: playing {} games, as each opening is played with both colours",
                 each + 1
             ));
         }
-        let games = (each.next_multiple_of(2) * schedule.pairings().len() as u64).min(MOST_GAMES);
+        let games = (each.next_multiple_of(2) * schedule.pairs_per_round()).min(MOST_GAMES);
         Ok(arena::Match {
             openings: self.openings(&players)?,
             players,
@@ -317,8 +351,8 @@ impl Match {
     }
 }
 
-/// The standings over logs of one match, with a game that is in several of them counted once.
-fn merge_logs(paths: &[PathBuf]) -> Result<Standings> {
+/// The games in logs of one match, with one that is in several of them counted once.
+fn merge_logs(paths: &[PathBuf]) -> Result<History> {
     let mut history = History::default();
     for path in paths {
         let mut read = || {
@@ -340,5 +374,5 @@ fn merge_logs(paths: &[PathBuf]) -> Result<Standings> {
             ));
         }
     }
-    Ok(history.standings)
+    Ok(history)
 }

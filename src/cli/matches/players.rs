@@ -79,6 +79,17 @@ fn parse(text: &str, common: &PlayerOptions) -> Result<Player> {
     let command_start =
         words.iter().position(|word| word.starts_with("nboard:") || word.starts_with("gtp:"));
     let command = words.split_off(command_start.unwrap_or(words.len()));
+    let is_command = |first: &String| {
+        let is_path = first.contains(['/', '.']) && !first.starts_with('-');
+        first.parse::<Level>().is_err() && (is_path || words.len() > 1 && !first.starts_with('-'))
+    };
+    ensure!(
+        !command.is_empty() || !words.first().is_some_and(is_command),
+        usage(&format!(
+            "it is none of `montano levels`; for a command, write 'gtp:{0}' or 'nboard:{0}'",
+            crate::formats::escaped(text.trim())
+        ))
+    );
     let first_line = |error: clap::Error| {
         usage(error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "))
     };

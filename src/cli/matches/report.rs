@@ -159,11 +159,15 @@ fn table(standings: &Standings) -> Result<()> {
             .join(" ");
         let (percent, lead, seconds) =
             (tally.percent(), tally.mean_disc_lead(), entrant.time.as_secs_f64());
+        let (elo, error) = match (rating.low, rating.high) {
+            (Some(_), Some(_)) => (format!("{:.0}", rating.elo), format!("{:.0}", rating.error)),
+            (Some(low), None) => (format!(">{low:.0}"), String::new()),
+            (None, Some(high)) => (format!("<{high:.0}"), String::new()),
+            (None, None) => ("?".to_owned(), String::new()),
+        };
         say!(
-            "{:width$} {:>6.0} {:>5.0} {counts} {percent:>5.1}% {lead:>+7.2} {:>8} {seconds:>6.1}s",
+            "{:width$} {elo:>6} {error:>5} {counts} {percent:>5.1}% {lead:>+7.2} {:>8} {seconds:>6.1}s",
             entrant.name,
-            rating.elo,
-            rating.error,
             entrant.forfeits
         )?;
     }
@@ -180,6 +184,8 @@ fn json_totals(standings: &Standings, sprt: Option<Sprt>, warnings: &[String]) -
             "name": entrant.name,
             "rating": rating.elo,
             "rating_error": rating.error,
+            "rating_low": rating.low,
+            "rating_high": rating.high,
             "games": tally.games(),
             "points": tally.points(),
             "forfeits": entrant.forfeits,

@@ -40,7 +40,7 @@ impl Gtp {
         match command {
             Command::Settled(text) => answer = text,
             Command::Describe(describe) => answer = describe(self.game.position())?,
-            Command::Name => answer = format!("Montano {}", engine.level),
+            Command::Name => answer = format!("Montano {}", engine.playing_level()),
             Command::Level(None) => answer = engine.level.to_string(),
             Command::Level(Some(level)) => engine.level = level,
             Command::Quit => next = Next::Quit,

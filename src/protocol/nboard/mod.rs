@@ -18,7 +18,7 @@ use super::Next;
 use super::output::{keep_in_touch, write};
 use crate::board::Game;
 use crate::book::Depth;
-use crate::engine::{Clock, Engine};
+use crate::engine::{Clock, Engine, Level};
 use crate::formats::Record;
 use display::Hints;
 
@@ -30,6 +30,9 @@ pub struct NBoard {
     refusal: Option<String>,
     /// The engine's name as the GUI was last told it.
     name: Option<String>,
+    /// The name of the rung that a ladder last played. A GUI that also asks it for hints sends
+    /// another depth with those, and the name must not follow that.
+    last_rung: Option<String>,
 }
 
 impl NBoard {
@@ -47,22 +50,28 @@ impl NBoard {
 
     fn obey(&mut self, command: Command, engine: &mut Engine) -> Result<Next> {
         use Command::{Analyze, Go, Hint, Learn, Move};
+        if let Level::Ladder(_) = engine.level {
+            if let Go = command {
+                self.last_rung = Some(name(engine));
+            }
+            if let (Go | Hint(_) | Analyze, Some(rung)) = (&command, self.last_rung.clone()) {
+                self.rename(rung);
+            }
+        }
         let game = self.record.game();
         match (command, &self.refusal) {
             (Learn, Some(refusal)) => write(&format!("learned\n{refusal}")),
             (Move(..) | Go | Hint(_) | Analyze, Some(refusal)) => write(refusal),
             (Command::Greet, _) => self.announce_name(engine),
             (Command::SetLevel(level), _) => {
-                engine.level = level;
+                (engine.level, self.last_rung) = (level, None);
                 self.announce_name(engine);
             }
             (Command::SetGame(Ok(record)), _) => (self.record, self.refusal) = (*record, None),
             (Command::SetGame(Err(error)), _) => write(self.refusal.insert(reply::error(&error))),
             (Command::SetDepth(depth), _) => {
                 engine.limits.midgame_depth = Some(depth);
-                if self.name.as_ref().is_some_and(|told| *told != name(engine)) {
-                    self.announce_name(engine);
-                }
+                self.rename(name(engine));
             }
             (Command::SetContempt(contempt), _) => engine.contempt = contempt,
             (Move(played, note), _) => self.record.play(played, note)?,
@@ -84,6 +93,13 @@ impl NBoard {
         Ok(Next::Continue)
     }
 
+    /// Tells a GUI that has another name for the engine.
+    fn rename(&mut self, name: String) {
+        if self.name.as_ref().is_some_and(|told| *told != name) {
+            write(&format!("set myname {}", self.name.insert(name)));
+        }
+    }
+
     fn announce_name(&mut self, engine: &Engine) {
         write(&format!("set myname {}", self.name.insert(name(engine))));
     }
@@ -91,7 +107,8 @@ impl NBoard {
 
 /// One word, as the GUI shows no more. NBoard starts an opponent at depth 1, so the name of a
 /// level that follows the GUI's depth shows it.
-fn name(Engine { level, limits, .. }: &Engine) -> String {
+fn name(engine: &Engine) -> String {
+    let (level, limits) = engine.level.for_play(engine.limits);
     match limits.midgame_depth.filter(|_| level.follows_gui_depth()) {
         Some(depth) => format!("Montano-{level}-depth{}", depth.min(limits.depth.unwrap_or(depth))),
         None => format!("Montano-{level}"),
@@ -175,7 +192,8 @@ fn learn(engine: &mut Engine, game: &Game) -> Next {
         write("learned\nstatus error: learn needs --book FILE");
         return Next::Idle;
     }
-    let depth = Depth::for_learning(engine.limits.depth, engine.limits.midgame_depth);
+    let limits = engine.level.limits_for_analysis(engine.limits);
+    let depth = Depth::for_learning(limits.depth, limits.midgame_depth);
     let mut show_count = show_count(engine, "learning");
     let Engine { book, searcher, control, .. } = engine;
     let learned = book.learn(game, depth, searcher, control, &mut show_count);
