@@ -187,6 +187,7 @@ fn report(
     coach: &Coach,
     as_json: bool,
 ) -> Result<()> {
+    coach.check_book()?;
     let Reviewed { number, review, people, peers } = found;
     let title = format!("Game {number}: {}", summary::title(&review.record));
     match sums.and_then(|sums| sums.add_game(*number, review, peers.zip(Some(coach.level)))) {

@@ -49,6 +49,16 @@ impl Coach {
         Ok(Self { engines, pool, memory: Memory::default(), level })
     }
 
+    /// Fails if a judgement has met a damaged part of the user's book.
+    pub fn check_book(&self) -> Result<()> {
+        let check = |engine: &Mutex<Engine>| match engine.try_lock() {
+            Ok(idle) => idle.check_book(),
+            // A later check finds what a busy engine has met.
+            Err(_) => Ok(()),
+        };
+        Ok(self.engines.iter().try_for_each(check)?)
+    }
+
     fn ask<T: Send>(&self, question: impl FnOnce(&mut Engine) -> T + Send) -> T {
         self.pool.install(|| {
             let own = &self.engines[self.pool.current_thread_index().unwrap_or(0)];

@@ -81,6 +81,7 @@ impl Session {
 
     fn computer_moves(&mut self) {
         let answer = self.engine.choose_move(&self.game);
+        self.news.extend(self.engine.check_book().err().map(|damage| format!("error: {damage}")));
         let (played, score) = (answer.report.best().first_move(), answer.score().discs());
         self.nodes += answer.nodes();
         self.news.push(format!("{} plays {played}.", self.own.other()));
