@@ -93,7 +93,7 @@ impl Session {
         match self.opponent {
             Opponent::SameTerminal => color.to_string(),
             _ if color == self.own => "You".to_owned(),
-            Opponent::Computer => format!("Montano {}", self.engine.level()),
+            Opponent::Computer => format!("Montano {}", self.engine.playing_level()),
             Opponent::Remote(_) => "Opponent".to_owned(),
         }
     }
