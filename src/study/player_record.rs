@@ -172,7 +172,8 @@ impl PlayerRecord {
     }
 
     fn losses_of_peers(&self) -> Option<(Level, [f64; Decision::ALL.len()])> {
-        let (losses, level) = self.peer_losses?;
+        let has_moves = self.phases.iter().any(|lost| lost.count > 0);
+        let (losses, level) = self.peer_losses.filter(|_| has_moves)?;
         losses.of_equals(self.phases.iter().map(|lost| lost.discs).sum(), level)
     }
 }

@@ -19,7 +19,8 @@ use crate::search::Horizon;
 use crate::study::{GameReview, Memory, MoveReview, PeerLosses, PeoplesView, PlayerName};
 pub use games::{Numbered, Players, games_of_player};
 
-const HASH_MEGABYTES_PER_THREAD: usize = 32;
+/// Each thread has a table of this size, however many there are, as the size can change a score.
+const HASH_MEGABYTES: usize = 32;
 /// For each thread, this many games may wait behind the one whose result is due.
 const GAMES_AHEAD: usize = 2;
 
@@ -38,9 +39,9 @@ impl Coach {
     pub fn start(mut options: EngineOptions) -> Result<Self> {
         let level = *options.level.get_or_insert(Level::Master);
         let threads = options.search.threads.replace(1).unwrap_or_else(all_cores);
-        let hash = (options.search.hash)
-            .unwrap_or_else(|| default_hash_megabytes(threads, HASH_MEGABYTES_PER_THREAD));
-        options.search.hash = Some((hash / threads).max(1));
+        let usual =
+            || default_hash_megabytes(threads, HASH_MEGABYTES).min(threads * HASH_MEGABYTES);
+        options.search.hash = Some((options.search.hash.unwrap_or_else(usual) / threads).max(1));
         let engines =
             (0..threads).map(|_| options.start().map(Mutex::new)).collect::<Result<_>>()?;
         let pool = ThreadPoolBuilder::new().num_threads(threads).build();

@@ -114,7 +114,7 @@ impl Practice {
     /// The answer to a drill's position that is skipped, where it is known.
     pub fn answer(&self) -> Option<String> {
         let best = self.exercise.known_best().filter(|_| self.takes_one_move())?;
-        Some(format!("{best} was best."))
+        Some(format!("In the last position, {best} was best."))
     }
 
     /// Returns a move's loss, the best move, and whether it is a mistake.
