@@ -24,7 +24,7 @@ const SECOND_LOOK: Look = Look { plies: 24, selective_from: 26, exact_from: 20 }
 /// The second look goes at most this far beyond a depth that was asked for.
 const EXTRA_PLIES: u32 = 8;
 /// A loss is doubtful within these percentages of its error below and above the least mistake.
-const DOUBT: [i32; 2] = [80, 130];
+const DOUBT: [i32; 2] = [80, 200];
 
 impl Look {
     fn goal(&self, board: Board) -> Horizon {
@@ -192,7 +192,7 @@ mod tests {
 
     #[test]
     fn only_an_estimate_near_the_least_mistake_is_doubtful() {
-        let cases = [(10, 150), (150, 150), (300, 150), (900, 150), (200, 0)];
+        let cases = [(10, 150), (150, 150), (450, 150), (900, 150), (200, 0)];
         let found = cases.map(|(loss, error)| judged(-loss, 0, error).is_doubtful());
         assert_eq!(found, [false, true, true, false, false]);
     }

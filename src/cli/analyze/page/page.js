@@ -23,7 +23,8 @@ function draw(source) {
   squares.forEach((square, index) => {
     const name = "abcdefgh".charAt(index % 8) + String(Math.floor(index / 8) + 1);
     square.dataset.disc = source.dataset.board?.charAt(index);
-    square.dataset.mark = ["last", "wrong", "better"].find((mark) => source.dataset[mark] === name) ?? "";
+    square.dataset.mark =
+      ["last", "wrong", "better"].find((mark) => source.dataset[mark] === name) ?? "";
   });
   for (const ply of all(".line button")) {
     ply.setAttribute("aria-current", String(ply === source));
