@@ -29,6 +29,7 @@ test("the classic levels fetch nothing more, and the others say what they lack",
   for (const level of ["easy", "hard", "expert"]) {
     const [game, engine] = [new Game("f5d6"), new Engine({ level })];
     while (!game.isOver) game.play(engine.bestMove(game));
+    assert.equal(engine.reviewGame("f5d6").moves.length, 2);
     assert.throws(() => engine.solve(game), /await download\("master"\)/);
     assert.equal(engine.bestMove(game), null);
   }

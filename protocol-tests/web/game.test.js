@@ -65,7 +65,8 @@ test("every text format is read", () => {
   assert.equal(`${new Game("\ufeffＦ５ d6\r\n")}`, "f5d6");
 });
 
-test("bytes that are not UTF-8 give a warning", () => {
+test("marked UTF-16 is read, and other bytes that are not UTF-8 give a warning", () => {
+  assert.equal(readGames(Buffer.from(`\ufeff${PGN}`, "utf16le"))[0].blackName, "Zoé");
   const warnings = [];
   readGames(Buffer.from(PGN, "latin1"), { onWarning: (warning) => warnings.push(warning) });
   assert.match(warnings.join(), /not UTF-8/);

@@ -140,7 +140,7 @@ export class Engine {
    * @returns {GameReview}
    */
   reviewGame(game, given) {
-    return this.#ask(requests.reviewGame(game, given));
+    return this.#ask(requests.reviewGame(this.#settings.need, game, given));
   }
 
   /**

@@ -186,8 +186,12 @@ export function readGames(contents, options = {}) {
   const { onWarning } = check.options(options, ["onWarning"]);
   check.optionalFunction("onWarning", onWarning);
   let bytes = contents;
-  if (typeof bytes === "string") bytes = new TextEncoder().encode(bytes);
   if (bytes instanceof ArrayBuffer) bytes = new Uint8Array(bytes);
+  if (bytes instanceof Uint8Array) {
+    const marked = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.subarray(0, 2).join()];
+    if (marked) bytes = new TextDecoder(marked).decode(bytes);
+  }
+  if (typeof bytes === "string") bytes = new TextEncoder().encode(bytes);
   if (!(bytes instanceof Uint8Array)) {
     throw check.refusal("a file's contents", "a string, ArrayBuffer or Uint8Array", contents);
   }

@@ -65,10 +65,13 @@ export function hints(game, count) {
   return request("hints", "rules", textOf(game), Math.min(wanted, 64));
 }
 
-/** @type {(game: Game | string, given?: number) => Request} */
-export function reviewGame(game, given) {
+/**
+ * The classic levels compare no move with people's.
+ * @type {(ofLevel: Need, game: Game | string, given?: number) => Request}
+ */
+export function reviewGame(ofLevel, game, given) {
   const dealt = given == null ? null : check.whole("given", given, 0, 64);
-  return request("reviewGame", "people", textOf(game), dealt);
+  return request("reviewGame", ofLevel === "rules" ? "rules" : "people", textOf(game), dealt);
 }
 
 /** @type {(games: Iterable<Game | string>, options: { exact?: boolean }) => Request} */

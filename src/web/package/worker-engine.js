@@ -124,7 +124,7 @@ export class WorkerEngine {
    * @returns {Promise<GameReview>}
    */
   async reviewGame(game, given, options = {}) {
-    return this.#ask(requests.reviewGame(game, given), options);
+    return this.#ask(requests.reviewGame(this.#settings.need, game, given), options);
   }
 
   /**
