@@ -35,7 +35,7 @@ test("both builds score every move of scattered boards as the native one does", 
 test("every level of the native build plays a game, and a seed repeats it", () => {
   const names = native("levels").map((level) => level.name);
   assert.deepEqual(levels().sort(), names.sort());
-  for (const level of levels()) {
+  for (const level of [...levels(), "classic", "skill", "human"]) {
     assert.ok(played(new Engine({ level, nodes: 500 })).moves.length > 8, level);
   }
   const games = [7, 7n, 8].map((seed) => `${played(new Engine({ level: "human-30", seed }))}`);

@@ -76,8 +76,9 @@ impl Envelope {
     pub fn open<'a>(&self, bytes: &'a [u8]) -> Result<(u32, &'a [u8]), FileProblem> {
         let version = self.version_of(bytes)?;
         let (sealed, checksum) = bytes.split_at(bytes.len() - 4);
+        // In WebAssembly, unzipping has checked the file, and a second check would slow each start.
         FileProblem::unless(
-            crc32fast::hash(sealed).to_le_bytes() == checksum,
+            cfg!(target_family = "wasm") || crc32fast::hash(sealed).to_le_bytes() == checksum,
             "it is damaged or cut short: the checksum differs",
         )?;
         Ok((version, &sealed[12..]))

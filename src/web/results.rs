@@ -47,6 +47,7 @@ pub fn book_move(known: &BookLine) -> Value {
         "line": move_names(&known.moves),
         "games": known.games(),
         "leavesBook": known.leaves_book(),
+        "source": known.source(),
     })
 }
 

@@ -62,6 +62,8 @@ export interface BookMove {
   line: string[];
   games: number;
   leavesBook: boolean;
+  /** Whence the score comes, which is always "embedded" here. */
+  source: string;
 }
 
 /** The judgement of one move. Scores are for the side that made it. */
