@@ -25,5 +25,7 @@ mod view;
 pub use agenda::{Agenda, Depth, Task};
 #[cfg(feature = "cli")]
 pub use entry::{Entry, after};
-pub use moves::{BookLine, BookMove};
+pub use moves::BookLine;
+#[cfg(feature = "cli")]
+pub use moves::BookMove;
 pub use view::{Book, BookChoice};
