@@ -161,9 +161,8 @@ impl Store {
                 return record::decode(&records[place], place).map(Some);
             }
             // Two sound neighbours prove that the board is absent, whatever led the search to them.
-            for place in place.saturating_sub(1).max(run.start)..(place + 1).min(run.end) {
-                record::check(&records[place], place)?;
-            }
+            let mut beside = place.saturating_sub(1).max(run.start)..(place + 1).min(run.end);
+            beside.try_for_each(|place| record::check(&records[place], place))?;
         }
         Ok(None)
     }
