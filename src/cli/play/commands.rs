@@ -161,7 +161,11 @@ impl Session {
         let hint = match &mut self.practice {
             Some(practice) => practice.hint(&self.game),
             None => {
-                let opponent = std::mem::replace(&mut self.engine.level, Level::Master);
+                // A ladder gives Master's hints itself, at a depth that is not its rung.
+                let opponent = self.engine.level;
+                if opponent.analyst() != Level::Master {
+                    self.engine.level = Level::Master;
+                }
                 let answer = self.engine.hints(&self.game, 1);
                 self.engine.level = opponent;
                 let score = spell_score(answer.score(), answer.is_exact());
