@@ -57,11 +57,15 @@ impl Board {
 
     /// The one board that stands for all eight images of this one.
     pub fn canonical(self) -> Self {
-        Symmetry::ALL.into_iter().fold(self, |least, symmetry| least.min(symmetry.board(self)))
+        // Every image is one of these four, or its rows mirrored, which takes one instruction.
+        let (transposed, columns, rows) = (Symmetry(4).board(self), Symmetry(1), Symmetry(2));
+        let images = [self, transposed, columns.board(self), columns.board(transposed)];
+        images.into_iter().fold(self, |least, image| least.min(image).min(rows.board(image)))
     }
 }
 
 /// Swaps the off-diagonal blocks of 4x4, then 2x2, then single squares.
+#[inline]
 fn transpose(mut bits: u64) -> u64 {
     for (distance, mask) in
         [(28, 0x0000_0000_f0f0_f0f0), (14, 0x0000_cccc_0000_cccc), (7, 0x00aa_00aa_00aa_00aa)]
