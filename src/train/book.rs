@@ -16,8 +16,8 @@ use crate::search::{Control, Horizon, STACK_SIZE, Searcher};
 /// What each ply adds to a line's cost, in score units. Without it, one line would run to the
 /// end before any other began.
 const COST_PER_PLY: i32 = 25;
-/// A round adds one position for this many in the book. Each round walks the book anew, so
-/// rounds that grow with it keep the total time linear.
+/// A round adds one position for this many that the round before has walked through. Each walks the
+/// book anew, so rounds that grow with the walk keep the total time linear.
 const POSITIONS_PER_NEW_ONE: usize = 10;
 /// What each ply multiplies a position's popularity by. A few long lines would otherwise crowd
 /// out the many short ones.
@@ -97,9 +97,11 @@ impl<'a> Builder<'a> {
         let mut agenda = Agenda::new(self.book, &popular, self.depth)?;
         self.book.overtaken_boards()?.into_iter().for_each(|board| agenda.revisit(board));
         self.work_through(agenda)?;
+        let mut walked = 0;
         while let room @ 1.. = positions.saturating_sub(self.book.positions()) {
-            let count = room.min(1 + self.book.positions() / POSITIONS_PER_NEW_ONE);
-            if self.work_through(self.cheapest_work(root, count)?)? == 0 {
+            let count = room.min(1 + walked / POSITIONS_PER_NEW_ONE);
+            (agenda, walked) = self.cheapest_work(root, count)?;
+            if self.work_through(agenda)? == 0 {
                 break;
             }
         }
@@ -113,8 +115,8 @@ impl<'a> Builder<'a> {
     }
 
     /// Up to `count` new positions and as many stale ones, by drop-out expansion (Lincke, 2000): a
-    /// line costs the discs that its moves give away.
-    fn cheapest_work(&self, root: Board, count: usize) -> Result<Agenda> {
+    /// line costs the discs that its moves give away. It also returns the count of boards reached.
+    fn cheapest_work(&self, root: Board, count: usize) -> Result<(Agenda, usize)> {
         let (mut new, mut stale, mut reached) = (Vec::new(), Vec::new(), FxHashSet::default());
         let mut frontier = BinaryHeap::from([Reverse((0, root))]);
         while let Some(Reverse((cost, board))) = frontier.pop().filter(|_| new.len() < count) {
@@ -137,7 +139,7 @@ impl<'a> Builder<'a> {
         new.extend(stale.iter().filter(|entry| entry.counts).map(|entry| entry.board));
         let mut agenda = Agenda::new(self.book, &new, self.depth)?;
         stale.iter().for_each(|entry| agenda.revisit(entry.board));
-        Ok(agenda)
+        Ok((agenda, reached.len()))
     }
 
     /// Returns the count of searches.
