@@ -86,8 +86,9 @@ impl Envelope {
 }
 
 /// The `N` bytes from `at` on, which must exist.
+#[inline]
 pub fn field<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
-    std::array::from_fn(|index| bytes[at + index])
+    *bytes[at..].first_chunk().expect("the field exists")
 }
 
 #[cfg(test)]
