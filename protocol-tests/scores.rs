@@ -23,7 +23,7 @@ fn peoples_endings() -> String {
 }
 
 #[test]
-fn scores_improve_with_depth_and_state_their_error() {
+fn scores_have_their_true_size_improve_with_depth_and_state_their_error() {
     let boards = peoples_endings();
     let solve = |depth| feed(&format!("solve - --depth {depth} --hash 4 --json"), &boards).json();
     let solved = solve(16);
@@ -33,6 +33,9 @@ fn scores_improve_with_depth_and_state_their_error() {
     for depth in [4, 8, 12] {
         let answers = solve(depth);
         let pairs = numbers(&answers, "score").into_iter().zip(&truth);
+        let true_size: f64 = pairs.clone().map(|(shown, truth)| truth * shown.signum()).sum();
+        let size = true_size / pairs.clone().map(|(shown, _)| shown.abs()).sum::<f64>();
+        assert!((0.95..1.05).contains(&size), "depth {depth}: {size}");
         let error: f64 = pairs.map(|(shown, truth)| (shown - truth).abs()).sum();
         let stated = numbers(&answers, "error").iter().sum::<f64>() / error;
         assert!((0.8..1.25).contains(&stated), "depth {depth}: {stated}");

@@ -26,7 +26,7 @@ const EVEN_WIDTH: f32 = 14.0 * DISC;
 /// The expected error is fitted by least squares to the absolute error, cut off here.
 const GREATEST_ERROR: f32 = 24.0 * DISC;
 /// How hard the expected error pulls on the views, relative to the score.
-const ERROR_WEIGHT: f32 = 0.25;
+const ERROR_WEIGHT: f32 = 0.05;
 /// Where the search's integers clip a view.
 const GREATEST_VIEW: f32 = 255.0 / 256.0;
 
@@ -279,9 +279,8 @@ mod tests {
 
     #[test]
     fn floats_and_integers_give_nearly_the_same_score() {
-        // Training knows no gain, so the integers are made from the floats.
-        let parameters = Parameters::of(&Weights::embedded()).unwrap();
-        let weights = parameters.rounded().unwrap();
+        let weights = Weights::embedded();
+        let parameters = Parameters::of(&weights).unwrap();
         for board in boards() {
             let score = weights.network().estimate(Portable, &Node::new(board)).score;
             let difference = gradient(&parameters, board, score).error;

@@ -21,7 +21,9 @@ const BATCHES_PER_ADAM_STEP: usize = 8;
 
 /// The learning rates at full pace: of the rarest rows, and of Adam.
 const ROW_RATE: f32 = 0.03;
-const DENSE_RATE: f32 = 0.008;
+const DENSE_RATE: f32 = 0.0032;
+/// A head also learns from the samples of the heads up to this many empty squares away.
+const HEAD_REACH: usize = 8;
 /// A row counts as common if more than this share of the samples use it.
 const COMMON_SHARE: f32 = 1.0 / 150_000.0;
 /// Each use of a row pulls it this hard toward zero.
@@ -177,6 +179,22 @@ impl Table<'_> {
     }
 }
 
+/// Adds to each head's gradient those of its neighbours, the nearer the more. A head alone has so
+/// few samples that their noise would cost more than they teach.
+#[inline(always)]
+fn share_among_heads(sums: &mut Dense<f32>) {
+    let mut own = sums.heads.to_vec();
+    for (phase, head) in sums.heads.iter_mut().enumerate() {
+        for (other, terms) in own.iter_mut().enumerate() {
+            let distance @ 1..=HEAD_REACH = phase.abs_diff(other) else { continue };
+            let share = 1.0 - distance as f32 / (HEAD_REACH + 1) as f32;
+            for (sum, term) in head.vectors().zip(terms.vectors()) {
+                (0..LANES).for_each(|lane| sum[lane] += share * term[lane]);
+            }
+        }
+    }
+}
+
 struct Adam {
     /// The sum of the gradients since the last step.
     sums: Box<Dense<f32>>,
@@ -212,6 +230,10 @@ impl Adam {
     }
 
     fn step<K: Kernel>(&mut self, kernel: K, dense: &mut Dense<f32>, rate: f32) {
+        kernel.enter(
+            #[inline(always)]
+            || share_among_heads(&mut self.sums),
+        );
         self.unfilled *= Self::SQUARE_KEPT;
         let rate = rate * (1.0 - self.unfilled).sqrt();
         let state = self.sums.vectors().zip(self.means.vectors()).zip(self.squares.vectors());

@@ -33,7 +33,7 @@ pub struct Loop {
     #[arg(long, value_name = "N", default_value_t = 16)]
     #[arg(value_parser = value_parser!(u32).range(1..=10_000))]
     rounds: u32,
-    /// The learning rates at the start of each generation, as a percentage [default: 10; with
+    /// The learning rates at the start of each generation, as a percentage [default: 3; with
     /// --from-scratch, 100]
     #[arg(long, value_name = "PERCENT", value_parser = value_parser!(u32).range(1..=400))]
     pace: Option<u32>,

@@ -63,7 +63,7 @@ struct Fit {
     epochs: u32,
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// The learning rates at the start, as a percentage [default: 100; with --weights, 10]
+    /// The learning rates at the start, as a percentage [default: 100; with --weights, 3]
     #[arg(long, value_name = "PERCENT", value_parser = value_parser!(u32).range(1..=400))]
     pace: Option<u32>,
     #[command(flatten)]
@@ -139,7 +139,7 @@ impl Train {
 
 /// Weights that know something lose more to the noise of large steps than they learn.
 fn default_pace(is_from_scratch: bool) -> u32 {
-    if is_from_scratch { 100 } else { 10 }
+    if is_from_scratch { 100 } else { 3 }
 }
 
 impl Fit {

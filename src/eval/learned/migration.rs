@@ -3,14 +3,14 @@
 use super::error_model::TYPICAL_ERROR;
 use super::version_1::{self, OLD_LANES};
 use super::weights::{floats, read_words, sections};
-use super::{Accuracy, ErrorModel, ROWS, Weights};
+use super::{Dense, ErrorModel, ROWS, Weights};
 use crate::eval::Score;
 use crate::storage::FileProblem;
 
 /// Version 1 had this many terms of sigma.
 const OLD_TERMS: usize = 6;
-/// This is the fingerprint of the weights of release 0.1.0, and the accuracy measured for them.
-const RELEASED: (u32, Accuracy) = (0x23da_58c2, Accuracy([1.57, -0.28, -0.93, 0.74]));
+/// The integer that stands for a gain of 1 in version 4.
+const GAIN_UNIT: f32 = 256.0;
 
 pub fn from_version_1(body: &[u8]) -> Result<Weights, FileProblem> {
     let [factors, dense, rows] =
@@ -28,19 +28,22 @@ pub fn from_version_1(body: &[u8]) -> Result<Weights, FileProblem> {
             std::array::from_fn(|lane| (bytes[lane % 16 * 2 + lane / 16] ^ 0x80) as i8);
         weights.set_row(row, version_1::widened(&lanes));
     }
-    weights.old_fingerprint = Some(crc32fast::hash(body));
     Ok(weights)
 }
 
-/// Version 4 lacks only the accuracy.
+/// Version 4 lacks the accuracy. An odd last byte is a gain, by which scores near a draw grew. It
+/// goes into the heads.
 pub fn from_version_4(body: &[u8]) -> Result<Weights, FileProblem> {
-    let model = size_of::<ErrorModel>();
-    let [model, network] = sections(body, [model, body.len().saturating_sub(model)])?;
+    let (model, gain) = (size_of::<ErrorModel>(), body.len() % 2);
+    let [model, network, gain] =
+        sections(body, [model, body.len().saturating_sub(model + gain), gain])?;
     let mut weights = Weights::from_parts(model, network)?;
-    weights.old_fingerprint = Some(crc32fast::hash(body));
-    if weights.old_fingerprint == Some(RELEASED.0) {
-        weights.accuracy = RELEASED.1;
-    }
+    let factor = 1.0 + gain.first().map_or(0.0, |&gain| f32::from(gain) / GAIN_UNIT);
+    let Dense { heads, offsets: [offsets, _], .. } = &mut *weights.dense;
+    let outputs = heads.iter_mut().flat_map(|head| head.outputs[0].0.as_flattened_mut());
+    outputs
+        .chain(offsets)
+        .for_each(|number| *number = (f32::from(*number) * factor).round() as i16);
     Ok(weights)
 }
 
@@ -66,7 +69,7 @@ mod tests {
         assert_eq!(weights.error_model.endgame.sigma, [1.5, 1.5, 1.5, 1.5, 1.5, 1.5, 0.0, 0.0]);
     }
 
-    /// That release gave 1900 with the gain, and 1600 without.
+    /// That release gave 1600 without the gain, which is a quarter.
     #[test]
     fn a_version_4_file_opens_with_or_without_a_policy_and_a_gain() {
         for (policy_bytes, gain) in [(0, &[][..]), (0, &[64]), (2_166_154, &[]), (2_166_154, &[64])]
@@ -80,7 +83,7 @@ mod tests {
             }
             body.extend(gain);
             let weights = Weights::decode(&sealed(4, &body)).unwrap();
-            let score = Score(if gain.is_empty() { 1600 } else { 1900 });
+            let score = Score(if gain.is_empty() { 1600 } else { 2000 });
             assert_eq!(estimate(&weights, Board::START), Estimate { score, error: Score(832) });
             assert_eq!(weights.error_model.midgame.sigma[0], 1.5);
             let saved = Weights::decode(&sealed(5, &weights.body())).unwrap();

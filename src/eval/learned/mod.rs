@@ -3,7 +3,6 @@
 mod accuracy;
 mod error_model;
 pub mod forward;
-mod gain;
 mod layers;
 mod migration;
 mod network;

@@ -1,7 +1,6 @@
 //! The network in 16-bit integers, as the search runs it.
 
 use super::forward::{Arithmetic, Counts, forward};
-use super::gain::Gain;
 use super::layers::{Dense, Vector};
 use super::patterns::{FIRST_ROW, Indices, Node, SHAPE_COUNT};
 use crate::board::kernel::{Kernel, Lanes, WIDTH};
@@ -33,7 +32,6 @@ pub struct Estimate {
 pub struct Network<'a> {
     pub(super) rows: &'a [Row; PADDED_ROWS],
     pub(super) dense: &'a Dense<i16>,
-    pub(super) gain: Gain,
 }
 
 /// A vector is two [`Lanes`]: its lower and its upper half.
@@ -128,7 +126,7 @@ impl Network<'_> {
                 let [score, error] = forward(Integers(kernel), self.dense, &views, counts).outputs;
                 let greatest = Score::WIPE_OUT - Score::UNIT;
                 Estimate {
-                    score: self.gain.applied_to(score.min(greatest).max(-greatest)).times(sign),
+                    score: score.min(greatest).max(-greatest).times(sign),
                     error: error.min(Score::WIPE_OUT).max(Score::ZERO),
                 }
             },
@@ -191,8 +189,7 @@ mod tests {
             ((0..LANES).map(|lane| lane_sum(output, lane)).sum::<i32>() >> 8)
                 + i32::from(dense.offsets[output][phase])
         });
-        let score = weights.gain.applied_to(Score(score.clamp(-6399, 6399)));
-        Estimate { score, error: Score(error.clamp(0, 6400)) }
+        Estimate { score: Score(score.clamp(-6399, 6399)), error: Score(error.clamp(0, 6400)) }
     }
 
     #[test]

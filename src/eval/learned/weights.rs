@@ -5,7 +5,6 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use super::gain::Gain;
 use super::migration;
 use super::network::{PADDED_ROWS, Row};
 use super::policy::POLICY_WEIGHTS;
@@ -26,9 +25,8 @@ pub struct Weights {
     pub accuracy: Accuracy,
     /// `None` until the weights are calibrated.
     policy: Option<HugeSlice<i8>>,
-    pub(super) gain: Gain,
-    /// The checksum of the body of the older file that these came from.
-    pub(super) old_fingerprint: Option<u32>,
+    /// The checksum of the body of the file that these came from.
+    pub(super) file_fingerprint: Option<u32>,
 }
 
 impl Weights {
@@ -40,8 +38,7 @@ impl Weights {
             error_model: ErrorModel::CAUTIOUS,
             accuracy: Accuracy::UNKNOWN,
             policy: None,
-            gain: Gain::NONE,
-            old_fingerprint: None,
+            file_fingerprint: None,
         })
     }
 
@@ -49,7 +46,7 @@ impl Weights {
     /// continue a first generation that was begun then.
     #[cfg(feature = "cli")]
     pub fn for_first_generation() -> io::Result<Self> {
-        let mut weights = Self { old_fingerprint: Some(0xe05d_f7ac), ..Self::blank()? };
+        let mut weights = Self { file_fingerprint: Some(0xe05d_f7ac), ..Self::blank()? };
         // Zeroed memory stands for the least value of each lane, from which no fit could learn.
         (0..ROWS).for_each(|row| weights.set_row(row, [0; LANES]));
         Ok(weights)
@@ -83,12 +80,12 @@ impl Weights {
     /// Tells one set of weights from another. A file has the same one in every release.
     #[cfg(any(test, feature = "cli"))]
     pub fn fingerprint(&self) -> u32 {
-        self.old_fingerprint.unwrap_or_else(|| crc32fast::hash(&self.body()))
+        self.file_fingerprint.unwrap_or_else(|| crc32fast::hash(&self.body()))
     }
 
     pub fn network(&self) -> Network<'_> {
         let rows = self.rows.first_chunk().expect("the rows are padded");
-        Network { rows, dense: &self.dense, gain: self.gain }
+        Network { rows, dense: &self.dense }
     }
 
     pub fn policy(&self) -> Option<MovePolicy<'_>> {
@@ -98,7 +95,7 @@ impl Weights {
     /// Takes [`POLICY_WEIGHTS`] numbers.
     pub fn set_policy(&mut self, weights: &[i8]) -> io::Result<()> {
         self.policy.insert(HugeSlice::zeroed(POLICY_WEIGHTS)?).copy_from_slice(weights);
-        self.old_fingerprint = None;
+        self.file_fingerprint = None;
         Ok(())
     }
 
@@ -135,17 +132,18 @@ impl Weights {
         body.extend(dense.vectors().flatten().flat_map(|word| word.to_le_bytes()));
         body.extend(self.rows[..ROWS].as_flattened().iter().flat_map(|word| word.to_le_bytes()));
         body.extend(bytemuck::cast_slice::<i8, u8>(self.policy.as_deref().unwrap_or_default()));
-        body.extend((self.gain.0 > 0).then_some(self.gain.0));
         body
     }
 
     pub(super) fn decode(bytes: &[u8]) -> Result<Self, FileProblem> {
-        let weights = match ENVELOPE.open(bytes)? {
-            (1, body) => migration::from_version_1(body)?,
-            (4, body) => migration::from_version_4(body)?,
-            (5, body) => Self::from_body(body)?,
+        let (version, body) = ENVELOPE.open(bytes)?;
+        let mut weights = match version {
+            1 => migration::from_version_1(body)?,
+            4 => migration::from_version_4(body)?,
+            5 => Self::from_body(body)?,
             _ => return Err(FileProblem::Damaged("no release wrote this format".to_owned())),
         };
+        weights.file_fingerprint = Some(crc32fast::hash(body));
         FileProblem::unless(weights.factors().all(f32::is_finite), "its error model is damaged")?;
         Ok(weights)
     }
@@ -158,14 +156,12 @@ impl Weights {
         Ok(Self { accuracy, ..Self::from_parts(model, rest)? })
     }
 
-    /// Reads the error model, and the network with its policy and its gain, which may be absent.
+    /// Reads the error model, and the network with its policy, which may be absent.
     pub(super) fn from_parts(error_model: &[u8], network: &[u8]) -> Result<Self, FileProblem> {
         let (dense, rows) = (2 * Dense::<i16>::LEN, ROWS * LANES);
-        let gain = network.len() % 2;
-        let policy = if network.len() > dense + rows + gain { POLICY_WEIGHTS } else { 0 };
-        let [dense, rows, policy, gain] = sections(network, [dense, rows, policy, gain])?;
-        let gain = gain.first().copied().map_or(Gain::NONE, Gain);
-        let mut weights = Self { gain, ..Self::blank()? };
+        let policy = if network.len() > dense + rows { POLICY_WEIGHTS } else { 0 };
+        let [dense, rows, policy] = sections(network, [dense, rows, policy])?;
+        let mut weights = Self::blank()?;
         if !policy.is_empty() {
             weights.set_policy(bytemuck::cast_slice(policy))?;
         }
