@@ -43,6 +43,7 @@ fn the_name_is_that_of_the_level_that_plays() {
     let input = "set depth 1\nset depth 3\nset depth 8\nset level human\nset depth 6\n";
     assert_eq!(names("--level classic", input), "easy expert master-depth8 master-depth8 human-99");
     // One registration is both the opponent and the analyst.
+    assert_eq!(names("--level classic", "set depth 12\nhint 1\n"), "easy master-depth12 classic");
     let input = "set depth 2\ngo\nset depth 12\nhint 1\nset depth 5\ngo\n";
     assert_eq!(names("--level skill", input), "skill-1 skill-2 skill-12 skill-2 skill-5");
     assert!(feed("--level skill --depth 7", "name\n").text().contains("Montano skill-7"));

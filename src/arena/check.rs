@@ -138,7 +138,11 @@ impl Step {
             let to_the_end = game.position().board.empties().len() <= LAST_SQUARES;
             let mut clock = GameClock::start(terms, rules);
             loop {
-                let (reply, time) = take_turn(&game, adapter, terms, &mut clock, rules)?;
+                let (reply, time) = match take_turn(&game, adapter, terms, &mut clock, rules) {
+                    // It plays both sides of an ending, and one of them has lost.
+                    Err(Fault::Resigned) if to_the_end => break,
+                    turn => turn?,
+                };
                 slowest = slowest.max(time);
                 play(&mut game, reply.played);
                 if !to_the_end || game.is_over() {

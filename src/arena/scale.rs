@@ -22,7 +22,7 @@ pub fn listed_rating(level: Level) -> Option<(i32, i32)> {
     Some((elo.parse().ok()?, error.parse().ok()?))
 }
 
-/// The levels that play alike on any machine, each with its rating, from the weakest on.
+/// The levels of a fixed depth, each with its rating, from the weakest on.
 pub static OPPONENTS: LazyLock<Vec<(Level, i32)>> = LazyLock::new(|| {
     let fixed = Level::all().filter(|level| !level.follows_gui_depth());
     let mut rated: Vec<_> =

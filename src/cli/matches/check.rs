@@ -34,7 +34,7 @@ pub fn run(players: &[Player], rules: Rules, json: bool) -> Result<()> {
     Ok(())
 }
 
-fn title(step: Step) -> &'static str {
+pub fn title(step: Step) -> &'static str {
     match step {
         Step::StartUp => "start-up",
         Step::Black => "move as Black",

@@ -21,12 +21,12 @@ pub fn opponents() -> Result<impl Iterator<Item = Player>> {
         name: level.to_string(),
         is_named: true,
         kind: Kind::Level(level, setup.clone()),
-        terms: Limits::default(),
+        // A limit on nodes frees a skill level of its limit on time.
+        terms: if let Level::Skill(_) = level { Limits::nodes(u64::MAX) } else { Limits::default() },
     }))
 }
 
-/// Fails with a [`PlayerFailure`](crate::arena::PlayerFailure) unless an outside engine can play
-/// every kind of move.
+/// Fails unless an outside engine can play every kind of move.
 pub fn check(player: &Player, rules: Rules) -> Result<()> {
     if matches!(player.kind, Kind::Level(..)) {
         return Ok(());
@@ -34,8 +34,14 @@ pub fn check(player: &Player, rules: Rules) -> Result<()> {
     let steps = [Step::Black, Step::White, Step::Pass, Step::GameEnd];
     // The check's short clocks would be unfair to an engine that is to be rated on a long one.
     let terms = Limits { depth: player.terms.depth, ..Limits::default() };
-    check::check(player, terms, &steps, rules, |_, finding, _| match finding {
-        Finding::Failed(failure) => bail!(failure),
+    check::check(player, terms, &steps, rules, |step, finding, _| match finding {
+        Finding::Failed(failure) => bail!(
+            "{} failed its check at the step \"{}\": it {}{}",
+            failure.name,
+            super::check::title(step),
+            failure.fault,
+            advice::explanation(&failure, player)
+        ),
         _ => Ok(()),
     })
 }

@@ -50,13 +50,11 @@ impl NBoard {
 
     fn obey(&mut self, command: Command, engine: &mut Engine) -> Result<Next> {
         use Command::{Analyze, Go, Hint, Learn, Move};
-        if let Level::Ladder(_) = engine.level {
+        if let (Level::Ladder(ladder), Go | Hint(_) | Analyze) = (engine.level, &command) {
             if let Go = command {
                 self.last_rung = Some(name(engine));
             }
-            if let (Go | Hint(_) | Analyze, Some(rung)) = (&command, self.last_rung.clone()) {
-                self.rename(rung);
-            }
+            self.rename(self.last_rung.clone().unwrap_or(format!("Montano-{ladder}")));
         }
         let game = self.record.game();
         match (command, &self.refusal) {
