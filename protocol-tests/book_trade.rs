@@ -118,6 +118,24 @@ fn egaroucids_book_is_imported_with_its_values_and_leaves() {
 }
 
 #[test]
+fn only_a_search_as_deep_replaces_a_stated_score() {
+    let folder = Folder::new();
+    folder.write(
+        "theirs",
+        egaroucid_book(&[(Grid::after("f5"), -20, None), (Grid::after("f5d6"), 20, None)]),
+    );
+    size(&folder, "mine --alone --import theirs");
+    size(&folder, "shallow --alone --add f5d6");
+    for change in ["--merge shallow", "--add f5d6", "--positions 9"] {
+        size(&folder, &format!("mine {change}"));
+        assert_eq!(sorted_scores(shown(&folder, "mine", "f5"), "score"), [("d6".into(), -20.0)]);
+    }
+    folder.run("book mine --add f5d6 --depth 9").text();
+    assert!(shown(&folder, "mine", "f5")[0]["score"].as_f64().unwrap().abs() < 5.0);
+    folder.run("book mine --export mine.egbk3").fails(2, "Edax's format");
+}
+
+#[test]
 fn a_book_that_is_not_read_is_named_for_what_it_is() {
     let folder = Folder::new();
     let edax_text = format!("{},21,C4,-1\n", Grid::start().board_string());

@@ -19,8 +19,27 @@ pub struct Depth {
     pub plies: u32,
     /// With this many empty squares or fewer, a position is solved.
     pub solved_from: u32,
-    /// Whether an entry is never renewed at less than the depth that it had.
-    pub never_lower: bool,
+    /// An entry that had a greater depth, up to this one, is renewed at that depth.
+    pub kept_up_to: u32,
+}
+
+impl Depth {
+    /// The horizon to which a board with this entry is searched.
+    pub fn goal(self, board: Board, before: Option<Entry>) -> Horizon {
+        let empties = board.empties().len();
+        let own = Horizon::of_depth(
+            if empties <= self.solved_from { empties } else { self.plies },
+            board,
+        );
+        let kept =
+            before.map(|entry| entry.horizon()).filter(|had| had.depth(empties) <= self.kept_up_to);
+        own.max(kept.unwrap_or(own))
+    }
+
+    /// Whether the entry has a score from another program that is too deep to be replaced.
+    pub fn spares(self, entry: Entry) -> bool {
+        entry.stated.is_some() && entry.horizon() > self.goal(entry.board, Some(entry))
+    }
 }
 
 pub struct Agenda {
@@ -72,21 +91,16 @@ impl Agenda {
 
     fn task(&self, book: &Book, board: Board, is_asked: bool) -> Result<Option<Task>, FileError> {
         let (before, links) = (book.entry(board)?, book.links(board)?);
-        let Depth { plies, solved_from, never_lower } = self.depth;
-        let is_solved = board.empties().len() <= solved_from;
-        let mut goal = if is_solved { Horizon::Exact } else { Horizon::of_depth(plies, board) };
-        let mut most = Score::WIPE_OUT;
+        let (goal, mut most) = (self.depth.goal(board, before), Score::WIPE_OUT);
         if let Some(before) = before {
             let has_lost_leaf = before.leaf.is_some_and(|leaf| links.squares.contains(leaf.square));
             let is_due = match is_asked {
                 true => before.is_stale(links) || before.horizon() < goal,
                 false => before.is_stale(links) && has_lost_leaf,
             };
-            if !is_due {
+            if !is_due || self.depth.spares(before) {
                 return Ok(None);
-            } else if never_lower {
-                goal = goal.max(before.horizon());
-            } else if before.horizon() > goal && before.stated.is_none() {
+            } else if before.horizon() > goal {
                 most = before.leaf.map_or(most, Leaf::score);
             }
         }

@@ -110,7 +110,8 @@ fn detach(own: &mut [Entry], embedded: &[Entry]) {
         });
         let exits =
             lost.chain(entry.leaf).filter(|leaf| !boards.contains(&after(board, leaf.square).0));
-        entry.leaf = exits.max_by_key(|leaf| leaf.score).or(entry.leaf);
-        entry.source = Source::Own;
+        let best = exits.max_by_key(|leaf| leaf.score).or(entry.leaf);
+        let is_own = best == entry.leaf && entry.source == Source::OverEmbedded;
+        (entry.leaf, entry.source) = (best, if is_own { Source::Own } else { Source::Embedded });
     }
 }

@@ -32,7 +32,7 @@ pub struct Entry {
     /// The plies of the search behind the leaf, or [`Entry::EXACT`].
     pub(super) depth: u8,
     /// A score in discs that another program gave, and that the moves do not explain. It stands
-    /// until the position is searched anew.
+    /// until the position is searched as deep.
     pub(super) stated: Option<i8>,
     pub(super) source: Source,
     /// Whether it is one of the user's positions. The other entries in a user's file are positions
@@ -158,9 +158,10 @@ impl Entry {
         self.stated.map(|discs| Score::from_discs(discs.into()))
     }
 
-    /// The best value of the links and the leaf.
+    /// The best value of the links and the leaf. A leaf that has become a link still counts while
+    /// other ways out remain, as it is all that is known of them.
     pub(super) fn best_of_moves(&self, links: Links) -> Option<Value> {
-        let leaf = self.leaf.filter(|leaf| !links.squares.contains(leaf.square));
+        let leaf = self.leaf.filter(|_| links.squares != self.board.moves());
         leaf.map(|leaf| self.value_of(leaf.score()))
             .into_iter()
             .chain(links.best)
@@ -178,10 +179,10 @@ impl Entry {
             || has_exits && self.leaf.is_none_or(|leaf| links.squares.contains(leaf.square))
     }
 
-    /// Of two entries for one board, one that is not stale wins, then the deeper one, and then the
-    /// other. The greater count of games stays, so merging a book twice changes nothing.
+    /// Of two entries for one board, one that is not stale or states its score wins, then the deeper
+    /// one, and then the other. The greater count of games stays, so merging a book twice changes nothing.
     pub(super) fn merged(self, other: Self, links: Links) -> Self {
-        let merit = |entry: Self| (!entry.is_stale(links), entry.depth);
+        let merit = |entry: Self| (entry.stated.is_some() || !entry.is_stale(links), entry.depth);
         Self {
             games: self.games.max(other.games),
             counts: self.counts || other.counts,

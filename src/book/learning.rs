@@ -11,12 +11,14 @@ use crate::search::{Control, Searcher};
 const SOLVED_FROM: u32 = 18;
 /// The plies for learning are the GUI's depth, but within this range.
 const PLIES: (u32, u32) = (12, 20);
+/// An imported book may claim depths that no search here would finish.
+const MOST_KEPT_PLIES: u32 = 26;
 
 impl Depth {
     /// The depth for learning, from the user's limit on all searches and from the GUI's depth.
     pub fn for_learning(limit: Option<u32>, gui_depth: Option<u32>) -> Self {
         let plies = limit.unwrap_or(gui_depth.unwrap_or(0).clamp(PLIES.0, PLIES.1));
-        Self { plies, solved_from: SOLVED_FROM, never_lower: limit.is_none() }
+        Self { plies, solved_from: SOLVED_FROM, kept_up_to: limit.unwrap_or(MOST_KEPT_PLIES) }
     }
 }
 

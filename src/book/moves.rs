@@ -125,16 +125,16 @@ impl Book {
         while let Some(step) = next {
             line.moves.push(Move::Place(step.square));
             line.source = step.source;
-            if step.next.is_none_or(|entry| entry.stated.is_some()) {
-                break;
-            }
+            let Some(value) = step.next.and_then(|entry| entry.value) else { break };
             position = position.play(Move::Place(step.square)).expect("a book move is legal");
             if let Ok(passed) = position.play(Move::Pass) {
                 line.moves.push(Move::Pass);
                 position = passed;
             }
             let draw = contempt.times(position.turn.sign());
-            next = self.moves(position.board, draw)?.first().copied();
+            // The line ends at a stale entry whose score no move explains.
+            let best = self.moves(position.board, draw)?.first().copied();
+            next = best.filter(|best| best.score == value.at(draw));
         }
         Ok(line)
     }
@@ -147,14 +147,14 @@ impl Book {
         goal: Horizon,
         rng: &mut Rng,
     ) -> Result<Option<BookMove>, FileError> {
-        let mut moves = self.moves(position.board, contempt.times(position.turn.sign()))?;
+        let draw = contempt.times(position.turn.sign());
+        let mut moves = self.moves(position.board, draw)?;
         let Some(&best) = moves.first().filter(|best| best.is_as_good_as(goal)) else {
             return Ok(None);
         };
-        // A stale entry may know of a better score than any of its moves has.
-        let entry = self.entry(position.board.canonical())?.expect("it has moves");
-        let promised = entry.stated_score().or(entry.leaf.map(|leaf| leaf.score()));
-        if promised > Some(best.score + VARIETY) && entry.is_stale(self.links(entry.board)?) {
+        // A stale entry may have a better score than any of its moves.
+        let value = self.top_entry(position.board.canonical())?.and_then(|entry| entry.value);
+        if value.is_some_and(|value| value.at(draw) > best.score + VARIETY) {
             return Ok(None);
         }
         moves.retain(|known| known.is_as_good_as(goal) && known.score >= best.score - VARIETY);

@@ -78,12 +78,16 @@ fn contempt_values_only_proven_draws() {
 }
 
 #[test]
-fn a_move_is_searched_where_a_stale_entry_knew_of_a_better_one() {
+fn a_stale_entry_keeps_its_score_and_has_its_move_searched() {
     let after_f5 = sample::game("f5").position();
     let choice = |leaf_score| {
         let leaves = [("f5", "d6", leaf_score), ("f5d6", "c3", 900)];
         let book = alone(
             leaves.map(|(moves, leaf, score)| entry(moves, leaf, score, Horizon::Plies(8))).into(),
+        );
+        assert_eq!(
+            book.entry(after_f5.board.canonical()).unwrap().unwrap().score(),
+            Some(Score(leaf_score))
         );
         book.choose(after_f5, Score::ZERO, Horizon::Plies(8), &mut Rng::with_seed(1)).unwrap()
     };
@@ -93,15 +97,16 @@ fn a_move_is_searched_where_a_stale_entry_knew_of_a_better_one() {
 /// Plain negamax over the entries in use, which reads no stored value.
 fn reference(book: &Book, board: Board, draw: i32) -> Option<i32> {
     let entry = book.entry(board).unwrap()?;
-    let score = |square| {
+    let link = |square| {
         let (next, sign) = after(board, square);
-        let leaf = match reference(book, next, sign * draw) {
-            Some(value) => return Some(sign * value),
-            None => entry.leaf.filter(|leaf| leaf.square == square)?.score.into(),
-        };
-        Some(if entry.horizon() == Horizon::Exact && leaf == 0 { draw } else { leaf })
+        Some(sign * reference(book, next, sign * draw)?)
     };
-    board.moves().into_iter().filter_map(score).max()
+    let links: Vec<Option<i32>> = board.moves().into_iter().map(link).collect();
+    let leaf = entry.leaf.filter(|_| links.contains(&None)).map(|leaf| match leaf.score {
+        0 if entry.horizon() == Horizon::Exact => draw,
+        score => score.into(),
+    });
+    links.into_iter().flatten().chain(leaf).max()
 }
 
 #[test]
@@ -111,7 +116,8 @@ fn values_equal_plain_negamax_at_any_contempt() {
     for _ in 0..20 {
         let book = alone(random_entries(&mut rng, start, 12));
         for draw in [-500, -100, 0, 300] {
-            let best = book.moves(start, Score(draw)).unwrap().first().map(|best| best.score.0);
+            let value = book.entry(start).unwrap().and_then(|entry| entry.value);
+            let best = value.map(|value| value.at(Score(draw)).0);
             assert_eq!(best, reference(&book, start, draw));
         }
     }

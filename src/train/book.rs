@@ -11,7 +11,7 @@ use crate::board::{Board, Game};
 use crate::book::{Agenda, Book, Depth, Entry, Task, after};
 use crate::engine::Setup;
 use crate::eval::Score;
-use crate::search::{Control, Horizon, STACK_SIZE, Searcher};
+use crate::search::{Control, STACK_SIZE, Searcher};
 
 /// What each ply adds to a line's cost, in score units. Without it, one line would run to the
 /// end before any other began.
@@ -69,7 +69,7 @@ impl<'a> Builder<'a> {
         let hash_megabytes = (setup.hash_megabytes / setup.threads).max(1);
         let alone = Setup { threads: 1, hash_megabytes, ..setup.clone() };
         let searchers = (0..setup.threads).map(|_| alone.searcher()).collect::<Result<_, _>>()?;
-        let depth = Depth { plies, solved_from: 0, never_lower: false };
+        let depth = Depth { plies, solved_from: 0, kept_up_to: 0 };
         Ok(Self { book, depth, searchers, on_position })
     }
 
@@ -110,8 +110,9 @@ impl<'a> Builder<'a> {
 
     /// Whether the board is missing, or is the embedded book's and would be deepened.
     fn would_be_new(&self, entry: Option<Entry>) -> bool {
-        let goal = |entry: Entry| Horizon::of_depth(self.depth.plies, entry.board);
-        entry.is_none_or(|entry| !entry.counts && entry.horizon() < goal(entry))
+        entry.is_none_or(|entry| {
+            !entry.counts && entry.horizon() < self.depth.goal(entry.board, None)
+        })
     }
 
     /// Up to `count` new positions and as many stale ones, by drop-out expansion (Lincke, 2000): a
@@ -125,7 +126,11 @@ impl<'a> Builder<'a> {
             }
             match self.book.entry(board)? {
                 entry if self.would_be_new(entry) => new.push(board),
-                Some(entry) if stale.len() < count && self.book.is_stale(&entry)? => {
+                Some(entry)
+                    if stale.len() < count
+                        && !self.depth.spares(entry)
+                        && self.book.is_stale(&entry)? =>
+                {
                     stale.push(entry)
                 }
                 _ => {}

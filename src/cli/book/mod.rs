@@ -116,6 +116,13 @@ impl Book {
     fn export(&self, out: &Path) -> Result<usize> {
         spare_inputs(out, &self.file)?;
         ensure!(
+            out.extension().is_none_or(|name| !name.as_encoded_bytes().starts_with(b"egbk")),
+            Usage(
+                "--export writes Edax's format, which Egaroucid imports from a .dat file"
+                    .to_owned()
+            )
+        );
+        ensure!(
             !out.is_file(),
             Usage(format!(
                 "{} exists already{}; delete it, or export to another file",
@@ -153,10 +160,11 @@ impl Book {
             false => self.census(&self.add, self.pick, file)?,
         };
         let (root, setup) = (is_growing.then(|| self.root()).transpose()?, self.search.setup()?);
-        let mut book = match is_alone {
-            Some(_) => book::Book::rewrite(file, Vec::new(), is_alone)?,
-            None => book::Book::open_to_learn(&BookChoice::File(file.to_owned()))?,
-        };
+        let mut book = book::Book::open_to_learn(&BookChoice::File(file.to_owned()))?;
+        if is_alone == Some(book.is_layered()) {
+            drop(book);
+            book = book::Book::rewrite(file, Vec::new(), is_alone)?;
+        }
         let positions = self.positions.unwrap_or(DEFAULT_POSITIONS);
         let room =
             if is_growing { positions.saturating_sub(book.positions()) } else { census.0.len() };
@@ -173,6 +181,9 @@ impl Book {
         };
         bar.finish_and_clear();
         built?;
+        if is_growing && book.positions() < positions {
+            tell("warning: every line has reached its end, or a score that is deeper than --depth");
+        }
         book.compact()?;
         Ok(book)
     }

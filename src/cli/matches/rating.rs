@@ -22,7 +22,11 @@ pub fn opponents() -> Result<impl Iterator<Item = Player>> {
         is_named: true,
         kind: Kind::Level(level, setup.clone()),
         // A limit on nodes frees a skill level of its limit on time.
-        terms: if let Level::Skill(_) = level { Limits::nodes(u64::MAX) } else { Limits::default() },
+        terms: if let Level::Skill(_) = level {
+            Limits::nodes(u64::MAX)
+        } else {
+            Limits::default()
+        },
     }))
 }
 
