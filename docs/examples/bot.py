@@ -1,8 +1,11 @@
 """A GTP engine that likes corners and leaves few replies. Its argument is a corner's worth."""
 
+from __future__ import annotations
+
 import sys
 
 CORNER = int(sys.argv[1]) if sys.argv[1:] else 0
+CORNERS = ("a1", "h1", "a8", "h8")
 SQUARES = {f"{'abcdefgh'[x]}{y + 1}": complex(x, y) for x in range(8) for y in range(8)}
 Board = dict[complex, int]
 
@@ -29,8 +32,7 @@ for command, *words in filter(None, (line.lower().split() for line in sys.stdin)
         board = moves(board, side)[words[1]]
     elif command == "genmove":
         options = moves(board, side)
-        worth = {n: CORNER * (n in "a1 h1 a8 h8") - len(moves(b, -side)) for n, b in options.items()}
-        best = max(worth, key=worth.__getitem__)
+        best = max(options, key=lambda n: CORNER * (n in CORNERS) - len(moves(options[n], -side)))
         board, reply = options[best], f"= {best}"
     else:
         reply = "? unknown command"
