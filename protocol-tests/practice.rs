@@ -64,6 +64,14 @@ fn what_was_failed_comes_back_until_it_is_right() {
 }
 
 #[test]
+fn a_drill_leaves_out_a_bad_game_and_counts_no_position_that_was_not_tried() {
+    let games = format!("{END}b2 *\nf5a1 *\n{}\n", Grid::after(&format!("{END}b3")).board_string());
+    let output = drill(&games, "help\nb3\nquit\n");
+    assert!(output.contains("or: next, hint") && !output.contains("Games won"), "{output}");
+    assert!(output.ends_with("You got 1 of 1 position right at the first try.\n"), "{output}");
+}
+
+#[test]
 fn next_goes_through_a_file_of_problems_and_ends_with_a_tally() {
     let folder = Folder::new();
     let [first, second] =

@@ -96,7 +96,7 @@ impl GameReview {
     }
 
     /// The last [mistake](MoveReview::is_mistake) that changed the expected outcome to the final
-    /// one, if no other outcome was clearly expected after it.
+    /// one, if no other outcome was clearly expected after it, or recorded.
     pub fn deciding_move(&self) -> Option<MoveReview> {
         // A game is won by two discs or more, so a score within one, or within its error, may be
         // a draw.
@@ -105,6 +105,10 @@ impl GameReview {
             if score.abs() > doubt { score.0.signum() * reviewed.mover.sign() } else { 0 }
         };
         let result = self.moves.last().map(|last| outcome(last, last.score))?;
+        let recorded = self.record.outcome().map(|stated| stated.winner().map_or(0, Color::sign));
+        if recorded.is_some_and(|recorded| recorded != result) {
+            return None;
+        }
         let fits_result = |reviewed: &MoveReview| match outcome(reviewed, reviewed.score) {
             0 => result == 0 || !reviewed.is_exact(),
             winner => winner == result,
@@ -126,6 +130,15 @@ mod tests {
     fn deciding_score(moves: &[(i32, i32)]) -> Option<i32> {
         let moves = moves.iter().map(|&(score, best)| judged(score, best, 150)).collect();
         GameReview::new(Record::default(), moves, 0).deciding_move().map(|found| found.score.0)
+    }
+
+    #[test]
+    fn no_move_decides_against_the_recorded_result() {
+        let decides = |game: &str| {
+            let moves = vec![judged(-1400, 0, 150)];
+            GameReview::new(game.parse().unwrap(), moves, 0).deciding_move().is_some()
+        };
+        assert_eq!(["f5d6", "f5d6 24-40", "f5d6 40-24"].map(decides), [true, true, false]);
     }
 
     #[test]

@@ -18,9 +18,9 @@ struct Look {
 }
 
 /// Every move gets this look where no limit is given.
-const FIRST_LOOK: Look = Look { plies: 16, selective_from: 22, exact_from: 18 };
+const FIRST_LOOK: Look = Look { plies: 16, selective_from: 24, exact_from: 21 };
 /// A doubtful move gets this one as well.
-const SECOND_LOOK: Look = Look { plies: 24, selective_from: 26, exact_from: 20 };
+const SECOND_LOOK: Look = Look { plies: 24, selective_from: 26, exact_from: 23 };
 /// The second look goes at most this far beyond a depth that was asked for.
 const EXTRA_PLIES: u32 = 8;
 /// A loss is doubtful within these percentages of its error below and above the least mistake.

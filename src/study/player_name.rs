@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use deunicode::deunicode;
+use deunicode::deunicode_char;
 
 use crate::board::Color;
 use crate::formats::{Record, plain_text};
@@ -13,6 +14,7 @@ use crate::formats::{Record, plain_text};
 const WTHOR_LETTERS: usize = 19;
 /// What is left of a cut word counts by itself if it has this many letters.
 const TELLING_STUMP: usize = 4;
+const CHINESE_CHARACTERS: RangeInclusive<char> = '\u{3400}'..='\u{9fff}';
 
 /// A player to look for in games: whole words of a name in any order, case or accents, or else
 /// `black` or `white`. It parses from that text, and also fits a name that WTHOR has cut short.
@@ -38,6 +40,8 @@ pub(super) struct TypedName {
 pub(super) enum Fit {
     /// The name has other words too.
     Part,
+    /// The name lacks words that a cut may have taken.
+    Cut,
     Whole,
 }
 
@@ -48,7 +52,14 @@ pub(super) enum Fit {
 pub struct EmptyName;
 
 pub(super) fn plain_words(name: &str) -> Vec<String> {
-    let plain = deunicode(name).to_lowercase();
+    let mut plain = String::new();
+    for letter in name.chars() {
+        // Different Chinese characters share one spelling in Latin letters.
+        match deunicode_char(letter).filter(|_| !CHINESE_CHARACTERS.contains(&letter)) {
+            Some(latin) => plain += &latin.to_lowercase(),
+            None => plain.push(letter),
+        }
+    }
     plain
         .split(|c: char| !c.is_alphanumeric())
         .filter(|word| !word.is_empty())
@@ -78,7 +89,8 @@ impl TypedName {
         // A cut may take whole words too, and one that falls after a blank leaves a letter less.
         let may_be_cut = (WTHOR_LETTERS - 1..=WTHOR_LETTERS).contains(&letters);
         match (untyped.is_empty(), unknown.is_empty()) {
-            (true, is_known) if is_known || may_be_cut => Some(Fit::Whole),
+            (true, true) => Some(Fit::Whole),
+            (true, false) if may_be_cut => Some(Fit::Cut),
             (false, true) => Some(Fit::Part),
             _ => None,
         }
@@ -153,7 +165,9 @@ mod tests {
             ("Mark", "Rosengarten Ann Mar", None),
             ("Andrea Di Mattei", "Di Mattei Alessandr", None),
             ("Ann Marie Rosengarten", "Rosengarten Ann Mar", Some(Whole)),
-            ("Ann Marie Rosengartens", "Rosengartens Marie", Some(Whole)),
+            ("Ann Marie Rosengartens", "Rosengartens Marie", Some(Cut)),
+            ("王伟", "王伟", Some(Whole)),
+            ("王伟", "王薇", None),
             ("Anna Lee", "Lee Ann", None),
             ("Ann Marie Lee", "Lee Ann", None),
             ("Wang Wang", "Wang Li", None),

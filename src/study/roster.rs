@@ -25,7 +25,11 @@ const MOST_LISTED: usize = 30;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Roster(BTreeSet<String>);
+pub struct Roster {
+    names: BTreeSet<String>,
+    /// The names that have played against one with the same words, which is another person's.
+    namesakes: BTreeSet<String>,
+}
 
 /// The error for a name that does not fit exactly one person.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -67,12 +71,16 @@ fn listed(names: &[String]) -> String {
 impl Roster {
     /// Adds both players of a game.
     pub fn add(&mut self, record: &Record) {
-        let names = Color::BOTH.into_iter().map(|color| record.name(color));
-        self.0.extend(names.filter(|name| !name.is_empty()));
+        let names = Color::BOTH.map(|color| record.name(color));
+        let [black, white] = names.each_ref().map(|name| plain_words(name));
+        if black != white && BTreeSet::from_iter(&black) == BTreeSet::from_iter(&white) {
+            self.namesakes.extend(names.clone());
+        }
+        self.names.extend(names.into_iter().filter(|name| !name.is_empty()));
     }
 
     /// The player, with each name held to one person: the one whose whole name it is, or else the
-    /// only one that it fits. Names with the same words belong to one person.
+    /// only one that it fits. Names with the same words belong to one person, unless they have met.
     pub fn identify(&self, player: &PlayerName) -> Result<PlayerName, UnclearName> {
         let (found, unknown) = self.identify_some(player)?;
         unknown.into_iter().next().map_or(Ok(found), Err)
@@ -102,12 +110,22 @@ impl Roster {
 
     fn spellings(&self, name: &TypedName) -> Result<Vec<String>, UnclearName> {
         let typed = name.text.clone();
-        let Some(best) = self.0.iter().filter_map(|own| name.fit(own)).max() else {
+        let Some(best) = self.names.iter().filter_map(|own| name.fit(own)).max() else {
             return Err(UnclearName::Unknown { typed, nearest: self.nearest(name) });
         };
-        let fitting =
-            Vec::from_iter(self.0.iter().filter(|own| name.fit(own) == Some(best)).cloned());
-        let by_words = |own: &String| (BTreeSet::from_iter(plain_words(own)), own.clone());
+        let mut fitting =
+            Vec::from_iter(self.names.iter().filter(|own| name.fit(own) == Some(best)).cloned());
+        let keeps_order = fitting.iter().any(|own| self.namesakes.contains(own));
+        if keeps_order && fitting.iter().any(|own| plain_words(own) == name.words) {
+            fitting.retain(|own| plain_words(own) == name.words);
+        }
+        let by_words = |own: &String| {
+            let mut words = plain_words(own);
+            if !keeps_order {
+                words.sort();
+            }
+            (words, own.clone())
+        };
         let people = BTreeMap::from_iter(fitting.iter().map(by_words));
         if best == Fit::Part && people.len() > 1 {
             return Err(UnclearName::Ambiguous { typed, people: people.into_values().collect() });
@@ -123,8 +141,24 @@ impl Roster {
             };
             name.words.iter().map(best).sum()
         };
-        let mut names = Vec::from_iter(self.0.iter().map(|own| (likeness(own), own)));
+        let mut names = Vec::from_iter(self.names.iter().map(|own| (likeness(own), own)));
         names.sort_by(|first, second| second.0.total_cmp(&first.0));
         names.into_iter().take(NEAREST).map(|(_, own)| own.clone()).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_whole_name_is_not_summed_with_a_shorter_one_or_with_its_opponents() {
+        for names in [["Alexander Petersen Jr", "Alexander Petersen"], ["Li Yang", "Yang Li"]] {
+            let (mut record, mut roster) = (Record::default(), Roster::default());
+            Color::BOTH.into_iter().zip(names).for_each(|(side, name)| record.set_name(side, name));
+            roster.add(&record);
+            let found = roster.identify(&names[0].parse().unwrap()).unwrap();
+            assert_eq!(found.sides(&record), [Color::Black]);
+        }
     }
 }

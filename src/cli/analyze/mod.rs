@@ -115,6 +115,10 @@ impl Analyze {
         if let Some(last) = &last {
             out.map_or(Ok(()), ScoredGames::finish)?;
             let shown = Some(last).filter(|_| is_single);
+            ensure!(
+                self.html.is_none() || shown.is_none_or(|game| !game.review.moves.is_empty()),
+                "the game has no move to show; `montano hint` scores a position"
+            );
             write(self.html.as_deref(), || page::render(shown, sums.as_ref(), coach.level))?;
             write(self.svg.as_deref(), || Ok(svg::draw(&last.review)))?;
             sums.map_or(Ok(()), |sums| player::print(&sums, self.json))?;

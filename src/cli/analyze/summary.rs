@@ -48,8 +48,7 @@ pub fn findings(review: &GameReview, people: &[PeoplesView]) -> Vec<Finding> {
     });
     let worst = review.worst_moves().into_iter();
     let worst = worst.map(|worst| Finding::of(worst, format!("Mistake: {}", describe(worst))));
-    let (deciding, none) =
-        (review.deciding_move(), "none, as no mistake changed the expected outcome");
+    let (deciding, none) = (review.deciding_move(), "none, as no single mistake decided the game");
     let deciding = Finding {
         number: deciding.map(|deciding| deciding.number),
         text: format!("Deciding move: {}", deciding.map_or(none.to_owned(), describe)),
@@ -124,9 +123,11 @@ pub fn notes(review: &GameReview, level: Level) -> Vec<String> {
     };
     let (judge, human) = (level.analyst(), Level::Human(level.percentile()));
     let mut notes = vec![format!("Judged by {judge}. {certainty}")];
-    notes.extend((judge == Level::Master).then(|| {
-        format!("People is the chance that a player of the strength {human} chooses the move.")
-    }));
+    notes.extend(
+        (judge == Level::Master).then(|| {
+            format!("The chances of people are those of a player of the strength {human}.")
+        }),
+    );
     let given = review.moves.len() - review.chosen().count();
     notes.extend((given > 0).then(|| {
         format!("Taking the first {} as given; --given 0 judges all.", counted(given, "move"))

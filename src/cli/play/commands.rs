@@ -4,7 +4,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::practice::{Practice, Ruling};
 use super::remote::Message;
-use super::screen::COMMANDS;
+use super::screen::{COMMANDS, DRILL_COMMANDS};
 use super::session::{Opponent, Session};
 use crate::board::{Game, IllegalMove, Move};
 use crate::cli::output::{counted, spell_score};
@@ -21,8 +21,9 @@ impl Session {
     }
 
     fn obey(&mut self, word: &str, argument: &str) -> Result<()> {
+        let commands = if self.takes_one_move() { DRILL_COMMANDS } else { COMMANDS };
         match word {
-            "" | "help" | "?" => self.news.push(COMMANDS.to_owned()),
+            "" | "help" | "?" => self.news.push(commands.to_owned()),
             "rules" => self.news.push(include_str!("rules.txt").trim_end().to_owned()),
             "quit" | "exit" | "q" => self.quitting = true,
             "undo" | "u" => self.undo()?,
@@ -59,7 +60,7 @@ impl Session {
             }
             _ => {
                 let unknown =
-                    |_| anyhow!("{} is neither a square nor a command. {COMMANDS}", excerpt(word));
+                    |_| anyhow!("{} is neither a square nor a command. {commands}", excerpt(word));
                 self.play(word.parse().map_err(unknown)?)?;
             }
         }
@@ -70,7 +71,7 @@ impl Session {
         matches!(self.opponent, Opponent::Remote(_))
     }
 
-    fn takes_one_move(&self) -> bool {
+    pub fn takes_one_move(&self) -> bool {
         self.practice.as_ref().is_some_and(Practice::takes_one_move)
     }
 

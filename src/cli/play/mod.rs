@@ -16,8 +16,9 @@ use clap::{Args, ValueEnum};
 
 use super::Usage;
 use super::coach::{Coach, Players, games_of_player};
-use super::input::{Pick, Source, no_game};
+use super::input::{Pick, Source, ends_input, no_game};
 use super::options::{EngineOptions, LimitOptions};
+use super::output::tell;
 use crate::board::{Color, Game, Move};
 use crate::engine::Level;
 use crate::formats::Record;
@@ -171,7 +172,20 @@ impl Play {
     }
 
     fn games(&self, source: &str) -> Result<Vec<(usize, Record)>> {
-        let games = Source::open(source)?.games(self.pick).collect::<Result<Vec<_>>>()?;
+        let (mut games, mut faults) = (Vec::new(), Vec::new());
+        for game in Source::open(source)?.games(self.pick) {
+            match game {
+                Err(error) if ends_input(&error) => return Err(error),
+                Err(error) => faults.push(error),
+                Ok(game) => games.push(game),
+            }
+        }
+        if games.is_empty() && !faults.is_empty() {
+            return Err(faults.remove(0));
+        }
+        faults
+            .iter()
+            .for_each(|fault| tell(format_args!("warning: {fault:#}; that game is left out")));
         ensure!(!games.is_empty(), no_game(source, self.pick.game));
         Ok(games)
     }

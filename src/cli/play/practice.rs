@@ -156,8 +156,9 @@ impl Practice {
         }
     }
 
-    /// The sentence that ends a drill.
+    /// The sentence that ends a drill. A position that is left untried at the end does not count.
     pub fn tally(mut self) -> Option<String> {
+        self.attempt = self.attempt.filter(|&attempt| attempt != Attempt::Untried);
         self.close();
         self.drill().map(Drill::tally)
     }

@@ -4,8 +4,10 @@ use console::{Style, StyledObject, Term, colors_enabled};
 
 use crate::board::{Color, Game, Move, Square};
 
-pub const COMMANDS: &str = "Type a square such as f5, or: rules, hint, undo, redo, resign, new, swap,\n\
+pub const COMMANDS: &str = "Type a square such as f5, or: rules, hint, undo, redo, resign, new, swap, \
                             level NAME, depth N, notes, save [FILE], quit";
+pub const DRILL_COMMANDS: &str =
+    "Type a square such as f5, or: next, hint, rules, save [FILE], quit";
 
 /// The rows and columns that are taken for an output that is no terminal.
 const USUAL_SIZE: (u16, u16) = (24, 80);

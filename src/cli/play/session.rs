@@ -111,13 +111,14 @@ impl Session {
         }
         let count = |color| format!("{} {color} {}", disc(color), position.discs(color).len());
         let [own_wins, other_wins] = self.wins();
+        let [own, other] = [self.own, self.own.other()].map(|side| self.name_of(side));
+        let wins = format!("  Games won: {own} {own_wins}, {other} {other_wins}");
         let status = format!(
-            "  {}    {}{}\n  Games won: {} {own_wins}, {} {other_wins}",
+            "  {}    {}{}\n{}",
             count(Color::Black),
             count(Color::White),
             opening_name(&self.game).map(|name| format!("    Opening: {name}")).unwrap_or_default(),
-            self.name_of(self.own),
-            self.name_of(self.own.other())
+            if self.takes_one_move() { "" } else { &wins }
         );
         let show_moves = !self.is_opponents_turn() && !self.is_over();
         say!("{}", screen::page(&self.game, show_moves, &status, &self.news))?;
