@@ -15,7 +15,8 @@ cd "$(dirname "$0")/.."
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 cp src/web/package/* LICENSE "$stage"
-cp docs/web.md "$stage/README.md"
+# The package lacks the pages that the manual links to.
+sed -E 's/\[([^]]+)\]\([^)]+\)/\1/g' docs/web.md >"$stage/README.md"
 
 # The classic levels run on a small build, and the others fetch a fast one with the weights. Both
 # have the same bindings.
@@ -29,24 +30,23 @@ mv "$stage/small.js" "$stage/bindings.js"
 rm "$stage/fast.js"
 npx tsc --project src/web/tsconfig.json --outDir "$stage"
 
-# Moves a file to a name with its checksum, so that no cache can serve that of another release.
-# The data is not named .gz, which some servers would have the browser unpack.
+# Gzips a file, which also lets damage show. Its name gets its checksum, so that no cache can serve
+# that of another release, and is not .gz, which some servers would have the browser unpack.
 list() {
-    read -r checksum size < <(cksum <"$stage/$1")
-    file=${1%.*}-$checksum.${1##*.}
-    mv "$stage/$1" "$stage/$file"
-    echo "  \"$1\": { url: new URL(\"./$file\", import.meta.url), size: $size },"
+    name=${1##*/}
+    gzip -9n <"$1" >"$stage/packed"
+    read -r checksum size < <(cksum <"$stage/packed")
+    mv "$stage/packed" "$stage/${name%.*}-$checksum.bin"
+    echo "  \"$name\": { url: new URL(\"./${name%.*}-$checksum.bin\", import.meta.url), size: $size },"
 }
 {
     echo "export const manifest = {"
-    list small.wasm
-    list fast.wasm
-    for data in src/eval/learned/master.bin src/book/openings.bin src/human/people.bin; do
-        gzip -9n <"$data" >"$stage/${data##*/}"
-        list "${data##*/}"
+    for file in "$stage"/{small,fast}.wasm src/{eval/learned/master,book/openings,human/people}.bin; do
+        list "$file"
     done
     echo "};"
 } >"$stage/manifest.js"
+rm "$stage"/*.wasm
 
 version=$(sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 cd "$stage"

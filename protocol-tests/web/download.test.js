@@ -19,10 +19,12 @@ const { download, Engine, Game } = await import(new URL("browser.js", PACKAGE));
 
 test("the code can be fetched again after the import has failed to", async () => {
   assert.throws(() => new Game(), /cannot download .*small.*offline.*tries again/);
+  serve = (bytes) => new Response(bytes.fill(0, 5000, 5001).fill(255, 5001, 5002));
+  await assert.rejects(download("expert"), /damaged/);
   serve = soundly;
   await download("expert");
   assert.equal(requests[1].cache, "reload");
-  assert.deepEqual(fetched(), ["small", "small"]);
+  assert.deepEqual(fetched(), ["small", "small", "small"]);
 });
 
 test("the classic levels fetch nothing more, and the others say what they lack", () => {

@@ -64,6 +64,13 @@ test("an abort ends an endless search, and only that call", async () => {
   }
 });
 
+test("an abort for no reason leaves the engine usable", async () => {
+  const engine = new WorkerEngine({ level: "hard", depth: 30 });
+  await assert.rejects(engine.bestMove("f5d6c3d3c4f4", abortingInSearch(null)));
+  await engine.newGame();
+  engine.close();
+});
+
 test("an abort of a waiting call leaves the running one alone", async () => {
   const [engine, stop] = [new WorkerEngine(), new AbortController()];
   const [running, waiting] = [engine.solve(ENDGAME), engine.solve("", { signal: stop.signal })];

@@ -67,7 +67,10 @@ async function run(work) {
   } catch (error) {
     if (signal.aborted) return;
     element("status").textContent = String(error);
-    element("retry").onclick = () => run(work);
+    element("retry").onclick = () => {
+      cells.find((cell) => cell.tabIndex === 0)?.focus();
+      run(work);
+    };
     element("retry").hidden = false;
     bar.hidden = true;
   }

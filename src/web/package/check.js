@@ -5,6 +5,7 @@ function described(value) {
   if (typeof value === "string") return JSON.stringify(value.slice(0, 24));
   if (value instanceof Promise) return "a promise; await it first";
   if (typeof value === "function") return "a function";
+  if (typeof value === "bigint") return `${value}n`;
   if (Array.isArray(value)) return "an array";
   return typeof value === "object" && value !== null ? "an object" : String(value);
 }

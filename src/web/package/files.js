@@ -17,7 +17,7 @@ const FILES = { rules: RULES, weights: WEIGHTS, people: [...WEIGHTS, "people.bin
 /** @typedef {[name: string, contents: WebAssembly.Module | Uint8Array]} File */
 
 /** A download has failed once nothing has arrived for this long. */
-const PATIENCE_SECONDS = 30;
+export const PATIENCE_SECONDS = 30;
 
 /** The compiled code and the unzipped data. @type {Map<string, File[1]>} */
 const arrived = new Map();
@@ -31,11 +31,6 @@ const failed = new Set();
 /** @param {unknown} error */
 function messageOf(error) {
   return error instanceof Error ? error.message : String(error);
-}
-
-/** @param {Blob} blob */
-async function compile(blob) {
-  return WebAssembly.compile(await blob.arrayBuffer());
 }
 
 /** @param {Blob} blob */
@@ -86,8 +81,8 @@ class Transfer {
   async #run() {
     const name = this.#name;
     try {
-      const blob = await this.#receive();
-      arrived.set(name, await (name.endsWith(".wasm") ? compile(blob) : unzip(blob)));
+      const bytes = await unzip(await this.#receive());
+      arrived.set(name, name.endsWith(".wasm") ? await WebAssembly.compile(bytes) : bytes);
     } catch (cause) {
       failed.add(name);
       throw new Error(`cannot download ${manifest[name].url}: ${messageOf(cause)}`, { cause });
@@ -175,6 +170,9 @@ function take(name, need) {
   let contents;
   try {
     contents = arrived.get(name) ?? platform.loadNow?.(url);
+    if (name.endsWith(".wasm") && contents instanceof Uint8Array) {
+      contents = new WebAssembly.Module(/** @type {Uint8Array<ArrayBuffer>} */ (contents));
+    }
   } catch (cause) {
     throw new Error(`cannot read ${url}: ${messageOf(cause)}`, { cause });
   }

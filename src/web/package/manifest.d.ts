@@ -1,4 +1,4 @@
 // build-web.sh generates this module.
 
-/** Where each of the package's large files is, and its size in bytes. All but the code are gzipped. */
+/** Where each of the package's large files is, and its size in bytes. All are gzipped. */
 export const manifest: Record<string, { url: URL; size: number }>;

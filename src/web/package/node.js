@@ -14,7 +14,6 @@ platform.fetch = async (url) => new Response(await readFile(url));
 
 platform.loadNow = (url) => {
   const bytes = readFileSync(url);
-  if (url.pathname.endsWith(".wasm")) return new WebAssembly.Module(bytes);
   // A gzip file ends with its size. One chunk of that size needs half the memory of many.
   return gunzipSync(bytes, {
     chunkSize: Math.min(bytes.readUInt32LE(bytes.length - 4) + 64, 1 << 26),

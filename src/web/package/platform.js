@@ -10,7 +10,7 @@
 /**
  * @typedef {object} Platform
  * @property {(url: URL, init: RequestInit) => Promise<Response>} fetch
- * @property {(url: URL) => WebAssembly.Module | Uint8Array} [loadNow] Only Node can wait for a file.
+ * @property {(url: URL) => Uint8Array} [loadNow] Only Node can wait for a file.
  * @property {(onReply: (reply: import("./serve.js").Reply) => void, onFailure: (error: Error) => void) => Port} spawn
  */
 

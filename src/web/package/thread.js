@@ -1,6 +1,6 @@
 // A page's side of one worker.
 
-import { filesFor } from "./files.js";
+import { filesFor, PATIENCE_SECONDS } from "./files.js";
 import { platform } from "./platform.js";
 
 /** @import { Need } from "./files.js" */
@@ -38,10 +38,15 @@ export class Thread {
     if (this.#prepared && files.length === 0) return this.#prepared;
     // A message would copy the data twice, so it gets one copy and moves that.
     for (const file of files) if (file[1] instanceof Uint8Array) file[1] = new Uint8Array(file[1]);
-    this.#prepared = this.ask({ settings, files }).catch((error) => {
-      this.end(error);
-      throw error;
-    });
+    // The worker fetches its own scripts, and that can stall too.
+    const silence = new Error(`the engine's worker has not started within ${PATIENCE_SECONDS} s`);
+    const timer = setTimeout(() => this.end(silence), 1000 * PATIENCE_SECONDS);
+    this.#prepared = this.ask({ settings, files })
+      .finally(() => clearTimeout(timer))
+      .catch((error) => {
+        this.end(error);
+        throw error;
+      });
     return this.#prepared;
   }
 

@@ -5,7 +5,7 @@ export type Color = "black" | "white";
 
 /** The tightest of the limits ends each search. Without any, Master takes a second. */
 export interface EngineOptions {
-  /** One of `levels()`. The default is "master". */
+  /** One of `levels()`, or a ladder such as "skill", whose rung `depth` chooses. The default is "master". */
   level?: string;
   depth?: number;
   nodes?: number;

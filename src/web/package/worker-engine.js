@@ -149,9 +149,12 @@ export class WorkerEngine {
     return this.#ask(requests.scoreBatch(games, { exact }), rest);
   }
 
-  /** Forgets all earlier searches, and restarts the clock of `gameTime`. */
-  async newGame() {
-    await this.#ask(requests.newGame(), {});
+  /**
+   * Forgets all earlier searches, and restarts the clock of `gameTime`.
+   * @param {CallOptions} [options]
+   */
+  async newGame(options = {}) {
+    await this.#ask(requests.newGame(), options);
   }
 
   /** Ends the worker and frees its memory. All open and later calls reject with an AbortError. */
@@ -197,7 +200,7 @@ export class WorkerEngine {
     try {
       return await until(signal, answer);
     } finally {
-      if (signal.aborted) thread.end(signal.reason);
+      if (signal.aborted) thread.end(new Error("its search was aborted"));
     }
   }
 
