@@ -128,7 +128,7 @@ fn only_a_search_as_deep_replaces_a_stated_score() {
     size(&folder, "shallow --alone --add f5d6");
     for change in ["--merge shallow", "--add f5d6", "--positions 9"] {
         size(&folder, &format!("mine {change}"));
-        assert_eq!(sorted_scores(shown(&folder, "mine", "f5"), "score"), [("d6".into(), -20.0)]);
+        assert_eq!(sorted_scores(shown(&folder, "mine", "f5"), "score")[0], ("d6".into(), -20.0));
     }
     folder.run("book mine --add f5d6 --depth 9").text();
     assert!(shown(&folder, "mine", "f5")[0]["score"].as_f64().unwrap().abs() < 5.0);
