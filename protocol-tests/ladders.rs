@@ -88,10 +88,10 @@ fn a_level_is_rated_near_its_listed_rating_and_alike_after_a_break() {
 
 #[test]
 fn a_sweep_in_a_gauntlet_gives_the_bound_that_it_gives_between_two_players() {
-    let alone = run("match skill-10 easy --games 10 --json").last_json();
+    let alone = run("match skill-14 easy --games 10 --json").last_json();
     assert!(alone["wins"] == 10 && alone["elo_high"].is_null());
     let (command, bound) =
-        ("match skill-10 easy skill-9 --gauntlet --games 10", -alone["elo_low"].as_f64().unwrap());
+        ("match skill-14 easy skill-9 --gauntlet --games 10", -alone["elo_low"].as_f64().unwrap());
     let easy = &run(&format!("{command} --json")).last_json()["players"][1];
     assert!(
         easy["rating_low"].is_null()

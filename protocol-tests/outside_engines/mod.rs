@@ -100,7 +100,7 @@ fn a_rating_checks_the_engine_and_never_takes_a_forfeit_for_weakness() {
         folder.run("match --rate 'gtp:sh mock.sh' --games 24 --json")
     };
     rated("[ $asked = 1 ] && exit").fails(1, "exited");
-    rated("[ $asked = 40 ] && exit").fails(1, "so it gets no rating");
+    rated("[ $asked = 100 ] && exit").fails(1, "so it gets no rating");
     // The check's seventh move is in an ending.
     let totals = rated("[ $asked = 7 ] && printf '= resign\\n\\n' >&3 && continue").last_json();
     assert!(totals["forfeits"] == 0 && totals["games"] == 24, "{totals}");
