@@ -31,8 +31,11 @@ fn edax_book(positions: &[Vec<u8>]) -> Vec<u8> {
     [&b"XADEKOOB\x04\x04"[..], &[0; 28], &count, &positions.concat()].concat()
 }
 
+/// A leaf is a score and a square.
+type Leaf = Option<(i8, &'static str)>;
+
 /// Egaroucid counts the squares from h8.
-fn egaroucid_book(positions: &[(Grid, i8, Option<(i8, &str)>)]) -> Vec<u8> {
+fn egaroucid_book(positions: &[(Grid, i8, Leaf)]) -> Vec<u8> {
     let mut bytes = [&b"DICUORAGE\x03"[..], &(positions.len() as u32).to_le_bytes()].concat();
     for &(grid, value, leaf) in positions {
         let (score, square) = leaf.map_or((-126, 125), |(score, name)| (score, 63 - index(name)));
