@@ -83,6 +83,8 @@ fn next_goes_through_a_file_of_problems_and_ends_with_a_tally() {
     assert!(
         output.ends_with("You got 0 of 2 positions right at the first try, and 1 more later.\n")
     );
+    let resigned = folder.feed("play --practice two.obf", "b3\nresign\nquit\n").text();
+    assert!(resigned.ends_with("You got 0 of 1 position right at the first try.\n"), "{resigned}");
     let second = folder.run("play --practice two.obf --game 2").text();
     assert!(second.ends_with("White to move>\n\n"), "{second}");
 }

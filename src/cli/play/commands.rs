@@ -31,7 +31,10 @@ impl Session {
                 (self.game, self.resigned) =
                     (self.undone.pop().context("There is no move to redo.")?, None)
             }
-            "resign" => self.give_up()?,
+            "resign" => {
+                self.give_up()?;
+                self.practice.iter_mut().for_each(Practice::give_up);
+            }
             "swap" => self.swap()?,
             "new" => self.new_game()?,
             "next" => self.skip()?,

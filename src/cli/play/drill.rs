@@ -29,7 +29,7 @@ pub struct Exercise {
 pub enum Attempt {
     Untried,
     Right,
-    /// It has had a mistake or a hint.
+    /// It has had a mistake or a hint, or was resigned.
     Failed,
 }
 

@@ -99,9 +99,14 @@ impl Practice {
         true
     }
 
+    /// Makes the exercise count as failed, whatever went well before.
+    pub fn give_up(&mut self) {
+        self.attempt = Some(Attempt::Failed);
+    }
+
     /// Names the best move, after which the exercise counts as failed.
     pub fn hint(&mut self, game: &Game) -> String {
-        self.attempt = Some(Attempt::Failed);
+        self.give_up();
         match self.exercise.known_best().filter(|_| game == self.start()) {
             Some(best) => best.to_string(),
             None => {
