@@ -12,7 +12,8 @@ fn exact_verdicts_equal_fresh_solves() {
         last["move"] == "b2" && last["score"] == -6 && last["best"] == "b3" && last["loss"] == 8
     );
     for (place, verdict) in verdicts.iter().enumerate() {
-        assert!(verdict["exact"] == (place >= 50) || (42..50).contains(&place));
+        assert!(verdict["exact"] == (place >= 50) || (37..50).contains(&place));
+        assert!(verdict["exact"] == true || verdict["mistake"] == false || place < 37);
         assert!(verdict["loss"].as_f64() >= Some(0.0));
         if verdict["exact"] == true {
             let board = Grid::after(&game[..2 * place]).movable().board_string();

@@ -38,6 +38,16 @@ impl Look {
     }
 }
 
+/// The searches for one board, in their order.
+struct Looks {
+    first: Plan,
+    /// For a move that is doubtful.
+    second: Option<Plan>,
+    /// For a move that still seems a mistake. In an endgame, an estimate can be off by many times
+    /// its error, so a large loss is no safer than a small one.
+    proof: Option<Plan>,
+}
+
 /// The book's scores for one board.
 #[derive(Default)]
 pub(super) struct BookScores {
@@ -90,10 +100,11 @@ impl Engine {
         let symmetry = Symmetry::ALL.into_iter().min_by_key(image).expect("there are eight");
         let (board, square) = image(&symmetry);
         let found = memory.judgements.recall((board, square), || {
-            let (first, second) = self.looks(board, limits);
-            let reviewed = self.look(board, square, first);
-            let second = second.filter(|_| reviewed.is_doubtful());
-            second.map_or(reviewed, |plan| self.look(board, square, plan))
+            let Looks { first, second, proof } = self.looks(board, limits);
+            let mut look = |plan| self.look(board, square, plan);
+            let reviewed = look(first);
+            let reviewed = second.filter(|_| reviewed.is_doubtful()).map_or(reviewed, &mut look);
+            proof.filter(|_| reviewed.is_mistake() && !reviewed.is_exact()).map_or(reviewed, look)
         });
         let mut reviewed = found.turned(symmetry.inverse());
         reviewed.number = (game.start().empties().len() - position.empties().len()) as usize + 1;
@@ -105,22 +116,26 @@ impl Engine {
     #[cfg(feature = "cli")]
     pub(crate) fn advise(&mut self, board: Board) -> (Move, Score, Horizon) {
         let (symmetry, board) = (board.symmetry_to_canonical(), board.canonical());
-        let (plan, _) = self.looks(board, self.limits);
+        let plan = self.looks(board, self.limits).first;
         let best = self.best_of(board, plan, &self.book_scores(board, plan.goal));
         (turned(best.line.first_move(), symmetry.inverse()), best.line.score, best.horizon)
     }
 
-    /// The plans of the first look, and of any second one.
-    fn looks(&self, board: Board, limits: Limits) -> (Plan, Option<Plan>) {
+    fn looks(&self, board: Board, limits: Limits) -> Looks {
         let Limits { depth, nodes, move_time, .. } = limits;
         if self.level.analyst() != Level::Master || nodes.is_some() || move_time.is_some() {
-            return (self.level.plan_analysis(limits, board), None);
+            let first = self.level.plan_analysis(limits, board);
+            return Looks { first, second: None, proof: None };
         }
         let reach = |plies| depth.map(|depth| Horizon::of_depth(depth + plies, board));
         let first = reach(0).unwrap_or(FIRST_LOOK.goal(board));
         let second = SECOND_LOOK.goal(board).min(reach(EXTRA_PLIES).unwrap_or(Horizon::Exact));
-        let plan = if depth.is_some() { Plan::as_asked(first) } else { Plan::best_move(first) };
-        (plan, (second > first).then(|| Plan::best_move(second)))
+        let is_provable = SECOND_LOOK.goal(board) == Horizon::Exact;
+        Looks {
+            first: if depth.is_some() { Plan::as_asked(first) } else { Plan::best_move(first) },
+            second: (second > first).then(|| Plan::best_move(second)),
+            proof: is_provable.then(|| Plan::best_move(Horizon::Exact)),
+        }
     }
 
     fn look(&mut self, board: Board, square: Square, plan: Plan) -> MoveReview {

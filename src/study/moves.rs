@@ -126,7 +126,7 @@ impl Engine {
     ///
     /// Without limits, Master takes a few seconds for a game. It believes the book where that has
     /// searched deeper. Unless its time or nodes are limited, it searches up to eight plies deeper
-    /// where it is in doubt about a mistake.
+    /// where it is in doubt about a mistake, and proves each one from 23 empty squares on.
     ///
     /// The work goes from the end of the game to its start, so a review that is stopped lacks the
     /// first moves.

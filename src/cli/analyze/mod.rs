@@ -30,7 +30,7 @@ use saving::ScoredGames;
     "The judge; at a human level Master judges, and compares the moves with that level's [default: master]"
 )))]
 #[command(mut_arg("depth", |depth| depth.help(
-    "Search each move this many plies, and a doubtful one up to 8 more"
+    "Search each move this many plies, a doubtful one up to 8 more, and a late mistake to the end"
 )))]
 #[command(mut_arg("player", |player| player.conflicts_with("svg").help(
     "Sum up this player's games and habits, in place of listing the moves. Add or give black or white for one colour"
