@@ -101,7 +101,7 @@ impl Engine {
         let (board, square) = image(&symmetry);
         let found = memory.judgements.recall((board, square), || {
             let Looks { first, second, proof } = self.looks(board, limits);
-            let mut look = |plan| self.look(board, square, plan);
+            let mut look = |plan| self.look(board, square, plan, memory);
             let reviewed = look(first);
             let reviewed = second.filter(|_| reviewed.is_doubtful()).map_or(reviewed, &mut look);
             proof.filter(|_| reviewed.is_mistake() && !reviewed.is_exact()).map_or(reviewed, look)
@@ -114,10 +114,10 @@ impl Engine {
 
     /// The move that [`judge`](Self::judge) finds best, and its score.
     #[cfg(feature = "cli")]
-    pub(crate) fn advise(&mut self, board: Board) -> (Move, Score, Horizon) {
+    pub(crate) fn advise(&mut self, board: Board, memory: &Memory) -> (Move, Score, Horizon) {
         let (symmetry, board) = (board.symmetry_to_canonical(), board.canonical());
         let plan = self.looks(board, self.limits).first;
-        let best = self.best_of(board, plan, &self.book_scores(board, plan.goal));
+        let best = self.best_of(board, plan, &self.book_scores(board, plan.goal), memory);
         (turned(best.line.first_move(), symmetry.inverse()), best.line.score, best.horizon)
     }
 
@@ -138,12 +138,12 @@ impl Engine {
         }
     }
 
-    fn look(&mut self, board: Board, square: Square, plan: Plan) -> MoveReview {
+    fn look(&mut self, board: Board, square: Square, plan: Plan, memory: &Memory) -> MoveReview {
         // A search that a limit cuts short counts as being about as deep as a first look.
         let is_cut_short = plan.budget.is_some() || plan.node_limit.is_some();
         let depth = if is_cut_short { plan.goal.min(FIRST_LOOK.goal(board)) } else { plan.goal };
         let book = self.book_scores(board, depth);
-        let mut best = self.best_of(board, plan, &book);
+        let mut best = self.best_of(board, plan, &book, memory);
         if let Move::Place(found) = best.line.first_move()
             && let Some(mirror) = Symmetry::between(board.played(found), board.played(square))
         {
@@ -163,12 +163,15 @@ impl Engine {
         MoveReview::of(&own, &best)
     }
 
-    fn best_of(&mut self, board: Board, plan: Plan, book: &BookScores) -> Scored {
-        self.searcher.clear();
-        book.known.first().cloned().unwrap_or_else(|| self.searched(board, plan))
+    fn best_of(&mut self, board: Board, plan: Plan, book: &BookScores, memory: &Memory) -> Scored {
+        let look = (board, plan.goal.depth(board.empties().len()), plan.goal == Horizon::Exact);
+        let searched = || memory.best_moves.recall(look, || self.searched(board, plan));
+        book.known.first().cloned().unwrap_or_else(searched)
     }
 
+    /// The table starts empty, as what it holds depends on which searches the memory has spared.
     fn searched(&mut self, board: Board, plan: Plan) -> Scored {
+        self.searcher.clear();
         let report = self.search(board, plan, &mut |_| {});
         Scored { line: report.best().clone(), horizon: report.horizon, is_from_book: false }
     }
@@ -223,5 +226,31 @@ mod tests {
             })
         });
         assert!(first.1 > 0 && again == (first.0, 0), "{first:?} {again:?}");
+    }
+
+    #[test]
+    fn the_moves_of_a_position_share_one_search_for_the_best_and_their_order_does_not_matter() {
+        let builder = Engine::builder().limits(Limits::depth(6)).threads(1).no_book();
+        let mut engine = builder.build().unwrap();
+        let whole = sample::game(
+            "e6f6f5f4e3c5c6d3c3f2f3e2e1d7g4d6c4h3h5c2d2g3f1g5e7d8f8d1c7f7g6h7e8g8h4g1h2b6b8g7b5c8h8h6a6h1g2",
+        );
+        for length in [12, whole.moves().len()] {
+            let mut game = whole.clone();
+            game.truncate(length);
+            let mut judge = |square, memory: &Memory| {
+                engine.call(|engine| {
+                    let reviewed = engine.judge(&game, (length, square), engine.limits, memory);
+                    (reviewed, engine.control.nodes())
+                })
+            };
+            let (squares, memory) = (game.position().board.moves(), Memory::default());
+            assert!(squares.len() > 2);
+            for (place, square) in squares.into_iter().enumerate() {
+                let (alone, shared) = (judge(square, &Memory::default()), judge(square, &memory));
+                assert_eq!(alone.0, shared.0);
+                assert_eq!(shared.1 < alone.1, place > 0, "{square} after {length} moves");
+            }
+        }
     }
 }

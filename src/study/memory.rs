@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::MoveReview;
+use super::moves::Scored;
 use crate::board::{Board, Square};
 use crate::eval::Score;
 
@@ -16,6 +17,8 @@ const MOST_ANSWERS: usize = 200_000;
 #[derive(Default)]
 pub struct Memory {
     pub(super) judgements: Memo<(Board, Square), MoveReview>,
+    /// The best move in a search of so many plies, which may be an exact one.
+    pub(super) best_moves: Memo<(Board, u32, bool), Scored>,
     /// Every move's score in a search of so many plies.
     pub(super) scores: Memo<(Board, u32), Vec<(Square, Score)>>,
 }

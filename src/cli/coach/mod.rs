@@ -88,7 +88,7 @@ impl Coach {
 
     /// The best move, and its score.
     pub fn advise(&self, board: Board) -> (Move, Score, Horizon) {
-        self.ask(|engine| engine.advise(board))
+        self.ask(|engine| engine.advise(board, &self.memory))
     }
 
     /// Judges the `wanted` moves of a game, and counts each on the `bar`.
