@@ -80,11 +80,34 @@ fn next_goes_through_a_file_of_problems_and_ends_with_a_tally() {
     let output = folder.feed("play --practice two.obf", "a3\nnext\nnext\nb3\nnext\n").text();
     assert_eq!(after("Problem ", &output), ["1.", "2.", "1."]);
     assert!(output.contains("a3 loses 2.0 discs.") && output.contains("White to move>"));
-    assert!(
-        output.ends_with("You got 0 of 2 positions right at the first try, and 1 more later.\n")
-    );
+    assert!(output.ends_with("You got 0 of 2 positions right at the first try.\n"), "{output}");
     let resigned = folder.feed("play --practice two.obf", "b3\nresign\nquit\n").text();
     assert!(resigned.ends_with("You got 0 of 1 position right at the first try.\n"), "{resigned}");
     let second = folder.run("play --practice two.obf --game 2").text();
     assert!(second.ends_with("White to move>\n\n"), "{second}");
+}
+
+#[test]
+fn a_problem_is_right_only_once_it_is_played_out() {
+    let (folder, mut grid, mut line) = (Folder::new(), Grid::after(END), Vec::new());
+    folder.write("one.obf", format!("{}; B3:+2;\n", grid.board_string()));
+    while !grid.is_over() {
+        grid = grid.movable();
+        let solved = feed("solve - --json", grid.board_string()).last_json();
+        let best = solved["move"].as_str().unwrap();
+        line.extend((grid.mover_letter() == "B").then(|| format!("{best}\n")));
+        grid = grid.played(best);
+    }
+    let (whole, swaps) = (line.concat(), "swap\n".repeat(8));
+    for (typed, right) in [
+        (format!("{whole}next\n"), 1),
+        (format!("{whole}new\nb3\nquit\n"), 1),
+        ("b3\nnext\n".to_owned(), 0),
+        ("b3\nquit\n".to_owned(), 0),
+        (format!("b3\n{swaps}next\n"), 0),
+    ] {
+        let output = folder.feed("play master --practice one.obf", &typed).text();
+        let tally = format!("You got {right} of 1 position right at the first try.\n");
+        assert!(output.ends_with(&tally), "{typed}: {output}");
+    }
 }

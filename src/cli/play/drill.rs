@@ -28,6 +28,8 @@ pub struct Exercise {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Attempt {
     Untried,
+    /// Its moves have been good, but it is not played out.
+    Begun,
     Right,
     /// It has had a mistake or a hint, or was resigned.
     Failed,
@@ -126,7 +128,7 @@ impl Drill {
     pub fn close(&mut self, exercise: &Exercise, attempt: Attempt) {
         self.posed += usize::from(!exercise.is_repeat);
         match attempt {
-            Attempt::Untried => {}
+            Attempt::Untried | Attempt::Begun => {}
             Attempt::Right if exercise.is_repeat => self.right_later += 1,
             Attempt::Right => self.right_at_once += 1,
             Attempt::Failed => {

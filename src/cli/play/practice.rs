@@ -104,6 +104,20 @@ impl Practice {
         self.attempt = Some(Attempt::Failed);
     }
 
+    /// Notes that the game has reached its end.
+    pub fn played_out(&mut self) {
+        if self.attempt == Some(Attempt::Begun) {
+            self.attempt = Some(Attempt::Right);
+        }
+    }
+
+    /// The computer takes over the user's side, so the good moves so far solve nothing.
+    pub fn hand_over(&mut self) {
+        if self.attempt == Some(Attempt::Begun) {
+            self.attempt = Some(Attempt::Untried);
+        }
+    }
+
     /// Names the best move, after which the exercise counts as failed.
     pub fn hint(&mut self, game: &Game) -> String {
         self.give_up();
@@ -142,8 +156,12 @@ impl Practice {
         let (lost, tried) = (format!("{:.1} discs", loss.discs()), (game.clone(), played));
         let insists = self.refused.take().as_ref() == Some(&tried);
         if !is_mistake {
-            self.attempt = self.attempt.max(Some(Attempt::Right));
-            let ruling = if self.takes_one_move() { Ruling::Solved } else { Ruling::Play };
+            let (attempt, ruling) = if self.takes_one_move() {
+                (Attempt::Right, Ruling::Solved)
+            } else {
+                (Attempt::Begun, Ruling::Play)
+            };
+            self.attempt = self.attempt.max(Some(attempt));
             return match loss {
                 Score::ZERO => (ruling, format!("{played} is best.")),
                 _ => (ruling, format!("{played} is good: it loses {lost} to {best}.")),

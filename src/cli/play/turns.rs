@@ -19,6 +19,9 @@ impl Session {
         let (mut typed_ahead, silence) = (None::<String>, never());
         while !self.quitting {
             self.make_forced_pass();
+            if self.game.is_over() {
+                self.practice.iter_mut().for_each(Practice::played_out);
+            }
             self.draw()?;
             let waiting = self.is_opponents_turn();
             if waiting && matches!(self.opponent, Opponent::Computer) {
