@@ -76,6 +76,25 @@ fn nothing_is_lost_to_a_bad_output_path() {
 }
 
 #[test]
+fn a_dash_gives_stdout_to_that_output_alone() {
+    let folder = Folder::new();
+    let analyze = |options: &str| folder.run(&format!("analyze {WIPE} --depth 2 {options}"));
+    for (option, file) in [
+        ("--html", "game.html"),
+        ("--player white --html", "player.html"),
+        ("--svg", "graph.svg"),
+        ("--out", "scored.ggf"),
+    ] {
+        analyze(&format!("{option} {file}")).text();
+        assert_eq!(analyze(&format!("{option} -")).text(), folder.read(file), "{option}");
+    }
+    analyze("--html - --json").fails(2, "--html - and --json cannot both write to stdout");
+    analyze("--out - --svg -").fails(2, "--svg - and --out - cannot both");
+    assert!(folder.feed("play easy", "save -\n").text().contains("A game is saved to a file"));
+    assert!(!folder.path("-").exists());
+}
+
+#[test]
 fn a_game_that_stops_early_shows_its_result() {
     let report = feed("analyze - --depth 1", "[Result \"0-1\"]\n1. f5 d6 0-1").text();
     assert!(report.contains("Black against White, Black resigned or lost on time"), "{report}");

@@ -8,6 +8,7 @@ mod saving;
 mod summary;
 mod svg;
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -47,13 +48,13 @@ pub struct Analyze {
     /// The first N moves were given, and are nobody's mistakes; 8 in XOT [default: as the file says]
     #[arg(long, value_name = "N")]
     given: Option<usize>,
-    /// Write one game's review, or the summary of --player, as a web page
+    /// Write one game's review, or the summary of --player, as a web page; - is stdout
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Write the score graph of one game as an SVG picture
+    /// Write the score graph of one game as an SVG picture; - is stdout
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
-    /// Write the games with each move's score, as GGF unless the extension names another format
+    /// Write the games with each move's score, as GGF unless the extension names another format; - is stdout
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Print one JSON object for each move, or one for --player
@@ -64,6 +65,15 @@ pub struct Analyze {
 }
 
 type Games = Box<dyn Iterator<Item = Numbered>>;
+
+/// How the verdicts are printed.
+#[derive(Clone, Copy, PartialEq)]
+enum Listing {
+    Text,
+    Json,
+    /// Another output takes stdout.
+    Omitted,
+}
 
 /// All that the coach has found in one game.
 struct Reviewed {
@@ -77,8 +87,9 @@ struct Reviewed {
 impl Analyze {
     pub fn run(self) -> Result<()> {
         let source = Source::open(&self.source)?;
+        let listing = self.listing()?;
         self.check_outputs(&source)?;
-        let out = self.out.as_deref().map(ScoredGames::create).transpose()?;
+        let mut out = self.out.as_deref().map(ScoredGames::create).transpose()?;
         let (player, games, is_single) = self.games(source)?;
         // A file of scores and a drawn game need both sides' moves.
         let needs_all = out.is_some() || is_single;
@@ -107,8 +118,8 @@ impl Analyze {
                 Ok(())
             }
             Ok(found) => {
-                out.iter().try_for_each(|out| out.add(&with_scores(&found.review)))?;
-                bar.suspend(|| report(last.insert(found), sums.as_mut(), &coach, self.json))
+                out.iter_mut().try_for_each(|out| out.add(&with_scores(&found.review)))?;
+                bar.suspend(|| report(last.insert(found), sums.as_mut(), &coach, listing))
             }
         })?;
         bar.finish_and_clear();
@@ -121,7 +132,8 @@ impl Analyze {
             );
             write(self.html.as_deref(), || page::render(shown, sums.as_ref(), coach.level))?;
             write(self.svg.as_deref(), || Ok(svg::draw(&last.review)))?;
-            sums.map_or(Ok(()), |sums| player::print(&sums, self.json))?;
+            let listed = sums.filter(|_| listing != Listing::Omitted);
+            listed.map_or(Ok(()), |sums| player::print(&sums, self.json))?;
         }
         ensure!(unreadable == 0, "{unreadable} of the games could not be read");
         ensure!(last.is_some(), no_game(&self.source, self.pick.game));
@@ -163,13 +175,26 @@ impl Analyze {
         (bar, is_counted)
     }
 
+    fn listing(&self) -> Result<Listing> {
+        let outputs = [("--html -", &self.html), ("--svg -", &self.svg), ("--out -", &self.out)];
+        let printed = outputs.iter().filter(|(_, path)| path.as_deref().is_some_and(is_stdout));
+        let options = printed.map(|output| output.0).chain(self.json.then_some("--json"));
+        match Vec::from_iter(options)[..] {
+            [] => Ok(Listing::Text),
+            [_] => Ok(if self.json { Listing::Json } else { Listing::Omitted }),
+            [first, second, ..] => {
+                Err(Usage(format!("{first} and {second} cannot both write to stdout")).into())
+            }
+        }
+    }
+
     fn check_outputs(&self, source: &Source) -> Result<()> {
         let inputs = || source.files().chain(self.engine.files());
         spare_inputs_from_stdout(inputs())?;
         let outputs =
             [(&self.html, "the page"), (&self.svg, "the graph"), (&self.out, "the games")];
         let outputs =
-            Vec::from_iter(outputs.iter().filter_map(|(path, is)| Some((path.as_ref()?, is))));
+            Vec::from_iter(outputs.iter().filter_map(|(path, is)| Some((file(path)?, is))));
         for (place, (path, content)) in outputs.iter().enumerate() {
             check_output(path, inputs())?;
             for (earlier, other) in &outputs[..place] {
@@ -179,9 +204,17 @@ impl Analyze {
                 );
             }
         }
-        self.html.iter().try_for_each(|path| check_kind(path, FileKind::WebPage))?;
-        self.svg.iter().try_for_each(|path| check_kind(path, FileKind::Picture))
+        file(&self.html).map_or(Ok(()), |path| check_kind(path, FileKind::WebPage))?;
+        file(&self.svg).map_or(Ok(()), |path| check_kind(path, FileKind::Picture))
     }
+}
+
+fn is_stdout(output: &Path) -> bool {
+    output == Path::new("-")
+}
+
+fn file(output: &Option<PathBuf>) -> Option<&Path> {
+    output.as_deref().filter(|path| !is_stdout(path))
 }
 
 /// Prints a game, and adds it to the player's `sums` if there are any.
@@ -189,21 +222,25 @@ fn report(
     found: &Reviewed,
     sums: Option<&mut PlayerRecord>,
     coach: &Coach,
-    as_json: bool,
+    listing: Listing,
 ) -> Result<()> {
     coach.check_book()?;
     let Reviewed { number, review, people, peers } = found;
     let title = format!("Game {number}: {}", summary::title(&review.record));
-    match sums.and_then(|sums| sums.add_game(*number, review, peers.zip(Some(coach.level)))) {
-        Some(_) if as_json => Ok(()),
-        Some(lost) => say!("{title}; lost {lost:.1} discs"),
-        None if as_json => json::print(*number, review, people),
-        None => summary::print(&title, review, people, coach.level),
+    let lost = sums.and_then(|sums| sums.add_game(*number, review, peers.zip(Some(coach.level))));
+    match (listing, lost) {
+        (Listing::Omitted, _) | (Listing::Json, Some(_)) => Ok(()),
+        (Listing::Json, None) => json::print(*number, review, people),
+        (Listing::Text, Some(lost)) => say!("{title}; lost {lost:.1} discs"),
+        (Listing::Text, None) => summary::print(&title, review, people, coach.level),
     }
 }
 
 fn write(path: Option<&Path>, content: impl FnOnce() -> Result<String>) -> Result<()> {
     let Some(path) = path else { return Ok(()) };
+    if is_stdout(path) {
+        return Ok(io::stdout().write_all(content()?.as_bytes())?);
+    }
     replace_file(path, content()?.as_bytes())
         .with_context(|| format!("cannot write {}", path.display()))
 }

@@ -1,5 +1,6 @@
 //! The file of scored games, which keeps the finished ones if the work is cut short.
 
+use std::io::{self, Stdout};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -7,7 +8,7 @@ use anyhow::{Context, Result};
 
 use crate::cli::output::{counted, describe_losses, tell};
 use crate::cli::signals::on_interrupt;
-use crate::formats::{Format, GameFile, Record};
+use crate::formats::{Format, GameFile, GameWriter, Losses, Record};
 
 struct Drafts {
     /// The first is the file that was asked for, and the last is kept if the work is cut short.
@@ -30,8 +31,41 @@ impl Drafts {
     }
 }
 
+pub enum ScoredGames {
+    Printed(Box<GameWriter<Stdout>>),
+    Saved(SavedGames),
+}
+
+impl ScoredGames {
+    pub fn create(path: &Path) -> Result<Self> {
+        if super::is_stdout(path) {
+            return Ok(Self::Printed(Box::new(GameWriter::new(io::stdout(), Format::Ggf))));
+        }
+        SavedGames::create(path).map(Self::Saved)
+    }
+
+    pub fn add(&mut self, record: &Record) -> Result<()> {
+        match self {
+            Self::Printed(writer) => Ok(writer.write(record)?),
+            Self::Saved(games) => games.add(record),
+        }
+    }
+
+    pub fn finish(self) -> Result<()> {
+        match self {
+            Self::Printed(writer) => warn_of(Format::Ggf, &writer.finish()?),
+            Self::Saved(games) => games.finish()?,
+        }
+        Ok(())
+    }
+}
+
+fn warn_of(format: Format, losses: &Losses) {
+    describe_losses(format, losses).inspect(|text| tell(format_args!("warning: {text}")));
+}
+
 /// Ctrl-C, `kill` and an error all keep the finished games, and harm no older file.
-pub struct ScoredGames {
+pub struct SavedGames {
     drafts: Arc<Mutex<Drafts>>,
     format: Format,
 }
@@ -51,8 +85,8 @@ fn free_name(path: &Path) -> Option<PathBuf> {
     names.find(|name| name.symlink_metadata().is_err())
 }
 
-impl ScoredGames {
-    pub fn create(path: &Path) -> Result<Self> {
+impl SavedGames {
+    fn create(path: &Path) -> Result<Self> {
         // A plain list of moves would hold no scores.
         let named = Format::of_path(path).filter(|&format| format != Format::Moves);
         let format = named.unwrap_or(Format::Ggf);
@@ -74,7 +108,7 @@ impl ScoredGames {
         Ok(Self { drafts, format })
     }
 
-    pub fn add(&self, record: &Record) -> Result<()> {
+    fn add(&self, record: &Record) -> Result<()> {
         let drafts = &mut *lock(&self.drafts);
         let written = drafts
             .files
@@ -85,18 +119,16 @@ impl ScoredGames {
         written.inspect_err(|_| drafts.files.clear())
     }
 
-    pub fn finish(self) -> Result<()> {
+    fn finish(self) -> Result<()> {
         let mut drafts = lock(&self.drafts);
         if let Some((path, file)) = std::mem::take(&mut drafts.files).into_iter().next() {
-            let losses = file.commit().with_context(|| cannot_write(&path))?;
-            describe_losses(self.format, &losses)
-                .inspect(|text| tell(format_args!("warning: {text}")));
+            warn_of(self.format, &file.commit().with_context(|| cannot_write(&path))?);
         }
         Ok(())
     }
 }
 
-impl Drop for ScoredGames {
+impl Drop for SavedGames {
     fn drop(&mut self) {
         lock(&self.drafts).keep_finished_games();
     }

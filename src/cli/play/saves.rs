@@ -18,6 +18,7 @@ impl Saves {
     /// The extension chooses the format, and GGF is the default. Returns the file, and a sentence
     /// on what its format left out.
     pub fn write(&mut self, name: &str, record: &Record) -> Result<(PathBuf, Option<String>)> {
+        ensure!(name != "-", "A game is saved to a file, so type its name, or save alone.");
         let mut numbered = (1..).map(|number| PathBuf::from(format!("montano-{number}.ggf")));
         let path = match name {
             "" => numbered.find(|path| !path.exists()).unwrap_or_default(),
