@@ -110,5 +110,5 @@ fn master_judges_unless_a_level_is_typed_and_says_what_is_exact() {
     let last = analyze("--json").json().into_iter().rfind(|judged| judged["exact"] == false);
     let note = format!("estimates up to move {}, and exact after it.", last.unwrap()["number"]);
     assert!(analyze("").text().contains(&note));
-    assert!(folder.run("analyze f5d6 --level hard").text().contains("Judged by hard."));
+    assert!(folder.run("analyze f5d6 --level hard --depth 2").text().contains("Judged by hard."));
 }

@@ -94,10 +94,11 @@ fn an_unknown_percentile_lists_the_levels() {
 
 #[test]
 fn a_review_tells_common_mistakes_from_rare_ones_and_finds_traps() {
-    // Random games have mistakes and traps of every kind, whatever the weights.
+    // Random games have mistakes and traps of every kind, whatever the weights. They stop before
+    // the endgame, where each mistake would be proven.
     let mut rng = Rng::with_seed(1);
-    let games = Vec::from_iter((0..4).map(|_| {
-        let game = Grid::random_moves(&mut rng, 50);
+    let games = Vec::from_iter((0..6).map(|_| {
+        let game = Grid::random_moves(&mut rng, 36);
         run(&format!("analyze {game} --depth 4 --level human-10 --json")).json()
     }));
     let with = |verdict: &str| {
@@ -123,8 +124,9 @@ fn a_review_tells_common_mistakes_from_rare_ones_and_finds_traps() {
     }
     let first = run("analyze c4 --depth 4 --json").last_json();
     assert!(first["loss"] == 0 && chance(&first) > 0.999, "{first}");
-    let moves = run(&format!("analyze {END} --depth 8 --level human-90 --json")).json();
-    let by_champions = run(&format!("analyze {END} --depth 8 --level human-99 --json")).json();
+    let game = &END[..42];
+    let moves = run(&format!("analyze {game} --depth 8 --level human-90 --json")).json();
+    let by_champions = run(&format!("analyze {game} --depth 8 --level human-99 --json")).json();
     assert!(
         by_champions[20]["loss"] == moves[20]["loss"]
             && chance(&by_champions[20]) != chance(&moves[20])

@@ -108,7 +108,7 @@ fn the_book_is_believed_only_where_it_has_searched_deeper() {
         folder.run(&format!("analyze {arguments} --json")).last_json()["book"] == true
     };
     assert!(is_booked("f5d6c5 --depth 6") && !is_booked("f5d6c5 --depth 6 --no-book"));
-    assert!(!is_booked("f5d6c5 --level hard"));
+    assert!(!is_booked("f5d6c5 --level hard --depth 6"));
     let best = folder.run(&format!("book shallow.book --show {} --json", &END[..60])).json();
     let game = format!("{}{} --book shallow.book", &END[..60], best[0]["move"].as_str().unwrap());
     assert!(is_booked(&format!("{game} --depth 1")) && !is_booked(&format!("{game} --depth 4")));
