@@ -30,7 +30,7 @@ pub trait Lanes: Copy {
     fn total(sums: Self::Sums) -> i32;
 }
 
-/// Plain arrays, which the compiler turns into the baseline's vectors: SSE2 or NEON.
+/// Plain arrays, which the compiler turns into the baseline's vectors, such as SSE2.
 #[derive(Clone, Copy)]
 pub struct PlainLanes(pub [i16; WIDTH]);
 

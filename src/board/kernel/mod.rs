@@ -22,6 +22,8 @@ mod last_move;
 mod loaded;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+#[cfg(target_arch = "aarch64")]
+mod neon_lanes;
 mod portable;
 mod rays;
 #[cfg(target_family = "wasm")]

@@ -4,8 +4,9 @@
 use std::arch::aarch64::*;
 
 use super::Kernel;
-use super::lanes::{PlainLanes, WIDTH};
+use super::lanes::WIDTH;
 use super::loaded::PlainBoard;
+use super::neon_lanes::NeonLanes;
 use super::rays::{FLIPPABLE, RAYS, STRIDES};
 use crate::board::{Board, Square, SquareSet};
 
@@ -34,7 +35,7 @@ impl Neon {
 
 impl Kernel for Neon {
     type Loaded = PlainBoard<Self>;
-    type Lanes = PlainLanes;
+    type Lanes = NeonLanes;
 
     #[inline(always)]
     fn load(self, board: Board) -> PlainBoard<Self> {
@@ -42,13 +43,25 @@ impl Kernel for Neon {
     }
 
     #[inline(always)]
-    fn lanes(self, values: &[i16; WIDTH]) -> PlainLanes {
-        PlainLanes(*values)
+    fn lanes(self, values: &[i16; WIDTH]) -> NeonLanes {
+        NeonLanes::new(self, values)
     }
 
     #[inline(never)]
     fn enter<R>(self, body: impl FnOnce() -> R) -> R {
         body()
+    }
+
+    #[inline(always)]
+    fn prefetch<T>(self, value: &T) {
+        // SAFETY: every 64-bit Arm has this instruction, and a prefetch changes nothing.
+        unsafe {
+            std::arch::asm!(
+                "prfm pldl1keep, [{}]",
+                in(reg) std::ptr::from_ref(value),
+                options(nostack, readonly, preserves_flags),
+            );
+        }
     }
 
     #[inline(always)]
