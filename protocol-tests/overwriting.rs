@@ -34,6 +34,7 @@ fn an_input_is_known_by_any_path_and_as_stdin() {
     folder.shell("cat k.ggf | montano convert - --out k.ggf").text();
     assert_eq!(folder.read("k.ggf").lines().count(), 600);
     folder.run("analyze f5 --svg both --out sub/../both").fails(2, "both the graph and the games");
+    folder.shell("montano analyze f5 --out y.ggf --html - > y.ggf").fails(2, "both stdout and");
 }
 
 #[test]

@@ -104,6 +104,7 @@ fn a_problem_is_right_only_once_it_is_played_out() {
         (format!("{whole}new\nb3\nquit\n"), 1),
         ("b3\nnext\n".to_owned(), 0),
         ("b3\nquit\n".to_owned(), 0),
+        (format!("swap\nswap\na2\n{whole}next\n"), 0),
         (format!("b3\n{swaps}next\n"), 0),
     ] {
         let output = folder.feed("play master --practice one.obf", &typed).text();

@@ -70,7 +70,7 @@ fn the_deciding_move_is_a_real_mistake() {
 
 #[test]
 fn the_proven_draw_has_no_mistake_and_no_deciding_move() {
-    for limit in ["", "--depth 4", "--depth 10"] {
+    for limit in ["", "--depth 4", "--depth 10", "--depth 16"] {
         let report = run(&format!("analyze {PROVEN_DRAW} {limit}")).text();
         assert!(after("Deciding move: ", &report)[0].starts_with("none"), "{report}");
         assert_eq!(report.to_lowercase().matches("mistake").count(), 1, "{report}");

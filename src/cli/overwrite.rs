@@ -59,6 +59,11 @@ pub fn check_log<P: AsRef<Path>>(
     bail!(Usage(format!("{} is {kind}; log to another file", log.display())))
 }
 
+/// Whether stdout was redirected into this file.
+pub fn receives_stdout(path: &Path) -> bool {
+    is_among(regular(Handle::stdout()), [path])
+}
+
 /// Refuses a stdout that was redirected into one of the inputs.
 pub fn spare_inputs_from_stdout<P: AsRef<Path>>(inputs: impl IntoIterator<Item = P>) -> Result<()> {
     ensure!(
@@ -75,7 +80,14 @@ pub fn check_output<P: AsRef<Path>>(
 ) -> Result<()> {
     spare_inputs(output, inputs)?;
     let name = output.display();
-    ensure!(!output.is_dir(), "cannot write {name}: it is a folder");
+    ensure!(
+        output != Path::new("-"),
+        Usage(
+            "this output cannot go to stdout; name a file, such as ./- for one called -".to_owned()
+        )
+    );
+    let is_folder = output.is_dir() || name.to_string().ends_with(std::path::is_separator);
+    ensure!(!is_folder, "cannot write {name}: it is a folder");
     ensure!(resolved(output).is_some(), "cannot write {name}: its folder does not exist");
     let is_read_only =
         output.metadata().is_ok_and(|found| found.is_file() && found.permissions().readonly());

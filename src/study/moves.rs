@@ -104,7 +104,8 @@ impl MoveReview {
 
     /// Whether both scores are proven.
     pub fn is_exact(&self) -> bool {
-        self.horizon == Horizon::Exact
+        // A wipe-out is proven at any depth.
+        self.horizon == Horizon::Exact || self.error == Some(Score::ZERO)
     }
 
     /// The best move and the play that should follow it, with any passes.

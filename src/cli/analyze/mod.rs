@@ -20,7 +20,9 @@ use super::coach::{Coach, Numbered, Players, Wanted, games_of_player};
 use super::input::{Pick, Source, ends_input, no_game};
 use super::options::EngineOptions;
 use super::output::{progress_bar, say, tell};
-use super::overwrite::{check_kind, check_output, resolved, spare_inputs_from_stdout};
+use super::overwrite::{
+    check_kind, check_output, receives_stdout, resolved, spare_inputs_from_stdout,
+};
 use crate::formats::{GameReader, Record};
 use crate::storage::{FileKind, replace_file};
 use crate::study::{GameReview, PeerLosses, PeoplesView, PlayerName, PlayerRecord};
@@ -196,6 +198,10 @@ impl Analyze {
         let outputs =
             Vec::from_iter(outputs.iter().filter_map(|(path, is)| Some((file(path)?, is))));
         for (place, (path, content)) in outputs.iter().enumerate() {
+            ensure!(
+                !receives_stdout(path),
+                Usage(format!("{} cannot hold both stdout and {content}", path.display()))
+            );
             check_output(path, inputs())?;
             for (earlier, other) in &outputs[..place] {
                 ensure!(

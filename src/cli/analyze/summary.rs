@@ -152,7 +152,7 @@ fn verdicts(people: &[PeoplesView]) -> impl Iterator<Item = Finding> {
     let mistakes = kinds.into_iter().filter_map(move |(kind, verdict)| {
         let worst = with(verdict).max_by_key(|view| view.reviewed.loss())?;
         let (name, share) = (name(worst.reviewed), percent(worst.share_no_better));
-        let text = format!("{kind} mistake: {name}; {share} of such players do no better");
+        let text = format!("{kind} mistake: {name}; {share} of such players lose as much or more");
         Some(Finding::of(worst.reviewed, text))
     });
     let finds = with(Verdict::GoodFind);

@@ -144,7 +144,7 @@ impl Session {
             self.new_game()?;
         }
         self.own = self.own.other();
-        self.practice.iter_mut().for_each(Practice::hand_over);
+        self.practice.iter_mut().for_each(Practice::give_up);
         self.news.push(format!("You are {} now.", self.own));
         Ok(())
     }

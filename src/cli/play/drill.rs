@@ -31,7 +31,7 @@ pub enum Attempt {
     /// Its moves have been good, but it is not played out.
     Begun,
     Right,
-    /// It has had a mistake or a hint, or was resigned.
+    /// It has had a mistake, a hint or a swap of sides, or was resigned.
     Failed,
 }
 

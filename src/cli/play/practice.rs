@@ -111,13 +111,6 @@ impl Practice {
         }
     }
 
-    /// The computer takes over the user's side, so the good moves so far solve nothing.
-    pub fn hand_over(&mut self) {
-        if self.attempt == Some(Attempt::Begun) {
-            self.attempt = Some(Attempt::Untried);
-        }
-    }
-
     /// Names the best move, after which the exercise counts as failed.
     pub fn hint(&mut self, game: &Game) -> String {
         self.give_up();
