@@ -154,3 +154,18 @@ fn samples(file: &[u8]) -> Vec<(Discs, i16)> {
     }
     samples
 }
+
+#[test]
+fn the_solvers_model_is_the_same_on_any_threads_and_replaces_no_other_file() {
+    let folder = Folder::new();
+    for threads in [1, 3] {
+        let command = format!("train solver --games 130 --threads {threads} --out {threads}.bin");
+        assert!(folder.run(&command).text().contains("times the cheapest"));
+    }
+    assert!(folder.bytes("1.bin") == folder.bytes("3.bin"));
+    folder.write("games.txt", "f5d6");
+    folder.run("train solver --out games.txt").fails(1, "it is a file of games");
+    folder.run("train solver --out new/").fails(1, "it is a folder");
+    folder.run("train solver --out -").fails(2, "cannot go to stdout");
+    folder.run("convert games.txt --to ggf --out 1.bin").fails(1, "it is a model for the solver");
+}

@@ -41,7 +41,7 @@ list() {
 }
 {
     echo "export const manifest = {"
-    for file in "$stage"/{small,fast}.wasm src/{eval/learned/master,book/openings,human/people}.bin; do
+    for file in "$stage"/{small,fast}.wasm src/{eval/{learned/master,proof_cost},book/openings,human/people}.bin; do
         list "$file"
     done
     echo "};"

@@ -45,7 +45,7 @@ test("an abort ends a download only once nobody else waits for it", async () => 
   const calls = stops.map(({ signal }) => download("master", { signal }));
   for (const index of [0, 1]) {
     await new Promise(setImmediate);
-    assert.ok(requests.length === 3 && requests.every(({ signal }) => !signal.aborted));
+    assert.ok(requests.length === 4 && requests.every(({ signal }) => !signal.aborted));
     stops[index].abort();
     await assert.rejects(calls[index], { name: "AbortError" });
   }
@@ -66,7 +66,7 @@ test("all who wait share one download of what Master needs", async () => {
   serve = soundly;
   await Promise.all([download("master"), download("skill-3")]);
   await download("master");
-  assert.deepEqual(fetched(), ["fast", "master", "openings"]);
+  assert.deepEqual(fetched(), ["fast", "master", "proof_cost", "openings"]);
   assert.equal(new Engine({ depth: 1 }).hints("f5").length, 3);
 });
 

@@ -28,5 +28,5 @@ export function downloads() {
       .filter((name) => pattern.test(name))
       .reduce((sum, name) => sum + gzipSync(readFileSync(new URL(name, PACKAGE))).length, 0);
   const expert = size(/\.js$|^small-/);
-  return { expert, master: expert + size(/^(fast|master|openings)-/) };
+  return { expert, master: expert + size(/^(fast|master|proof_cost|openings)-/) };
 }

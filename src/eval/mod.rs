@@ -3,6 +3,7 @@
 mod classic;
 mod iago;
 pub mod learned;
+pub mod proof_cost;
 mod score;
 
 pub use classic::Classic;

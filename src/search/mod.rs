@@ -24,6 +24,7 @@ mod parameters;
 mod plan;
 mod pool;
 mod probcut;
+mod proof_order;
 mod pv;
 mod root;
 mod searcher;

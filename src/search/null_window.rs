@@ -33,7 +33,17 @@ impl<K: Kernel> Worker<'_, K> {
         self.search(node, estimate, alpha, depth, true)
     }
 
-    /// The same, but ProbCut cuts this node off only if it `may_prune`. Nodes below it always may.
+    /// See [`super::Searcher::prove`].
+    #[cfg(feature = "cli")]
+    pub(super) fn prove(&mut self, board: Board, discs: i32) -> (bool, u64) {
+        let (alpha, depth) = (Target(discs).alpha(), Depth::new(board.empties().len(), board));
+        self.selectivity = Selectivity::EXACT;
+        let score = self.null_window(&Node::new(board), None, alpha, depth);
+        (score.expect("nothing stops it") > alpha, self.total_nodes())
+    }
+
+    /// Like `null_window`, but ProbCut cuts this node off only if it `may_prune`. Nodes below it
+    /// always may.
     #[inline(always)]
     pub(super) fn search(
         &mut self,
@@ -48,7 +58,8 @@ impl<K: Kernel> Worker<'_, K> {
             move || match depth {
                 Depth { plies, solving: true } if endgame::EMPTIES.contains(&plies) => {
                     let (cache, target) = (&mut self.caches.endgames, Target::above(alpha));
-                    let (reached, nodes) = endgame::solve(self.kernel, cache, node.board, target);
+                    let (reached, nodes) =
+                        endgame::solve(self.kernel, self.shared.costs, cache, node.board, target);
                     self.nodes += nodes;
                     Ok(target.bound(reached))
                 }
@@ -109,7 +120,9 @@ impl<K: Kernel> Worker<'_, K> {
                 sort_depth = 0;
             }
         }
-        let hash_move = entry.and_then(|entry| entry.best);
+        // A probe's best move is seldom the one that is cheapest to prove.
+        let advice = entry.filter(|entry| !depth.solving || entry.draft.depth == depth.plies);
+        let hash_move = advice.and_then(|entry| entry.best);
         let result = self.try_moves(node, moves, hash_move, alpha, depth, sort_depth)?;
         self.store(board, depth, window, result);
         Ok(result.score)
@@ -234,7 +247,7 @@ impl<K: Kernel> Worker<'_, K> {
             return self.try_deferring(team, node, candidates, (window.alpha, depth), result);
         }
         for (place, candidate) in candidates.iter().enumerate() {
-            if self.should_split(&candidates[place..], window, depth, result) {
+            if self.should_split(&candidates[place..], depth, result) {
                 return self.split(node, &candidates[place..], window, depth, result);
             }
             result.add(candidate.square, self.try_move(node, candidate, window.alpha, depth)?);

@@ -3,13 +3,12 @@
 use super::candidate::{Candidate, Candidates, sort};
 use super::depth::{Depth, MinDepth};
 use super::endgame;
-use super::parameters::Parameters;
 use super::window::Window;
 use super::worker::Worker;
 use crate::board::kernel::Kernel;
 use crate::board::{Board, SquareSet};
 use crate::eval::Score;
-use crate::eval::learned::{MovePolicy, Node};
+use crate::eval::learned::Node;
 
 /// From here on, a node uses the transposition table.
 pub const TABLE_DEPTH: MinDepth = MinDepth { midgame: 2, solving: *endgame::EMPTIES.end() + 1 };
@@ -50,8 +49,8 @@ impl<K: Kernel> Worker<'_, K> {
         }
     }
 
-    /// Sorts the moves of a node that is to be searched to `depth` against `alpha`. A move is
-    /// judged by its evaluation, and by a search of `sort_depth` plies if that is above zero.
+    /// Sorts the moves of a node that is to be searched to `depth` against `alpha`. In the midgame,
+    /// a move is judged by its evaluation, and by a search of `sort_depth` plies unless that is 0.
     #[inline(always)]
     pub(super) fn order(
         &mut self,
@@ -61,14 +60,11 @@ impl<K: Kernel> Worker<'_, K> {
         depth: Depth,
         sort_depth: u32,
     ) {
-        let candidates = match self.shared.policy {
-            Some(policy) if depth.solving && candidates.len() > 1 => {
-                self.shortlist(policy, node, candidates, depth)
-            }
-            _ => candidates,
-        };
         if candidates.len() < 2 {
             return;
+        }
+        if depth.solving {
+            return self.order_proofs(node, candidates, alpha);
         }
         let parameters = &self.shared.parameters;
         for candidate in candidates.iter_mut() {
@@ -86,56 +82,18 @@ impl<K: Kernel> Worker<'_, K> {
                     -self.shallow_search(&candidate.child_of(node), window.negated(), sort_depth);
                 score = Score((score + searched.times(3)).0 / 4);
             }
-            candidate.cost = match depth.solving {
-                true => {
-                    cost_of_replies(parameters, child, replies)
-                        - worth_of_lead(parameters, score - alpha)
-                }
-                false => {
-                    (parameters.mobility_weight * mobility_cost(replies)
-                        + parameters.error_weight * estimate.error.0)
-                        / 100
-                        - score.0
-                }
-            };
+            let penalty = parameters.mobility_weight * mobility_cost(replies)
+                + parameters.error_weight * estimate.error.0;
+            candidate.cost = penalty / 100 - score.0;
         }
         sort(candidates);
     }
 
-    /// Sorts a solver's moves by the policy, and returns the first few: those so near the best
-    /// that their evaluations are worth their time.
-    #[inline(always)]
-    fn shortlist<'c>(
-        &self,
-        policy: MovePolicy,
-        node: &Node,
-        candidates: &'c mut [Candidate],
-        depth: Depth,
-    ) -> &'c mut [Candidate] {
-        let parameters = &self.shared.parameters;
-        for candidate in candidates.iter_mut() {
-            let child = node.board.with_flips(candidate.square, candidate.flips);
-            candidate.cost = cost_of_replies(parameters, child, self.kernel.moves(child))
-                - policy.rate(node, candidate.square).0;
-        }
-        sort(candidates);
-        let margin = parameters.shortlist_margin
-            + parameters.shortlist_margin_per_ply
-                * depth.plies.saturating_sub(TABLE_DEPTH.solving) as i32;
-        let limit = candidates[0].cost + margin;
-        let length = candidates.iter().filter(|candidate| candidate.cost < limit).count();
-        &mut candidates[..length]
-    }
-
-    /// The plies to search under each move in order to sort them.
+    /// The plies to search under each midgame move in order to sort them.
     #[inline(always)]
     pub(super) fn sort_depth(&self, depth: Depth) -> u32 {
-        let (plies, parameters) = (depth.plies as i32, &self.shared.parameters);
-        let sort_depth = match depth.solving {
-            true => (plies - parameters.solving_sort_from + 3) / 3,
-            false => ((plies - parameters.sort_from + 4) / 4).min(2),
-        };
-        sort_depth.max(0) as u32
+        let plies = (depth.plies as i32 - self.shared.parameters.sort_from + 4) / 4;
+        if depth.solving { 0 } else { plies.clamp(0, 2) as u32 }
     }
 
     /// An alpha-beta search of a few plies that follows only the best few moves, for sorting.
@@ -177,25 +135,4 @@ impl<K: Kernel> Worker<'_, K> {
 fn mobility_cost(replies: SquareSet) -> i32 {
     let count = replies.len() + (replies & SquareSet::CORNERS).len();
     MOBILITY_COST[(count as usize).min(MOBILITY_COST.len() - 1)]
-}
-
-/// When solving, any move that cuts off will do, and the one that leaves the fewest replies, now
-/// and later, is the quickest to prove. They count less, the more squares are empty.
-#[inline(always)]
-fn cost_of_replies(parameters: &Parameters, child: Board, replies: SquareSet) -> i32 {
-    let empties = child.empties();
-    let per_reply = (parameters.reply_cost - parameters.reply_discount * empties.len() as i32)
-        .max(parameters.least_reply_cost);
-    let fifths_of_replies = 5 * replies.len() + (replies & SquareSet::CORNERS).len();
-    let potential_mobility = (child.opponent.neighbours() & empties).len() as i32;
-    per_reply * fifths_of_replies as i32 / 5
-        + parameters.potential_mobility_cost * potential_mobility
-}
-
-/// What the solver gains from a move that seems to be this far above alpha. A lead that is already
-/// safe gains little by growing.
-#[inline(always)]
-fn worth_of_lead(parameters: &Parameters, lead: Score) -> i32 {
-    let surplus = |safe_leads: i32| (lead.0 - safe_leads * parameters.safe_lead).max(0);
-    lead.0 - surplus(1) / 4 - surplus(3) * 3 / 8
 }

@@ -94,25 +94,25 @@ parameters! {
     /// No such search is made at a node that evaluates this far below alpha, as it will try all
     /// its moves anyway.
     sort_hopeless = 700 in 0..=3000 by 0;
-    /// When solving, the empty squares from which moves are ordered by a search of one ply. Every
-    /// three further squares add a ply.
-    solving_sort_from = 21 in 14..=40 by 0;
-    /// When solving, a move that leads alpha by this much is expected to cut off, so a greater
-    /// lead counts less in ordering.
-    safe_lead = 400 in 0..=2000 by 0;
-    /// When solving, what each reply adds to a move's cost on a full board.
-    reply_cost = 283 in 0..=1000 by 0;
-    /// What each empty square takes off `reply_cost`.
-    reply_discount = 9 in 0..=30 by 0;
-    /// The least that a reply costs after that discount.
-    least_reply_cost = 89 in 0..=1000 by 0;
-    /// When solving, what each empty square beside the mover's discs adds to a move's cost.
-    potential_mobility_cost = 35 in 0..=200 by 0;
-    /// With 13 empty squares, the solver evaluates only the moves whose cost by the policy is
-    /// within this much of the least.
-    shortlist_margin = 300 in 0..=20000 by 0;
-    /// What each further empty square adds to `shortlist_margin`.
-    shortlist_margin_per_ply = 60 in 0..=500 by 0;
+
+    /// When solving, the empty squares from which moves are ordered by a lookahead of two plies.
+    lookahead_from = 17 in 14..=64 by 0;
+    /// The same for one of four plies. Only an exact search is large enough to repay that.
+    deep_lookahead_from = 21 in 16..=64 by 0;
+    /// The solver evaluates only the moves whose cost is near the least: within this much for each
+    /// empty square beyond 11. A cost is a natural logarithm, in 128ths.
+    rival_margin = 56 in 0..=200 by 0;
+    /// The whole margin within a lookahead.
+    answer_margin = 50 in 0..=200 by 0;
+    /// The percentage of such a margin that is left for the next round.
+    margin_decay = 30 in 0..=100 by 0;
+    /// No further round is held at a node whose best move has this much risk, as it will try all
+    /// its moves anyway.
+    hopeless_risk = 500 in 0..=2000 by 0;
+    /// What ten discs of lead take off a move's cost, for each empty square beyond 10.
+    lead_worth = 30 in 0..=100 by 0;
+    /// A move that leads by this much is expected to cut off, so a greater lead counts less.
+    safe_lead = 900 in 0..=2000 by 0;
 
     /// The empty squares from which the most selective search to the end precedes an exact one.
     first_pass_from = 17 in 13..=30 by 0;

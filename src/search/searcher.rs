@@ -19,6 +19,7 @@ use crate::board::kernel::{Backend, Kernel, with_kernel};
 use crate::board::{Board, Symmetry};
 use crate::eval::Classic;
 use crate::eval::learned::{Estimate, Node, Weights};
+use crate::eval::proof_cost::CostModel;
 
 /// Like [`SOLO_PLIES`], for endgames.
 const SOLO_EMPTIES: u32 = 16;
@@ -117,6 +118,17 @@ impl Searcher {
         self.search(board, plan, &Control::default(), &mut |_| {})
     }
 
+    /// Whether the mover can end the game with this many discs, and the nodes of the proof. It is
+    /// for a searcher with one thread.
+    #[cfg(feature = "cli")]
+    pub fn prove(&mut self, board: Board, discs: i32) -> (bool, u64) {
+        let (plan, control) = (Plan::best_move(Horizon::Exact), Control::default());
+        let root = (board, *self.symmetry.get_or_insert(Symmetry::ALL[0]));
+        with_kernel!(self.backend, |kernel| {
+            self.search_with(kernel, root, &plan, &control, |worker| worker.prove(board, discs))
+        })
+    }
+
     /// Follows the plan, and calls `on_iteration` after each completed iteration.
     pub fn search(
         &mut self,
@@ -139,7 +151,7 @@ impl Searcher {
                     (image, symmetry),
                     plan,
                     control,
-                    on_iteration
+                    |worker| worker.deepen(image, plan, on_iteration)
                 ))
             };
             errors.added_to(searching_one_image((board, symmetry), plan, &mut on_iteration, search))
@@ -174,14 +186,15 @@ impl Searcher {
         report
     }
 
-    fn search_with<K: Kernel>(
+    /// Lets the first thread `lead` a search, while the others assist.
+    fn search_with<K: Kernel, R>(
         &mut self,
         kernel: K,
         (board, symmetry): (Board, Symmetry),
         plan: &Plan,
         control: &Control,
-        on_iteration: &mut dyn FnMut(&Report),
-    ) -> Report {
+        lead: impl FnOnce(&mut Worker<K>) -> R,
+    ) -> R {
         let is_small =
             plan.goal <= Horizon::Plies(SOLO_PLIES) || board.empties().len() <= SOLO_EMPTIES;
         let helpers =
@@ -194,6 +207,7 @@ impl Searcher {
             table: self.table.begin_search(table_bytes(board, plan)),
             network: self.weights.network(),
             policy: self.weights.policy(),
+            costs: CostModel::embedded(),
             margins: &self.margins,
             parameters: self.parameters,
             control,
@@ -204,8 +218,7 @@ impl Searcher {
         };
         let shared = &shared;
         let (own_caches, other_caches) = self.caches.split_first_mut().expect("there is a thread");
-        let mut lead =
-            || Worker::new(kernel, shared, own_caches, 0).deepen(board, plan, on_iteration);
+        let lead = || lead(&mut Worker::new(kernel, shared, own_caches, 0));
         let Some((pool, team)) = helpers else { return lead() };
         pool.scope(|scope| {
             for (thread, caches) in (1..).zip(other_caches) {

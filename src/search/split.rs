@@ -1,8 +1,9 @@
 //! The parallel endgame search: the Young Brothers Wait Concept (Feldmann, Monien, Mysliwietz and
 //! Vornberger, "Distributed Game Tree Search", 1989).
 //!
-//! Once the first move of a node has failed to cut off, the others will probably fail too, and all
-//! need searching. So its thread opens a split point, at which idle threads take moves.
+//! Once the first move of a node has failed to cut off, or seems sure to, the others will probably
+//! fail too, and all need searching. So its thread opens a split point, at which idle threads take
+//! moves.
 
 use super::candidate::Candidate;
 use super::depth::Depth;
@@ -11,14 +12,17 @@ use super::team::{SPLITS_PER_THREAD, Team};
 use super::window::{NodeResult, Window};
 use super::worker::{Searched, Worker};
 use crate::board::kernel::Kernel;
-use crate::eval::Score;
-use crate::eval::learned::{Estimate, Node};
+use crate::eval::learned::Node;
+use crate::eval::proof_cost::UNIT;
 
 /// From this many empty squares on, a node repays the cost of a split.
 const SPLIT_EMPTIES: u32 = 13;
 /// From this many, a node lasts so long that it stays open for a thread that falls idle later.
 /// Otherwise that thread would find only the small nodes that happen to be searched next.
 const STANDING_EMPTIES: u32 = 17;
+/// The other moves wait for a node's first and second one, unless it has this much risk: a chance
+/// to cut off of a tenth, and of about a third.
+const LEAST_RISKS: [i32; 2] = [7 * UNIT / 3, UNIT];
 
 impl<K: Kernel> Worker<'_, K> {
     /// Whether to share out the `remaining` moves of a node.
@@ -26,22 +30,15 @@ impl<K: Kernel> Worker<'_, K> {
     pub(super) fn should_split(
         &self,
         remaining: &[Candidate],
-        window: Window,
         depth: Depth,
         result: NodeResult,
     ) -> bool {
         let Some(team) = self.shared.team else { return false };
-        if !depth.solving
-            || depth.plies < SPLIT_EMPTIES
-            || result.tried.is_empty()
-            || remaining.len() < 2
-        {
+        if !depth.solving || depth.plies < SPLIT_EMPTIES || remaining.len() < 2 {
             return false;
         }
-        // If the second move may well cut off, the others wait for it too.
-        let is_promising = |known: Estimate| -known.score > window.alpha - Score::from_discs(1);
-        let may_cut_off = result.tried.len() == 1 && remaining[0].estimate.is_none_or(is_promising);
-        !may_cut_off
+        let least_risk = LEAST_RISKS.get(result.tried.len() as usize).copied().unwrap_or(0);
+        remaining[0].risk >= least_risk
             && self.open_splits < SPLITS_PER_THREAD
             && (depth.plies >= STANDING_EMPTIES || team.has_idle_thread())
     }

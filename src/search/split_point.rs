@@ -12,7 +12,7 @@ use crate::eval::Score;
 use crate::eval::learned::Node;
 
 /// If one more move cuts off after all, the work of every other helper at the node is wasted.
-const MOST_HELPERS: u32 = 7;
+const MOST_HELPERS: u32 = 4;
 
 /// What each thread needs in order to search a move of the node.
 #[derive(Clone, Copy)]

@@ -16,6 +16,7 @@ use crate::board::kernel::Kernel;
 use crate::board::{Board, Square, SquareSet, Symmetry};
 use crate::eval::Score;
 use crate::eval::learned::{Estimate, MovePolicy, Network, Node};
+use crate::eval::proof_cost::CostModel;
 
 /// Positions between two looks at the clock: about 0.1 ms.
 const POLL_INTERVAL: u64 = 2048;
@@ -33,6 +34,7 @@ pub struct Shared<'a> {
     pub table: TableView<'a>,
     pub network: Network<'a>,
     pub policy: Option<MovePolicy<'a>>,
+    pub costs: &'a CostModel,
     pub margins: &'a Margins,
     pub parameters: Parameters,
     pub control: &'a Control,

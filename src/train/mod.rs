@@ -1,4 +1,5 @@
-//! Rebuilding what Montano ships with: the weights, the parameters, the book and the model of people.
+//! Rebuilding what Montano ships with: the weights, the parameters, the book, the solver's model
+//! and the model of people.
 
 pub mod book;
 pub mod calibrate;
@@ -20,6 +21,7 @@ mod run_folder;
 mod samples;
 pub mod selfplay;
 mod shard;
+pub mod solver;
 pub mod tune;
 
 pub use shard::{Shard, seed_of};

@@ -70,7 +70,9 @@ impl State {
 
     /// The parameters after moving each by `steps` in its own direction, which is 1 or -1.
     fn moved(&self, mut start: Parameters, directions: &[f64], steps: f64) -> Parameters {
-        for ((range, value), direction) in start.entries().zip(directions) {
+        // A stored value that no game has moved would outlast a better default.
+        let tuned = start.entries().zip(directions).filter(|((range, _), _)| range.step > 0);
+        for ((range, value), direction) in tuned {
             let current = self.values.get(range.name).copied().unwrap_or(f64::from(*value));
             let moved = current + steps * direction * f64::from(range.step);
             *value = (moved.round() as i32).clamp(range.least, range.most);
@@ -191,6 +193,7 @@ mod tests {
             );
         }
         assert!((state.values["aspiration"] - f64::from(best)).abs() < 30.0, "{:?}", state.values);
-        assert_eq!(state.values["safe_lead"], f64::from(start.safe_lead));
+        state.values.insert("safe_lead".to_owned(), 0.0);
+        assert_eq!(state.moved(start, &directions(&mut rng), 1.0).safe_lead, start.safe_lead);
     }
 }

@@ -1,7 +1,9 @@
 //! The kernel for x86-64 processors since 2013: four directions in four 64-bit lanes.
 #![allow(unsafe_code)]
 
-use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
 
 use super::avx2_board::{Avx2Board, QuadKernel};
 use super::avx2_lanes::Avx2Lanes;
@@ -45,6 +47,17 @@ impl Kernel for Avx2 {
     #[inline(always)]
     fn flips(self, board: Board, square: Square) -> SquareSet {
         self.load(board).all_flips(square)
+    }
+
+    #[inline(always)]
+    fn least_excess(self, keys: &[u16; 16], floor: u16) -> u16 {
+        let [first, second]: [__m128i; 2] = cast(*keys);
+        // SAFETY: `self` proves AVX2, and so SSE4.1.
+        unsafe {
+            let floor = _mm_set1_epi16(floor as i16);
+            let eight = _mm_min_epu16(_mm_sub_epi16(first, floor), _mm_sub_epi16(second, floor));
+            _mm_cvtsi128_si32(_mm_minpos_epu16(eight)) as u16
+        }
     }
 
     #[inline(always)]

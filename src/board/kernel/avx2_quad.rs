@@ -18,15 +18,15 @@ macro_rules! lanewise {
         $(#[$doc])*
         #[inline(always)]
         $visibility fn $method(self, other: Self) -> Self {
-            // SAFETY: `self` proves AVX2.
+            // SAFETY: `self` proves the instruction set of its register.
             Self(unsafe { $intrinsic(self.0, other.0) })
         }
     )+};
 }
 
 macro_rules! operators {
-    ($($operator:ident $method:ident = $intrinsic:expr;)+) => {$(
-        impl $operator for Quad {
+    ($register:ident: $($operator:ident $method:ident = $intrinsic:expr;)+) => {$(
+        impl $operator for $register {
             type Output = Self;
 
             lanewise! { $method = $intrinsic; }
@@ -34,7 +34,10 @@ macro_rules! operators {
     )+};
 }
 
+pub(super) use {lanewise, operators};
+
 operators! {
+    Quad:
     BitAnd bitand = _mm256_and_si256;
     BitOr bitor = _mm256_or_si256;
     BitXor bitxor = _mm256_xor_si256;

@@ -1,18 +1,20 @@
 //! The AVX2 kernel with AVX-512's additions to 256-bit registers: twice as many of them, logic of
 //! three operands, and a count of leading zeros. The compiler finds the first two by itself.
-//! Only the evaluation uses 512-bit registers.
+//! Only the evaluation and the list of all moves use 512-bit registers.
 #![allow(unsafe_code)]
 
 use super::avx2_board::{Avx2Board, QuadKernel};
 use super::avx2_quad::Quad;
+use super::avx512_children::{self, LANES};
 use super::avx512_lanes::Avx512Lanes;
 use super::x86_features::{Avx2, Avx512};
-use super::{Kernel, LoadedBoard, WIDTH};
+use super::{Children, Kernel, LoadedBoard, WIDTH};
 use crate::board::{Board, Square, SquareSet};
 
 #[inline(never)]
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
 #[target_feature(enable = "avx512f,avx512vl,avx512bw,avx512cd,avx512dq,avx512vpopcntdq")]
+#[target_feature(enable = "avx512vbmi2")]
 fn with_features<R>(body: impl FnOnce() -> R) -> R {
     body()
 }
@@ -45,6 +47,30 @@ impl Kernel for Avx512 {
     #[inline(always)]
     fn flips(self, board: Board, square: Square) -> SquareSet {
         self.load(board).all_flips(square)
+    }
+
+    #[inline(always)]
+    fn list_children(
+        self,
+        (board, moves): (Board, SquareSet),
+        children: &mut Children,
+        mut on_child: impl FnMut(usize, Board, SquareSet),
+    ) {
+        if moves.len() as usize > LANES {
+            return children.list_in_turn(self, (board, moves), on_child);
+        }
+        let [movers, opponents, replies] = avx512_children::children(self, board, moves);
+        children.movers[..LANES].copy_from_slice(&movers);
+        children.opponents[..LANES].copy_from_slice(&opponents);
+        children.replies[..LANES].copy_from_slice(&replies);
+        for place in 0..LANES {
+            on_child(place, children.board(place), children.replies(place));
+        }
+    }
+
+    #[inline(always)]
+    fn least_excess(self, keys: &[u16; 16], floor: u16) -> u16 {
+        self.0.least_excess(keys, floor)
     }
 
     #[inline(always)]

@@ -14,7 +14,10 @@ mod avx2_quad;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 #[cfg(target_arch = "x86_64")]
+mod avx512_children;
+#[cfg(target_arch = "x86_64")]
 mod avx512_lanes;
+mod children;
 #[cfg_attr(target_family = "wasm", path = "wasm_pages.rs")]
 mod huge_pages;
 mod lanes;
@@ -39,6 +42,7 @@ mod wide_product;
 #[cfg(target_arch = "x86_64")]
 mod x86_features;
 
+pub use children::{Children, MOST_CHILDREN};
 pub use huge_pages::HugeSlice;
 pub use lanes::{Lanes, WIDTH};
 pub use last_move::column_byte;
@@ -68,6 +72,18 @@ pub trait Kernel: Copy + Send + Sync + 'static {
 
     /// The discs that a move on this empty square turns; none if it is illegal.
     fn flips(self, board: Board, square: Square) -> SquareSet;
+
+    /// Fills `children` from a board's moves, and hands each place to `on_child`, with its board
+    /// and the replies there. A kernel may fill further places with copies, and hand those on too.
+    #[inline(always)]
+    fn list_children(
+        self,
+        node: (Board, SquareSet),
+        children: &mut Children,
+        on_child: impl FnMut(usize, Board, SquareSet),
+    ) {
+        children.list_in_turn(self, node, on_child);
+    }
 
     /// Starts loading a value into the cache.
     #[inline(always)]

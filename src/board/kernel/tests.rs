@@ -68,6 +68,31 @@ fn held_boards_play_and_find_stable_discs_as_plain_ones_do() {
 }
 
 #[test]
+fn listed_children_match_the_reference() {
+    let mut rng = Rng::with_seed(4);
+    for round in 0..3000 {
+        let board = sample::scattered_board(&mut rng, 1 + round % MOST_CHILDREN as u32);
+        let (moves, mut children) = (board.moves(), Children::filled_with(SquareSet::EMPTY));
+        let played = moves.into_iter().map(|at| board.with_flips(at, plain_flips(board, at)));
+        let expected: Vec<_> = played.map(|child| (child, child.moves())).enumerate().collect();
+        for backend in Backend::available().filter(|_| !moves.is_empty()) {
+            let mut handed = Vec::new();
+            let note = |place, child, replies| handed.push((place, (child, replies)));
+            with_kernel!(backend, |kernel| kernel.list_children(
+                (board, moves),
+                &mut children,
+                note
+            ));
+            assert_eq!(handed[..expected.len()], expected, "{backend:?} {board:?}");
+            for (place, listed) in handed {
+                assert_eq!((children.board(place), children.replies(place)), listed);
+                assert!(expected.iter().any(|child| child.1 == listed));
+            }
+        }
+    }
+}
+
+#[test]
 fn the_last_flip_count_matches_the_reference() {
     fn count<B: LoadedBoard>(loaded: B, square: Square) -> i32 {
         loaded.last_flip_count(B::square_ref(square))
@@ -92,7 +117,7 @@ fn the_kernels_of_this_processor_are_found() {
     if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") {
         assert!(names.contains(&"avx2"));
         let has_all =
-            is_x86_feature_detected!("avx512vpopcntdq") && is_x86_feature_detected!("avx512vl");
+            is_x86_feature_detected!("avx512vpopcntdq") && is_x86_feature_detected!("avx512vbmi2");
         assert_eq!(names.contains(&"avx512"), has_all);
     }
 }

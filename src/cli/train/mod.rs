@@ -1,8 +1,9 @@
-//! `montano train`: the training loop and its single steps, tuning, and the model of people.
+//! `montano train`: the training loop and its single steps, tuning, and the other models.
 
 mod games;
 mod generations;
 mod human;
+mod solver;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -43,6 +44,8 @@ enum Step {
     Calibrate(Calibrate),
     /// Tune the search and clock parameters by games; run it again to resume
     Tune(Tune),
+    /// Fit the model by which the solver orders its moves
+    Solver(solver::Solver),
     /// Fit the model of people's moves to their games, and measure it on later ones
     Human(human::Human),
 }
@@ -131,6 +134,7 @@ impl Train {
             Some(Step::Selfplay(step)) => step.run(),
             Some(Step::Tune(step)) => step.run(),
             Some(Step::Human(step)) => step.threads.run(|| step.run()),
+            Some(Step::Solver(step)) => step.threads.run(|| step.run()),
             Some(Step::Fit(step)) => step.threads.run(|| step.run()),
             Some(Step::Calibrate(step)) => step.threads.run(|| step.run()),
         }

@@ -72,13 +72,8 @@ pub struct ReadyCache<'a>(&'a mut [Slot; 1 << INDEX_BITS]);
 
 impl ReadyCache<'_> {
     #[inline(always)]
-    pub fn slot(&self, key: Key) -> &Slot {
-        &self.0[key.index()]
-    }
-
-    #[inline(always)]
     pub fn find(&self, key: Key) -> Option<bool> {
-        let (slot, wanted) = (self.slot(key), key.slot_for(false));
+        let (slot, wanted) = (self.0[key.index()], key.slot_for(false));
         let difference = (slot.mover ^ wanted.mover) | (slot.rest ^ wanted.rest) >> 1;
         (difference == 0).then_some(slot.rest & 1 == 1)
     }

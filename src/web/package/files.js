@@ -8,7 +8,7 @@ import { until } from "./watch.js";
 
 // The code comes in two builds: one for a quick start, and one for Master's speed.
 const RULES = ["small.wasm"];
-const WEIGHTS = [...RULES, "fast.wasm", "master.bin", "openings.bin"];
+const WEIGHTS = [...RULES, "fast.wasm", "master.bin", "proof_cost.bin", "openings.bin"];
 
 /** The files for each of the things that a level or a call can need. */
 const FILES = { rules: RULES, weights: WEIGHTS, people: [...WEIGHTS, "people.bin"] };
