@@ -1,4 +1,4 @@
-//! Endgames that one side wins by nearly 64 discs.
+//! Games that one side wins by nearly 64 discs.
 //!
 //! ProbCut is of no use there, as no score can clear the window by a margin. And the two halves of
 //! a proof are unequal. A move that takes nearly all discs is quick to prove, as the loser has few
@@ -8,13 +8,16 @@
 
 use super::Selectivity;
 use super::candidate::Candidate;
-use super::depth::Depth;
+use super::depth::{Depth, MinDepth};
 use super::window::{NodeResult, Window};
 use super::worker::{Searched, Worker};
 use crate::board::Square;
 use crate::board::kernel::Kernel;
 use crate::eval::Score;
 use crate::eval::learned::Node;
+
+/// Nearer the horizon, trying every move costs little.
+const NARROW_DEPTH: MinDepth = MinDepth { midgame: 4, solving: 0 };
 
 impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
@@ -26,7 +29,9 @@ impl<K: Kernel> Worker<'_, K> {
     /// `None` if it tries them all.
     #[inline(always)]
     pub(super) fn narrow_breadth(&self, alpha: Score, depth: Depth) -> Option<usize> {
-        (depth.solving && self.is_lopsided(alpha) && self.selectivity != Selectivity::EXACT)
+        (depth.reaches(NARROW_DEPTH)
+            && self.is_lopsided(alpha)
+            && self.selectivity != Selectivity::EXACT)
             .then_some(usize::from(self.selectivity.0) + 1)
     }
 
@@ -39,7 +44,7 @@ impl<K: Kernel> Worker<'_, K> {
     ) -> Searched<Option<Square>> {
         let window = Window::above(Score::WIPE_OUT - Score::UNIT);
         let depth = Depth::new(node.board.empties().len(), node.board);
-        self.order(node, candidates, window.alpha, depth, self.sort_depth(depth));
+        self.order(node, candidates, window.alpha, depth, 0);
         for selectivity in Selectivity::ladder() {
             self.selectivity = selectivity;
             let Some(breadth) = self.narrow_breadth(window.alpha, depth) else { break };

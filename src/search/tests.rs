@@ -144,6 +144,17 @@ fn lopsided_endgames_are_exact_and_a_wipe_out_is_quick() {
 }
 
 #[test]
+fn a_deep_search_of_a_lopsided_midgame_stays_small() {
+    let board = Board::from_bits(0x0000_0080_c0c0_8080, 0x0000_2838_383c_7804);
+    let plan = Plan { node_limit: Some(1_000_000), ..Plan::as_asked(Horizon::Plies(20)) };
+    let report = searcher(Backend::best(), 1).run(board, &plan);
+    assert!(
+        report.horizon == plan.goal && report.best().score > Score::from_discs(60),
+        "{report:?}"
+    );
+}
+
+#[test]
 fn helpers_share_the_midgame_and_its_lines_stay_legal() {
     let mut searcher = searcher(Backend::best(), 4);
     for board in boards(10, [44, 36].into_iter()) {
