@@ -18,6 +18,9 @@ use crate::eval::proof_cost::{Claim, GROWTH, Outlook, UNIT, softplus};
 
 const PROVEN: Outlook = Outlook { work: -8 * UNIT, risk: 0 };
 const REFUTED: Outlook = Outlook { work: 0, risk: 8 * UNIT };
+/// From this score on, the winner has many moves and stable discs keep each proof short, so the
+/// moves are looked at less closely.
+const WIDE_WIN: Score = Score::from_discs(32);
 
 /// How closely the moves of a node are looked at.
 #[derive(Clone, Copy)]
@@ -41,10 +44,15 @@ impl<K: Kernel> Worker<'_, K> {
     pub(super) fn order_proofs(&mut self, node: &Node, candidates: &mut [Candidate], alpha: Score) {
         let parameters = &self.shared.parameters;
         let empties = node.board.empties().len() as i32;
-        let is_deep =
-            empties >= parameters.deep_lookahead_from && self.selectivity == Selectivity::EXACT;
-        let margin = parameters.rival_margin * (height(node) - 1).max(0);
-        let lookaheads = if is_deep { 2 } else { u32::from(empties >= parameters.lookahead_from) };
+        let full_margin = parameters.rival_margin * (height(node) - 1).max(0);
+        let is_exact = self.selectivity == Selectivity::EXACT;
+        let (lookaheads, margin) = if alpha.abs() >= WIDE_WIN {
+            (u32::from(empties >= parameters.lookahead_from + 3), full_margin * 2 / 5)
+        } else if is_exact && empties >= parameters.deep_lookahead_from {
+            (2, full_margin)
+        } else {
+            (u32::from(empties >= parameters.lookahead_from), full_margin)
+        };
         let scrutiny = Scrutiny { lookaheads, margin, quorum: 2 };
         self.hold_rounds(node, candidates, Target::above(alpha), scrutiny);
     }
