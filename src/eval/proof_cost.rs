@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use super::Score;
 use super::learned::Estimate;
+use crate::board::kernel::{Kernel, Lanes, LoadedBoard, WIDTH};
 use crate::board::{Board, SquareSet};
 use crate::storage::{Envelope, FileProblem, embedded};
 
@@ -40,6 +41,7 @@ enum Count {
     CornerReplies,
     LoneReplies,
     Frontier,
+    Lacking,
     Lead,
     Error,
 }
@@ -49,6 +51,8 @@ pub const ROWS: usize = PATTERN_ROWS + (Count::Error as usize + 1) * COUNTS;
 const PADDED_ROWS: usize = ROWS.next_power_of_two();
 /// The model is trained on boards with at most this many empty squares.
 const MOST_EMPTIES: u32 = 18;
+/// A side that needs no more discs than this proves it soonest by making them stable.
+pub const SMALL_TARGET: i32 = 22;
 
 impl Count {
     #[inline(always)]
@@ -89,13 +93,13 @@ fn digits_of(squares: SquareSet) -> [u16; PLACEMENTS] {
 #[derive(Clone, Copy)]
 pub struct Claim {
     board: Board,
-    target: i32,
+    pub target: i32,
     /// The patterns' rows. A digit is 1 for the mover's disc and 2 for the opponent's.
     patterns: [u16; PLACEMENTS],
 }
 
 /// The rows that add up to the model's view of a move.
-pub type Features = [u16; PLACEMENTS + 9];
+pub type Features = [u16; PLACEMENTS + 10];
 
 impl Claim {
     #[inline(always)]
@@ -115,13 +119,14 @@ impl Claim {
         Score::from_discs(65 - 2 * self.target) - estimate.score
     }
 
-    /// Describes a move by the `child` that it leaves, the opponent's `replies` there, and Master's
-    /// `estimate` of that child, if it is at hand.
+    /// Describes a move by the `child` that it leaves, the opponent's `replies` there, the discs
+    /// that it has [`secured`], and Master's `estimate` of that child, if it is at hand.
     #[inline(always)]
     pub fn features(
         &self,
         child: Board,
         replies: SquareSet,
+        secured: u8,
         estimate: Option<Estimate>,
     ) -> Features {
         let flipped = digits_of(self.board.opponent ^ child.mover);
@@ -146,6 +151,7 @@ impl Claim {
             Count::CornerReplies.row((replies & SquareSet::CORNERS).len()),
             Count::LoneReplies.row((replies & !beside_empty).len()),
             Count::Frontier.row((child.opponent & beside_empty).len()),
+            Count::Lacking.row((self.target - i32::from(secured)).max(0) as u32),
             Count::Lead.row(lead),
             Count::Error.row(error),
         ];
@@ -156,6 +162,13 @@ impl Claim {
         features[PLACEMENTS..].copy_from_slice(&counts);
         features
     }
+}
+
+/// The stable discs of the side whose move has left this `child`. For a target that is not small,
+/// they are too few to be worth counting.
+#[inline(always)]
+pub fn secured<K: Kernel>(kernel: K, child: Board, target: i32) -> u8 {
+    if target > SMALL_TARGET { 0 } else { kernel.load(child.passed()).stable_discs().len() as u8 }
 }
 
 /// The first of the rows that stand for the same discs as this one, or for their mirror image.
@@ -239,7 +252,7 @@ impl CostModel {
     }
 
     #[inline(always)]
-    pub fn outlook(&self, features: &Features) -> Outlook {
+    pub fn outlook<K: Kernel>(&self, kernel: K, features: &Features) -> Outlook {
         let mut view = [0_i16; LANES];
         for &feature in features {
             let row = &self.rows[usize::from(feature) % PADDED_ROWS];
@@ -247,28 +260,35 @@ impl CostModel {
                 view[lane] += i16::from(row[lane]);
             }
         }
-        for (lane, &floor) in view.iter_mut().zip(&self.floors) {
-            *lane = floor.max(*lane);
-        }
-        let mut sums = [0; 2];
-        for (sum, weights) in sums.iter_mut().zip(&self.outputs) {
-            for lane in 0..LANES {
-                *sum += i32::from(view[lane]) * i32::from(weights[lane]);
-            }
-        }
+        let view = kernel.lanes(&padded(&view)).max(kernel.lanes(&padded(&self.floors)));
+        let sums = [
+            K::Lanes::total(view.dot(kernel.lanes(&padded(&self.outputs[0])))),
+            K::Lanes::total(view.dot(kernel.lanes(&padded(&self.outputs[1])))),
+        ];
         const SHIFT: u32 = (ROW_UNIT * OUTPUT_UNIT / UNIT).ilog2();
         Outlook { work: sums[0] >> SHIFT, risk: softplus(sums[1] >> SHIFT) }
     }
 }
 
+#[inline(always)]
+fn padded(lanes: &[i16; LANES]) -> [i16; WIDTH] {
+    bytemuck::cast([*lanes, [0; LANES]])
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::board::kernel::{Backend, Portable, with_kernel};
     use crate::board::{Square, Symmetry, sample};
 
     fn features(board: Board, square: Square, target: i32) -> Features {
         let child = board.played(square);
-        Claim::new(board, target).features(child, child.moves(), None)
+        Claim::new(board, target).features(
+            child,
+            child.moves(),
+            secured(Portable, child, target),
+            None,
+        )
     }
 
     #[test]
@@ -288,7 +308,10 @@ mod tests {
                 );
                 for symmetry in Symmetry::ALL {
                     let image = features(symmetry.board(board), symmetry.square(square), target);
-                    assert_eq!(model.outlook(&image), model.outlook(&found));
+                    for backend in Backend::available() {
+                        let outlook = with_kernel!(backend, |kernel| model.outlook(kernel, &image));
+                        assert_eq!(outlook, model.outlook(Portable, &found));
+                    }
                 }
             }
         }
@@ -305,16 +328,16 @@ mod tests {
     /// The file is laid out by offsets of its own, so that no change can go unnoticed.
     #[test]
     fn a_version_1_file_opens() {
-        let mut body = [2, -1_i8 as u8, -1_i8 as u8, 3].repeat(13_482 * 4);
+        let mut body = [2, -1_i8 as u8, -1_i8 as u8, 3].repeat(13_522 * 4);
         body.resize(body.len() + 64, 0);
         for lane in 0..4 {
-            body[13_482 * 16 + 2 * lane + 1] = 1;
+            body[13_522 * 16 + 2 * lane + 1] = 1;
         }
         let model = CostModel::decode(&ENVELOPE.seal(&body)).unwrap();
         // Of the lanes below zero, only the linear one counts.
-        let work = 17 * (2 - 1 + 3);
+        let work = 18 * (2 - 1 + 3);
         let opening = features(Board::START, Board::START.moves().take_first(), 33);
-        assert_eq!(model.outlook(&opening), Outlook { work, risk: softplus(0) });
+        assert_eq!(model.outlook(Portable, &opening), Outlook { work, risk: softplus(0) });
         assert!(CostModel::decode(&ENVELOPE.seal(&body[1..])).is_err());
     }
 }

@@ -13,6 +13,8 @@ pub struct Candidate {
     pub cost: i32,
     /// When solving, the part of the cost that stands for the chance of failing.
     pub risk: i32,
+    /// When solving, the discs that it has [`secured`](crate::eval::proof_cost::secured).
+    pub secured: u8,
     /// The evaluation after the move, from the opponent's side. Ordering fills it in.
     pub estimate: Option<Estimate>,
     pub square: Square,
@@ -24,7 +26,14 @@ pub type Candidates = ArrayVec<Candidate, 62>;
 impl Candidate {
     #[inline(always)]
     pub fn new<K: Kernel>(kernel: K, board: Board, square: Square) -> Self {
-        Self { flips: kernel.flips(board, square), cost: 0, risk: 0, estimate: None, square }
+        Self {
+            flips: kernel.flips(board, square),
+            cost: 0,
+            risk: 0,
+            secured: 0,
+            estimate: None,
+            square,
+        }
     }
 
     #[inline(always)]

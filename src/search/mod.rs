@@ -13,6 +13,7 @@ mod endgame;
 mod eval_cache;
 mod expected_errors;
 mod frontier;
+mod history;
 mod images;
 mod iterations;
 mod likely_moves;

@@ -125,6 +125,9 @@ impl<K: Kernel> Worker<'_, K> {
         let hash_move = advice.and_then(|entry| entry.best);
         let result = self.try_moves(node, moves, hash_move, alpha, depth, sort_depth)?;
         self.store(board, depth, window, result);
+        if depth.solving && result.score > alpha {
+            self.caches.history.note(target, moves, result.best);
+        }
         Ok(result.score)
     }
 
@@ -156,6 +159,13 @@ impl<K: Kernel> Worker<'_, K> {
                 }
                 None => self.list(node.board, moves & !result.tried, depth, &mut candidates),
             }
+            let target = Target::above(alpha);
+            if depth.solving
+                && let Some(square) = self.find_securing(node.board, &mut candidates, target)
+            {
+                result.add(square, target.bound(true));
+                return Ok(result);
+            }
             if depth.reaches(ETC_DEPTH)
                 && let Some((square, score)) =
                     self.enhanced_transposition_cutoff(node.board, &candidates, alpha, depth)
@@ -180,7 +190,7 @@ impl<K: Kernel> Worker<'_, K> {
     }
 
     /// A move that the table already proves to be above `alpha` (Plaat, Schaeffer, Pijls and
-    /// de Bruin, "Exploiting Graph Properties of Game Trees", 1996), or that its stable discs do.
+    /// de Bruin, "Exploiting Graph Properties of Game Trees", 1996).
     #[inline(always)]
     fn enhanced_transposition_cutoff(
         &mut self,
@@ -190,12 +200,8 @@ impl<K: Kernel> Worker<'_, K> {
         depth: Depth,
     ) -> Option<(Square, Score)> {
         let (draft, window) = (self.draft(depth.child()), Window::above(alpha).negated());
-        let target = Target::above(window.alpha);
         for candidate in candidates {
             let child = board.with_flips(candidate.square, candidate.flips);
-            if depth.solving && stability_cutoff(self.kernel.load(child), draft.depth, target) {
-                return Some((candidate.square, -target.bound(false)));
-            }
             if let Some(entry) = self.shared.table.find(child)
                 && let Some(bound) = entry.cutoff(draft, window)
                 && -bound > alpha

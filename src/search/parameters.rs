@@ -95,12 +95,13 @@ parameters! {
     /// its moves anyway.
     sort_hopeless = 700 in 0..=3000 by 0;
 
-    /// When solving, the empty squares from which moves are ordered by a lookahead of two plies.
-    lookahead_from = 17 in 14..=64 by 0;
-    /// The same for one of four plies. Only an exact search is large enough to repay that.
-    deep_lookahead_from = 21 in 16..=64 by 0;
+    /// The size of a proof from which its moves get Master's estimates. A size is in tenths of the
+    /// empty squares with which a proof is usually that long.
+    estimates_from = 125 in 0..=640 by 0;
+    /// The size from which they get a lookahead of two plies.
+    lookahead_from = 165 in 130..=640 by 0;
     /// The solver evaluates only the moves whose cost is near the least: within this much for each
-    /// empty square beyond 11. A cost is a natural logarithm, in 128ths.
+    /// empty square of its size beyond 11. A cost is a natural logarithm, in 128ths.
     rival_margin = 56 in 0..=200 by 0;
     /// The whole margin within a lookahead.
     answer_margin = 50 in 0..=200 by 0;
@@ -108,7 +109,9 @@ parameters! {
     margin_decay = 30 in 0..=100 by 0;
     /// No further round is held at a node whose best move has this much risk, as it will try all
     /// its moves anyway.
-    hopeless_risk = 500 in 0..=2000 by 0;
+    hopeless_risk = 350 in 0..=2000 by 0;
+    /// What is taken off the cost of a move that has lately cut off whenever it was legal.
+    history_worth = 55 in 0..=200 by 0;
     /// What ten discs of lead take off a move's cost, for each empty square beyond 10.
     lead_worth = 30 in 0..=100 by 0;
     /// A move that leads by this much is expected to cut off, so a greater lead counts less.

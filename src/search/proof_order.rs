@@ -2,101 +2,149 @@
 //! that is cheapest to prove.
 //!
 //! The moves compete in rounds, each dearer than the last and for fewer of them: the model of a
-//! proof's cost, then that model with Master's estimate, and then lookaheads of two and four plies. A
+//! proof's cost, then that model with Master's estimate, and then lookaheads of two to six plies. A
 //! lookahead adds up the proofs that a move leaves to be made: one for each reply.
 
 use super::candidate::{Candidate, Candidates, sort};
 use super::depth::Depth;
 use super::endgame::Target;
+use super::history::History;
 use super::window::Window;
 use super::worker::Worker;
 use super::{Parameters, Selectivity};
 use crate::board::kernel::Kernel;
+use crate::board::{Board, Square};
 use crate::eval::Score;
 use crate::eval::learned::Node;
-use crate::eval::proof_cost::{Claim, GROWTH, Outlook, UNIT, softplus};
+use crate::eval::proof_cost::{Claim, GROWTH, Outlook, SMALL_TARGET, UNIT, secured, softplus};
 
 const PROVEN: Outlook = Outlook { work: -8 * UNIT, risk: 0 };
 const REFUTED: Outlook = Outlook { work: 0, risk: 8 * UNIT };
-/// From this score on, the winner has many moves and stable discs keep each proof short, so the
-/// moves are looked at less closely.
-const WIDE_WIN: Score = Score::from_discs(32);
+const MOST_LOOKAHEADS: i32 = 3;
+/// A proof with this many more tenths of an empty square repays a lookahead of two more plies.
+const LOOKAHEAD_SPACING: i32 = 45;
 
-/// How closely the moves of a node are looked at.
+/// How closely the moves of a node are looked at after the first round.
 #[derive(Clone, Copy)]
 struct Scrutiny {
-    /// The deepest lookahead, in pairs of plies.
-    lookaheads: u32,
+    /// The further rounds: one with Master's estimate, and then the lookaheads.
+    rounds: u32,
     /// A move gets past the first round if it costs at most this much more than the best.
     margin: i32,
     /// A round with fewer moves is not held. One is enough where its outlook is wanted.
     quorum: usize,
 }
 
-/// The empty squares beyond ten. The more there are, the more a better order is worth.
+/// The empty squares beyond ten. The more there are, the more a lead is worth.
 #[inline(always)]
 fn height(node: &Node) -> i32 {
     node.board.empties().len().saturating_sub(10) as i32
 }
 
 impl<K: Kernel> Worker<'_, K> {
+    /// A move that makes as many discs stable as the mover needs. If there is none, each candidate
+    /// notes how near it comes.
     #[inline(always)]
-    pub(super) fn order_proofs(&mut self, node: &Node, candidates: &mut [Candidate], alpha: Score) {
-        let parameters = &self.shared.parameters;
-        let empties = node.board.empties().len() as i32;
-        let full_margin = parameters.rival_margin * (height(node) - 1).max(0);
-        let is_exact = self.selectivity == Selectivity::EXACT;
-        let (lookaheads, margin) = if alpha.abs() >= WIDE_WIN {
-            (u32::from(empties >= parameters.lookahead_from + 3), full_margin * 2 / 5)
-        } else if is_exact && empties >= parameters.deep_lookahead_from {
-            (2, full_margin)
-        } else {
-            (u32::from(empties >= parameters.lookahead_from), full_margin)
-        };
-        let scrutiny = Scrutiny { lookaheads, margin, quorum: 2 };
-        self.hold_rounds(node, candidates, Target::above(alpha), scrutiny);
+    pub(super) fn find_securing(
+        &self,
+        board: Board,
+        candidates: &mut [Candidate],
+        Target(needed): Target,
+    ) -> Option<Square> {
+        if needed > SMALL_TARGET {
+            return None;
+        }
+        for candidate in candidates {
+            let child = board.with_flips(candidate.square, candidate.flips);
+            candidate.secured = secured(self.kernel, child, needed);
+            if i32::from(candidate.secured) >= needed {
+                return Some(candidate.square);
+            }
+        }
+        None
     }
 
-    /// Sorts the candidates, of which there is at least one.
+    /// Sorts at least one candidate. The larger the proof is going to be, the more its order is worth.
     #[inline(always)]
-    fn hold_rounds(
+    pub(super) fn order_proofs(&mut self, node: &Node, candidates: &mut [Candidate], alpha: Score) {
+        let (parameters, target) = (&self.shared.parameters, Target::above(alpha));
+        let claim = Claim::new(node.board, target.0);
+        self.first_round(node, &claim, candidates);
+        // This is in tenths of the empty squares that a usual proof of that size has. The model
+        // overstates the differences between proofs, so only six tenths of them count.
+        let Candidate { cost, risk, .. } = candidates[0];
+        let size = 10 * node.board.empties().len() as i32 + 6 * (cost - risk) / GROWTH;
+        if size < parameters.estimates_from {
+            return;
+        }
+        let lookaheads =
+            (size - parameters.lookahead_from + LOOKAHEAD_SPACING).max(0) / LOOKAHEAD_SPACING;
+        // A selective search is too small to repay a deep lookahead.
+        let most = if self.selectivity == Selectivity::EXACT { MOST_LOOKAHEADS } else { 1 };
+        let margin = parameters.rival_margin * (size - 110).max(0) / 10;
+        let scrutiny = Scrutiny { rounds: 1 + lookaheads.min(most) as u32, margin, quorum: 2 };
+        self.further_rounds(node, &claim, candidates, scrutiny);
+    }
+
+    #[inline(always)]
+    fn first_round(&self, node: &Node, claim: &Claim, candidates: &mut [Candidate]) {
+        for candidate in candidates.iter_mut() {
+            let outlook = self.outlook_by_model(node, claim, candidate);
+            self.enter_outlook(candidate, claim, outlook);
+        }
+        sort(candidates);
+    }
+
+    #[inline(always)]
+    fn further_rounds(
         &mut self,
         node: &Node,
+        claim: &Claim,
         mut rivals: &mut [Candidate],
-        target: Target,
-        Scrutiny { lookaheads, mut margin, quorum }: Scrutiny,
+        Scrutiny { rounds, mut margin, quorum }: Scrutiny,
     ) {
-        let (claim, parameters) = (Claim::new(node.board, target.0), &self.shared.parameters);
-        for round in 0..lookaheads + 2 {
-            let mut least = i32::MAX / 2;
-            for rival in rivals.iter_mut() {
-                if round == 1 {
-                    rival.estimate = Some(self.estimate_after(node, rival.square, rival.flips));
-                }
-                let outlook = match round.checked_sub(2) {
-                    None => self.outlook_by_model(node, &claim, rival),
-                    Some(deeper) => {
-                        self.every_reply(&rival.child_of(node), target, deeper, least + margin)
-                    }
-                };
-                (rival.cost, rival.risk) = (outlook.cost(), outlook.risk);
-                least = least.min(rival.cost);
-            }
-            sort(rivals);
-            let count = rivals.iter().filter(|rival| rival.cost <= least + margin).count();
+        let parameters = &self.shared.parameters;
+        for round in 0..rounds {
+            let count = rivals.iter().filter(|rival| rival.cost <= rivals[0].cost + margin).count();
             if count < quorum || rivals[0].risk > parameters.hopeless_risk {
                 break;
             }
             (rivals, margin) = (&mut rivals[..count], margin * parameters.margin_decay / 100);
+            let mut least = i32::MAX / 2;
+            for rival in rivals.iter_mut() {
+                let outlook = match round.checked_sub(1) {
+                    None => {
+                        rival.estimate = Some(self.estimate_after(node, rival.square, rival.flips));
+                        self.outlook_by_model(node, claim, rival)
+                    }
+                    Some(deeper) => {
+                        let target = Target(claim.target);
+                        self.every_reply(&rival.child_of(node), target, deeper, least + margin)
+                    }
+                };
+                self.enter_outlook(rival, claim, outlook);
+                least = least.min(rival.cost);
+            }
+            sort(rivals);
         }
+    }
+
+    /// A move that has often been played in this proof leads to more positions that it has met.
+    #[inline(always)]
+    fn enter_outlook(&self, candidate: &mut Candidate, claim: &Claim, outlook: Outlook) {
+        let habit = self.caches.history.share(Target(claim.target), candidate.square);
+        candidate.cost =
+            outlook.cost() - habit * self.shared.parameters.history_worth / History::ALL;
+        candidate.risk = outlook.risk;
     }
 
     /// The model has learned from short proofs. In a long one, a lead saves more than it knows.
     #[inline(always)]
     fn outlook_by_model(&self, node: &Node, claim: &Claim, candidate: &Candidate) -> Outlook {
         let child = node.board.with_flips(candidate.square, candidate.flips);
-        let features = claim.features(child, self.kernel.moves(child), candidate.estimate);
-        let outlook = self.shared.costs.outlook(&features);
+        let features =
+            claim.features(child, self.kernel.moves(child), candidate.secured, candidate.estimate);
+        let outlook = self.shared.costs.outlook(self.kernel, &features);
         let Some(estimate) = candidate.estimate else { return outlook };
         let Score(lead) = claim.lead(estimate);
         let Parameters { safe_lead, lead_worth, .. } = self.shared.parameters;
@@ -160,13 +208,14 @@ impl<K: Kernel> Worker<'_, K> {
                     let after_pass = self.every_reply(&node.passed(), target, lookaheads, i32::MAX);
                     return Outlook { work: after_pass.work + GROWTH, ..after_pass };
                 }
+                if self.find_securing(board, &mut answers, target).is_some() {
+                    return PROVEN;
+                }
                 let margin = self.shared.parameters.answer_margin;
-                self.hold_rounds(
-                    node,
-                    &mut answers,
-                    target,
-                    Scrutiny { lookaheads, margin, quorum: 1 },
-                );
+                let claim = Claim::new(board, target.0);
+                self.first_round(node, &claim, &mut answers);
+                let scrutiny = Scrutiny { rounds: 1 + lookaheads, margin, quorum: 1 };
+                self.further_rounds(node, &claim, &mut answers, scrutiny);
                 let Candidate { cost, risk, .. } = answers[0];
                 Outlook { work: cost - risk, risk }
             },

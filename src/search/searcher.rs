@@ -83,7 +83,7 @@ impl Searcher {
     pub fn clear(&mut self) {
         self.table.clear();
         self.symmetry = None;
-        self.caches.iter_mut().for_each(|caches| caches.endgames.clear());
+        self.caches.iter_mut().for_each(Caches::clear);
     }
 
     /// Takes the table's memory now, so that no search waits for it.
@@ -204,7 +204,7 @@ impl Searcher {
             });
         let shared = Shared {
             symmetry,
-            table: self.table.begin_search(table_bytes(board, plan)),
+            table: self.table.begin_search(table_bytes(board, plan)).for_threads(self.caches.len()),
             network: self.weights.network(),
             policy: self.weights.policy(),
             costs: CostModel::embedded(),

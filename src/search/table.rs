@@ -154,7 +154,12 @@ impl Table {
         // SAFETY: a bucket is 64 bytes of atomics, for which any bits are valid; the memory
         // starts on a page boundary; and the view holds the only borrow of it.
         let buckets = unsafe { std::slice::from_raw_parts(words.as_mut_ptr().cast(), words.len()) };
-        TableView { buckets, generation: self.generation, first_generation: self.first_generation }
+        TableView {
+            buckets,
+            generation: self.generation,
+            first_generation: self.first_generation,
+            is_shared: true,
+        }
     }
 }
 
@@ -163,9 +168,15 @@ pub struct TableView<'a> {
     buckets: &'a [Bucket],
     generation: u32,
     first_generation: u32,
+    /// Taking the lock stalls the processor, so a thread that is alone does without.
+    is_shared: bool,
 }
 
 impl<'a> TableView<'a> {
+    pub fn for_threads(self, threads: usize) -> Self {
+        Self { is_shared: threads > 1, ..self }
+    }
+
     #[inline(always)]
     pub fn bucket(self, board: Board) -> &'a Bucket {
         &self.buckets[wide_product(board.hash_key(), self.buckets.len() as u64).1 as usize]
@@ -200,7 +211,9 @@ impl<'a> TableView<'a> {
         let slot = if use_second { second } else { first };
 
         let sequence = slot.sequence.load(Relaxed) & !1;
-        if slot.sequence.compare_exchange(sequence, sequence + 1, Acquire, Relaxed).is_err() {
+        if self.is_shared
+            && slot.sequence.compare_exchange(sequence, sequence + 1, Acquire, Relaxed).is_err()
+        {
             return;
         }
         fence(Release);

@@ -7,6 +7,7 @@ use super::control::Pulse;
 use super::depth::Depth;
 use super::endgame::Cache;
 use super::eval_cache::EvalCache;
+use super::history::History;
 use super::margins::Margins;
 use super::table::{Draft, Entry, TableView};
 use super::team::Team;
@@ -51,6 +52,15 @@ pub struct Shared<'a> {
 pub struct Caches {
     pub endgames: Cache,
     pub evaluations: EvalCache,
+    pub history: History,
+}
+
+impl Caches {
+    /// Forgets all that could change a later search.
+    pub fn clear(&mut self) {
+        self.endgames.clear();
+        self.history = History::default();
+    }
 }
 
 /// One thread's state during a search. The files beside this one add the search's steps to it.

@@ -19,6 +19,23 @@ fn with_features<R>(body: impl FnOnce() -> R) -> R {
     body()
 }
 
+/// Fills eight places. Only with constant ones does `on_child` become vector code.
+#[inline(always)]
+fn list_eight<const FIRST: usize>(
+    kernel: Avx512,
+    (board, moves): (Board, SquareSet),
+    children: &mut Children,
+    on_child: &mut impl FnMut(usize, Board, SquareSet),
+) {
+    let [movers, opponents, replies] = avx512_children::children(kernel, board, moves);
+    children.movers[FIRST..][..LANES].copy_from_slice(&movers);
+    children.opponents[FIRST..][..LANES].copy_from_slice(&opponents);
+    children.replies[FIRST..][..LANES].copy_from_slice(&replies);
+    for place in FIRST..FIRST + LANES {
+        on_child(place, children.board(place), children.replies(place));
+    }
+}
+
 impl Kernel for Avx512 {
     type Loaded = Avx2Board<Self>;
     type Lanes = Avx512Lanes;
@@ -56,15 +73,13 @@ impl Kernel for Avx512 {
         children: &mut Children,
         mut on_child: impl FnMut(usize, Board, SquareSet),
     ) {
+        list_eight::<0>(self, (board, moves), children, &mut on_child);
         if moves.len() as usize > LANES {
-            return children.list_in_turn(self, (board, moves), on_child);
-        }
-        let [movers, opponents, replies] = avx512_children::children(self, board, moves);
-        children.movers[..LANES].copy_from_slice(&movers);
-        children.opponents[..LANES].copy_from_slice(&opponents);
-        children.replies[..LANES].copy_from_slice(&replies);
-        for place in 0..LANES {
-            on_child(place, children.board(place), children.replies(place));
+            let mut rest = moves;
+            for _ in 0..LANES {
+                rest.take_first();
+            }
+            list_eight::<LANES>(self, (board, rest), children, &mut on_child);
         }
     }
 

@@ -1,7 +1,8 @@
 //! A small table of proven results for one thread, which stays in its processor's cache.
 
 use super::Target;
-use crate::board::Board;
+use crate::board::kernel::MOST_CHILDREN;
+use crate::board::{Board, SquareSet};
 
 /// 256 kB.
 const INDEX_BITS: u32 = 14;
@@ -46,16 +47,20 @@ pub struct Slot {
 /// No search asks for a full board.
 const UNUSED: Slot = Slot { mover: u64::MAX, rest: 0 };
 
+type Killers = [SquareSet; MOST_CHILDREN];
+
 /// A newer result always replaces an older one.
 #[derive(Default)]
 pub struct Cache {
     /// Filled by the first search that needs it.
     slots: Vec<Slot>,
+    killers: Killers,
 }
 
 impl Cache {
     pub fn clear(&mut self) {
         self.slots.clear();
+        self.killers = Killers::default();
     }
 
     #[inline(always)]
@@ -63,24 +68,34 @@ impl Cache {
         if self.slots.is_empty() {
             self.slots.resize(1 << INDEX_BITS, UNUSED);
         }
-        ReadyCache(self.slots.first_chunk_mut().expect("it has just been filled"))
+        let slots = self.slots.first_chunk_mut().expect("it has just been filled");
+        ReadyCache { slots, killers: &mut self.killers }
     }
 }
 
 /// A cache that is ready for use.
-pub struct ReadyCache<'a>(&'a mut [Slot; 1 << INDEX_BITS]);
+pub struct ReadyCache<'a> {
+    slots: &'a mut [Slot; 1 << INDEX_BITS],
+    killers: &'a mut Killers,
+}
 
 impl ReadyCache<'_> {
+    /// The last move that made enough discs stable on a board with as many empty squares, if any.
+    #[inline(always)]
+    pub fn killer(&mut self, board: Board) -> &mut SquareSet {
+        &mut self.killers[board.empties().len() as usize % MOST_CHILDREN]
+    }
+
     #[inline(always)]
     pub fn find(&self, key: Key) -> Option<bool> {
-        let (slot, wanted) = (self.0[key.index()], key.slot_for(false));
+        let (slot, wanted) = (self.slots[key.index()], key.slot_for(false));
         let difference = (slot.mover ^ wanted.mover) | (slot.rest ^ wanted.rest) >> 1;
         (difference == 0).then_some(slot.rest & 1 == 1)
     }
 
     #[inline(always)]
     pub fn store(&mut self, key: Key, reached: bool) {
-        self.0[key.index()] = key.slot_for(reached);
+        self.slots[key.index()] = key.slot_for(reached);
     }
 }
 

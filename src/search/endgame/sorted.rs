@@ -4,7 +4,7 @@ use super::cache::Key;
 use super::{SORTED_EMPTIES, Solver, Target, stability_cutoff};
 use crate::board::kernel::{Children, Kernel, LoadedBoard, MOST_CHILDREN};
 use crate::board::{Board, SquareSet};
-use crate::eval::proof_cost::{Claim, UNIT};
+use crate::eval::proof_cost::{Claim, SMALL_TARGET, UNIT, secured};
 
 /// From this many empty squares on, a node looks for a move that the cache proves.
 const LOOK_UP_EMPTIES: u32 = 9;
@@ -12,8 +12,8 @@ const LOOK_UP_EMPTIES: u32 = 9;
 const MODEL_EMPTIES: u32 = 11;
 /// Those moves cost at most this much more than the best one, in tenths of a reply.
 const RIVAL_MARGIN: u16 = 24;
-/// A side that needs no more discs than this looks for a move that makes them stable.
-const SMALL_TARGET: i32 = 20;
+/// What each stable disc that a small target still lacks adds to a move's cost.
+const LACKING_COST: u16 = 5;
 
 /// For each move, its cost times [`MOST_CHILDREN`], plus its place in the list.
 type Keys = [u16; MOST_CHILDREN];
@@ -35,6 +35,9 @@ impl<K: Kernel> Solver<'_, K> {
                 }
                 if moves.is_empty() {
                     return self.after_pass(self.kernel.load(board), target);
+                }
+                if target.0 <= SMALL_TARGET && self.killer_secures(board, moves, target) {
+                    return true;
                 }
                 let key = Key::new(board, target);
                 if let Some(reached) = self.cache.find(key) {
@@ -62,14 +65,24 @@ impl<K: Kernel> Solver<'_, K> {
                 keys[place] = key(cost, place) | u16::from(place >= count).wrapping_neg();
             },
         );
-        if target.0 <= SMALL_TARGET && self.any_is_stable(&children, count, target) {
-            return true;
+        let mut stable = [0; MOST_CHILDREN];
+        if target.0 <= SMALL_TARGET {
+            for place in 0..count.min(MOST_CHILDREN) {
+                let child = children.board(place);
+                stable[place] = secured(kernel, child, target.0);
+                let lacking = target.0 - i32::from(stable[place]);
+                if lacking <= 0 {
+                    *self.cache.killer(board) = empties ^ child.empties();
+                    return true;
+                }
+                keys[place] += key(LACKING_COST * lacking as u16, 0);
+            }
         }
         if empties.len() >= LOOK_UP_EMPTIES && self.any_is_proven(&children, count, target) {
             return true;
         }
         if empties.len() >= MODEL_EMPTIES {
-            self.ask_model(board, target, &children, &mut keys);
+            self.ask_model(board, target, (&children, &stable), &mut keys);
         }
         let mut next = kernel.least_excess(&keys, 0);
         for _ in 0..count {
@@ -88,17 +101,14 @@ impl<K: Kernel> Solver<'_, K> {
         false
     }
 
-    /// Whether one of the moves leaves the mover as many stable discs as it needs.
+    /// Whether the move that last made enough discs stable does so here too.
     #[inline(always)]
-    fn any_is_stable(&self, children: &Children, count: usize, Target(needed): Target) -> bool {
-        for place in 0..count {
-            if self.kernel.load(children.board(place).passed()).stable_discs().len() as i32
-                >= needed
-            {
-                return true;
-            }
-        }
-        false
+    fn killer_secures(&mut self, board: Board, moves: SquareSet, Target(needed): Target) -> bool {
+        let Some(killer) = (moves & *self.cache.killer(board)).into_iter().next() else {
+            return false;
+        };
+        let child = self.kernel.load(board).played(K::Loaded::square_ref(killer));
+        child.passed().stable_discs().len() as i32 >= needed
     }
 
     /// The enhanced transposition cutoff.
@@ -114,7 +124,13 @@ impl<K: Kernel> Solver<'_, K> {
 
     /// Puts the best few moves in the model's order, before the others.
     #[inline(always)]
-    fn ask_model(&self, board: Board, target: Target, children: &Children, keys: &mut Keys) {
+    fn ask_model(
+        &self,
+        board: Board,
+        target: Target,
+        (children, stable): (&Children, &[u8; MOST_CHILDREN]),
+        keys: &mut Keys,
+    ) {
         /// This sets a key behind all of the model's.
         const LATER: u16 = 1 << 15;
         let limit = self.kernel.least_excess(keys, 0) + key(RIVAL_MARGIN, 0);
@@ -129,8 +145,9 @@ impl<K: Kernel> Solver<'_, K> {
         let claim = Claim::new(board, target.0);
         while rivals != 0 {
             let place = rivals.trailing_zeros() as usize;
-            let features = claim.features(children.board(place), children.replies(place), None);
-            let cost = self.costs.outlook(&features).cost().clamp(-6 * UNIT, 9 * UNIT);
+            let features =
+                claim.features(children.board(place), children.replies(place), stable[place], None);
+            let cost = self.costs.outlook(self.kernel, &features).cost().clamp(-6 * UNIT, 9 * UNIT);
             keys[place] = key((cost + 6 * UNIT) as u16, place);
             rivals &= rivals - 1;
         }

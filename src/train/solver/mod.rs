@@ -10,7 +10,7 @@ use fastrand::Rng;
 use rayon::prelude::*;
 
 use super::seed_of;
-use crate::board::kernel::Backend;
+use crate::board::kernel::{Backend, Portable};
 use crate::eval::learned::Weights;
 use crate::eval::proof_cost::CostModel;
 use crate::search::Searcher;
@@ -59,7 +59,9 @@ fn waste(model: &CostModel, problems: &[Problem]) -> f64 {
     let logarithm = |problem: &Problem| {
         let (mut attempts, cheapest) = (problem.attempts.clone(), problem.least_work()?);
         attempts.sort_by_cached_key(|attempt| {
-            model.outlook(&problem.features(attempt.square, Some(attempt.estimate))).cost()
+            model
+                .outlook(Portable, &problem.features(attempt.square, Some(attempt.estimate)))
+                .cost()
         });
         let first_proof = attempts.iter().position(|attempt| attempt.succeeds)?;
         let work: f32 = attempts[..=first_proof].iter().map(|attempt| attempt.work).sum();

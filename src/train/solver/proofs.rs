@@ -2,10 +2,11 @@
 
 use fastrand::Rng;
 
+use crate::board::kernel::Portable;
 use crate::board::{Board, Square};
 use crate::eval::Score;
 use crate::eval::learned::Estimate;
-use crate::eval::proof_cost::{Claim, CostModel, Features};
+use crate::eval::proof_cost::{Claim, CostModel, Features, secured};
 use crate::search::Searcher;
 
 /// The share of the positions that are kept, by their empty squares. Each further square about
@@ -43,7 +44,8 @@ pub struct Attempt {
 impl Problem {
     pub fn features(&self, square: Square, estimate: Option<Estimate>) -> Features {
         let child = self.board.played(square);
-        Claim::new(self.board, self.target).features(child, child.moves(), estimate)
+        let secured = secured(Portable, child, self.target);
+        Claim::new(self.board, self.target).features(child, child.moves(), secured, estimate)
     }
 
     pub fn lead(&self, estimate: Estimate) -> Score {
@@ -68,7 +70,9 @@ pub fn from_one_game(searcher: &mut Searcher, rng: &mut Rng) -> Vec<Problem> {
         let estimated = |square| (square, searcher.estimate(board.played(square)));
         let mut moves: Vec<(Square, Estimate)> = board.moves().into_iter().map(estimated).collect();
         moves.sort_by_cached_key(|&(square, estimate)| {
-            CostModel::embedded().outlook(&problem.features(square, Some(estimate))).cost()
+            CostModel::embedded()
+                .outlook(Portable, &problem.features(square, Some(estimate)))
+                .cost()
         });
         board = next_move(&problem, &moves, rng).map_or(board.passed(), |next| board.played(next));
         target = 65 - target;
