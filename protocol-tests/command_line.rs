@@ -39,7 +39,7 @@ fn bench_gives_the_stated_count_on_every_kernel() {
     let nodes = |options| run(&format!("bench --json {options}")).last_json()["nodes"].as_u64();
     let count = nodes("");
     // A change to the search or the weights changes this, and its commit states the new count.
-    assert_eq!(count, Some(7_074_323));
+    assert_eq!(count, Some(10_006_334));
     assert_eq!(nodes("--kernel portable"), count);
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") {

@@ -23,7 +23,7 @@ pub struct Player {
 
 pub enum Kind {
     /// Runs in this process.
-    Level(Level, Setup),
+    Level(Level, Box<Setup>),
     NBoard(Launch),
     Gtp(Launch),
 }

@@ -33,7 +33,7 @@ pub fn trial(
     let player = |(setup, name): (Setup, &str)| Player {
         name: name.to_owned(),
         is_named: true,
-        kind: Kind::Level(Level::Master, Setup { threads: 1, ..setup }),
+        kind: Kind::Level(Level::Master, Box::new(Setup { threads: 1, ..setup })),
         terms: Limits { nodes: Some(NODES), ..Limits::default() },
     };
     let contest = Arc::new(Match {

@@ -5,7 +5,9 @@
 //! Instead every thread searches the whole tree, and puts off a move that another is searching.
 //! By the time it comes back to that move, the answer is in the transposition table.
 
-use super::candidate::{Candidate, Candidates};
+use arrayvec::ArrayVec;
+
+use super::candidate::{Candidate, MOST_MOVES};
 use super::depth::Depth;
 use super::team::Team;
 use super::window::NodeResult;
@@ -37,12 +39,13 @@ impl<'a, K: Kernel> Worker<'a, K> {
         self.kernel.enter(
             #[inline(always)]
             move || {
-                let mut deferred = Candidates::new();
-                for candidate in candidates {
+                let mut deferred = ArrayVec::<_, MOST_MOVES>::new();
+                for (place, candidate) in (result.tried.len()..).zip(candidates) {
+                    let depth = depth.behind(place, &self.shared.parameters);
                     let child = node.board.with_flips(candidate.square, candidate.flips);
                     let key = child.hash_key() ^ u64::from(depth.plies);
                     if !result.tried.is_empty() && team.is_in_progress(key) {
-                        deferred.push(*candidate);
+                        deferred.push((candidate, depth));
                         continue;
                     }
                     team.set_in_progress(key, true);
@@ -53,7 +56,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
                         return Ok(result);
                     }
                 }
-                for candidate in &deferred {
+                for &(candidate, depth) in &deferred {
                     result.add(candidate.square, self.try_move(node, candidate, alpha, depth)?);
                     if result.score > alpha {
                         break;

@@ -21,7 +21,9 @@ pub struct Candidate {
 }
 
 /// A set-up board can have more moves than any game reaches.
-pub type Candidates = ArrayVec<Candidate, 62>;
+pub const MOST_MOVES: usize = 62;
+
+pub type Candidates = ArrayVec<Candidate, MOST_MOVES>;
 
 impl Candidate {
     #[inline(always)]

@@ -2,12 +2,13 @@
 
 use super::candidate::{Candidate, Candidates};
 use super::depth::Depth;
+use super::likely_moves::Sieve;
 use super::window::NodeResult;
 use super::worker::Worker;
 use crate::board::SquareSet;
 use crate::board::kernel::Kernel;
 use crate::eval::Score;
-use crate::eval::learned::{Estimate, MovePolicy, Node};
+use crate::eval::learned::{Estimate, Node};
 
 /// The order in which the last ply tries its moves: the corners first and the X-squares last.
 const SQUARE_CLASSES: [SquareSet; 4] = [
@@ -20,20 +21,16 @@ const SQUARE_CLASSES: [SquareSet; 4] = [
 impl<K: Kernel> Worker<'_, K> {
     /// The fail-soft score of a search of one ply. It is a blend of the node's evaluation and its
     /// best move's, which errs less than either. A wipe-out is certain, and is not blended.
-    /// Without a `policy`, no move is left out.
+    /// Without a `sieve`, no move is left out.
     #[inline(always)]
     pub(super) fn frontier(
         &mut self,
         node: &Node,
-        estimate: Option<Estimate>,
+        estimate: Estimate,
         beta: Score,
-        policy: Option<MovePolicy>,
+        sieve: Option<Sieve>,
     ) -> NodeResult {
         let moves = self.kernel.moves(node.board);
-        let estimate = match estimate {
-            Some(known) => known,
-            None => self.estimate(node),
-        };
         let own_share = self.shared.parameters.frontier_share;
         let (own, move_share) = (own_share * estimate.score.0, 64 - own_share);
         // The least score of a move that lifts the blend to `beta`.
@@ -41,9 +38,9 @@ impl<K: Kernel> Worker<'_, K> {
         let enough = enough.min(Score::WIPE_OUT).max(Score::UNIT - Score::WIPE_OUT);
         // With a clear lead, nearly any move cuts off, and rating them all would take longer.
         let lead = (estimate.score - beta).0;
-        let best = match policy {
-            Some(policy) if moves.len() > 1 && lead < self.shared.parameters.policy_lead => {
-                self.best_likely_evaluation(policy, node, moves, enough)
+        let best = match sieve {
+            Some(sieve) if moves.len() > 1 && lead < self.shared.parameters.policy_lead => {
+                self.best_likely_evaluation(sieve, node, moves, enough)
             }
             _ => self.best_evaluation(node, moves, enough),
         };
@@ -60,15 +57,15 @@ impl<K: Kernel> Worker<'_, K> {
     #[inline(always)]
     fn best_likely_evaluation(
         &mut self,
-        policy: MovePolicy,
+        sieve: Sieve,
         node: &Node,
         moves: SquareSet,
         beta: Score,
     ) -> NodeResult {
         self.nodes += 1;
         let (mut candidates, mut result) = (Candidates::new(), NodeResult::NONE);
-        let depth = Depth { plies: 1, solving: false };
-        self.list_likely(policy, node, moves, SquareSet::EMPTY, depth, &mut candidates);
+        let depth = Depth::new(1, node.board);
+        self.list_likely(sieve, node, moves, SquareSet::EMPTY, depth, &mut candidates);
         for &Candidate { square, flips, .. } in &candidates {
             result.add(square, -self.estimate_after(node, square, flips).score);
             if result.score >= beta {

@@ -105,8 +105,8 @@ impl Predictions {
             }
         };
         // A probe keeps the parity of the depth, as scores swing with the side that moves last.
-        let percent = if solving { ENDGAME_PROBE_DEPTH } else { parameters.probe_depth as u32 };
-        let plies = if depth < 3 { 0 } else { depth / 2 * percent / 100 * 2 + depth % 2 };
+        let percent = if solving { parameters.endgame_probe_depth } else { parameters.probe_depth };
+        let plies = if depth < 3 { 0 } else { depth / 2 * percent as u32 / 100 * 2 + depth % 2 };
         let unprobed =
             if plies == 0 { parameters.shallow_sigmas } else { parameters.unprobed_sigmas };
         let probed = if solving { parameters.endgame_sigmas } else { parameters.probe_sigmas };
@@ -116,6 +116,3 @@ impl Predictions {
         }
     }
 }
-
-/// A probe's depth when solving, as a percentage of the empty squares.
-const ENDGAME_PROBE_DEPTH: u32 = 29;

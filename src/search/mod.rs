@@ -16,6 +16,7 @@ mod frontier;
 mod history;
 mod images;
 mod iterations;
+mod lateness;
 mod likely_moves;
 mod lopsided;
 mod margins;

@@ -7,6 +7,7 @@ use super::Selectivity;
 use super::candidate::{Candidate, Candidates};
 use super::depth::{Depth, MinDepth};
 use super::endgame::{self, Target, stability_cutoff};
+use super::likely_moves::Sieve;
 use super::ordering::TABLE_DEPTH;
 use super::window::{NodeResult, Window, reply_alpha};
 use super::worker::{Searched, Worker};
@@ -56,7 +57,7 @@ impl<K: Kernel> Worker<'_, K> {
         self.kernel.enter(
             #[inline(always)]
             move || match depth {
-                Depth { plies, solving: true } if endgame::EMPTIES.contains(&plies) => {
+                Depth { plies, solving: true, .. } if endgame::EMPTIES.contains(&plies) => {
                     let (cache, target) = (&mut self.caches.endgames, Target::above(alpha));
                     let (reached, nodes) =
                         endgame::solve(self.kernel, self.shared.costs, cache, node.board, target);
@@ -67,9 +68,10 @@ impl<K: Kernel> Worker<'_, K> {
                     self.nodes += 1;
                     Ok(self.estimate(node).score)
                 }
-                Depth { plies: 1, solving: false } => {
-                    let (beta, policy) = (Window::above(alpha).beta, self.policy_at(depth));
-                    Ok(self.frontier(node, estimate, beta, policy).score)
+                Depth { plies: 1, solving: false, .. } => {
+                    let estimate = self.estimate_unless(estimate, node);
+                    let (beta, sieve) = (Window::above(alpha).beta, self.sieve(estimate, depth));
+                    Ok(self.frontier(node, estimate, beta, sieve).score)
                 }
                 _ => self.interior(node, estimate, alpha, depth, may_prune),
             },
@@ -105,25 +107,25 @@ impl<K: Kernel> Worker<'_, K> {
         if let Some(bound) = entry.and_then(|entry| entry.cutoff(self.draft(depth), window)) {
             return Ok(bound);
         }
-        let selective =
-            may_prune && self.selectivity != Selectivity::EXACT && depth.reaches(PROBCUT_DEPTH);
-        let mut sort_depth = self.sort_depth(depth);
+        let selective = self.selectivity != Selectivity::EXACT && depth.reaches(PROBCUT_DEPTH);
+        let (mut sort_depth, mut sieve) = (self.sort_depth(depth), None);
         if selective || sort_depth > 0 {
-            let estimate = match estimate {
-                Some(known) => known,
-                None => self.estimate(node),
-            };
-            if selective && let Some(bound) = self.probcut(node, estimate, alpha, depth)? {
+            let estimate = self.estimate_unless(estimate, node);
+            if selective
+                && may_prune
+                && let Some(bound) = self.probcut(node, estimate, alpha, depth)?
+            {
                 return Ok(bound);
             }
             if estimate.score <= alpha - Score(self.shared.parameters.sort_hopeless) {
                 sort_depth = 0;
             }
+            sieve = self.sieve(estimate, depth);
         }
         // A probe's best move is seldom the one that is cheapest to prove.
         let advice = entry.filter(|entry| !depth.solving || entry.draft.depth == depth.plies);
         let hash_move = advice.and_then(|entry| entry.best);
-        let result = self.try_moves(node, moves, hash_move, alpha, depth, sort_depth)?;
+        let result = self.try_moves(node, moves, hash_move, alpha, depth, (sort_depth, sieve))?;
         self.store(board, depth, window, result);
         if depth.solving && result.score > alpha {
             self.caches.history.note(target, moves, result.best);
@@ -140,7 +142,7 @@ impl<K: Kernel> Worker<'_, K> {
         hash_move: Option<Square>,
         alpha: Score,
         depth: Depth,
-        sort_depth: u32,
+        (sort_depth, mut sieve): (u32, Option<Sieve>),
     ) -> Searched<NodeResult> {
         let mut result = NodeResult::NONE;
         if let Some(square) = hash_move {
@@ -150,12 +152,11 @@ impl<K: Kernel> Worker<'_, K> {
                 return Ok(result);
             }
         }
-        let mut policy = self.policy_at(depth);
         loop {
             let mut candidates = Candidates::new();
-            match policy {
-                Some(policy) => {
-                    self.list_likely(policy, node, moves, result.tried, depth, &mut candidates)
+            match sieve {
+                Some(sieve) => {
+                    self.list_likely(sieve, node, moves, result.tried, depth, &mut candidates)
                 }
                 None => self.list(node.board, moves & !result.tried, depth, &mut candidates),
             }
@@ -173,7 +174,7 @@ impl<K: Kernel> Worker<'_, K> {
                 result.add(square, score);
                 return Ok(result);
             }
-            if policy.is_none() {
+            if sieve.is_none() {
                 self.order(node, &mut candidates, alpha, depth, sort_depth);
             }
             if let Some(breadth) = self.narrow_breadth(alpha, depth) {
@@ -183,7 +184,7 @@ impl<K: Kernel> Worker<'_, K> {
             }
             result = self.try_in_order(node, &candidates, Window::above(alpha), depth, result)?;
             // A wipe-out counts as proven, so it needs the moves that the policy has left out too.
-            if result.score > -Score::WIPE_OUT || policy.take().is_none() {
+            if result.score > -Score::WIPE_OUT || sieve.take().is_none() {
                 return Ok(result);
             }
         }
@@ -256,6 +257,7 @@ impl<K: Kernel> Worker<'_, K> {
             if self.should_split(&candidates[place..], depth, result) {
                 return self.split(node, &candidates[place..], window, depth, result);
             }
+            let depth = depth.behind(result.tried.len(), &self.shared.parameters);
             result.add(candidate.square, self.try_move(node, candidate, window.alpha, depth)?);
             if result.score > window.alpha {
                 break;

@@ -114,7 +114,8 @@ impl<K: Kernel> Worker<'_, K> {
                 for square in moves {
                     candidates.push(Candidate::new(self.kernel, node.board, square));
                 }
-                self.order(node, &mut candidates, window.alpha, Depth { plies, solving: false }, 0);
+                let depth = Depth::new(0, node.board).cut_to(plies);
+                self.order(node, &mut candidates, window.alpha, depth, 0);
                 let mut best = -Score::INFINITY;
                 for candidate in candidates.iter().take(SHALLOW_BREADTH) {
                     let child = candidate.child_of(node);

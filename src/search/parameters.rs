@@ -39,52 +39,63 @@ macro_rules! parameters {
 parameters! {
     /// The sigmas, in hundredths, by which a probe must clear the window in the most selective
     /// midgame search, which is that of timed play.
-    probe_sigmas = 92 in 30..=250 by 25;
+    probe_sigmas = 116 in 30..=250 by 25;
     /// The sigmas, in hundredths, for a cut by the evaluation alone at a node that is too shallow
     /// for a probe.
-    shallow_sigmas = 130 in 30..=300 by 30;
+    shallow_sigmas = 90 in 30..=300 by 30;
     /// The sigmas, in hundredths, for a cut by the evaluation alone at a deeper node.
-    unprobed_sigmas = 228 in 60..=400 by 40;
+    unprobed_sigmas = 235 in 60..=400 by 40;
     /// What each ply that such a cut saves adds to `shallow_sigmas` and `unprobed_sigmas`.
-    sigmas_per_ply = 13 in -20..=40 by 6;
+    sigmas_per_ply = 12 in -20..=40 by 6;
     /// The percentage of a midgame margin that applies above the window. Below it, all of it does.
-    fail_high_margin = 85 in 20..=250 by 22;
+    fail_high_margin = 69 in 20..=250 by 22;
     /// A deeper cut always needs a probe, or no depth would ever correct a wrong evaluation.
     deepest_unprobed = 10 in 2..=12 by 2;
     /// A midgame probe is tried if the evaluation leads by this percentage of the probe's margin.
-    probe_gate = 94 in -50..=300 by 35;
+    probe_gate = 70 in -50..=300 by 35;
     /// A midgame probe's depth, as a percentage of the depth that it stands in for.
-    probe_depth = 65 in 25..=66 by 8;
+    probe_depth = 58 in 25..=66 by 8;
     /// The percentage of the network's expected error that counts in sigma.
-    error_trust = 142 in 0..=250 by 30;
+    error_trust = 149 in 0..=250 by 30;
     /// The sigmas, in hundredths, of the most selective search to the end of the game.
     endgame_sigmas = 110 in 60..=150 by 20;
     /// Like `fail_high_margin`, for a search to the end of the game.
-    endgame_fail_high_margin = 89 in 40..=250 by 0;
+    endgame_fail_high_margin = 80 in 40..=250 by 0;
+    /// Like `probe_depth`, for a search to the end of the game.
+    endgame_probe_depth = 36 in 15..=60 by 8;
+
+    /// The 256ths by which a node's second move narrows the margins below it. The fourth narrows
+    /// them twice as much, and the eighth three times.
+    lateness_step = 12 in 0..=60 by 8;
+    /// The 64ths of that lateness which last for another ply.
+    lateness_kept = 52 in 0..=64 by 8;
+    /// No line is later than this.
+    most_lateness = 138 in 0..=250 by 40;
 
     /// The greatest depth at which the policy orders and prunes the moves.
-    deepest_by_policy = 5 in 0..=12 by 2;
-    /// On the last ply, a move is left out if the policy rates it this far below the best one. A
-    /// less selective search adds as much again for each further sigma that it demands.
-    policy_margin = 648 in 100..=3000 by 100;
+    deepest_by_policy = 6 in 0..=12 by 2;
+    /// On the last ply, a move is left out if the policy rates it this far below the best one.
+    policy_margin = 600 in 100..=3000 by 120;
+    /// What each disc of the network's expected error beyond four adds to `policy_margin`.
+    policy_margin_per_error = 75 in 0..=300 by 35;
     /// What each further ply adds to `policy_margin`.
-    policy_margin_per_ply = 79 in 0..=400 by 35;
+    policy_margin_per_ply = 90 in 0..=400 by 35;
     /// On the last ply, the policy is not asked if the node evaluates this far above the window.
     policy_lead = 150 in -500..=3000 by 0;
 
     /// The 64ths of the last ply's score that come from the node's own evaluation, and not from
     /// its best move's.
-    frontier_share = 21 in 0..=48 by 7;
+    frontier_share = 20 in 0..=48 by 7;
     /// Half the first aspiration window in the midgame.
     aspiration = 203 in 30..=600 by 70;
 
     /// The percentage of the replies' cost that counts in ordering midgame moves.
-    mobility_weight = 112 in 0..=600 by 80;
+    mobility_weight = 80 in 0..=600 by 80;
     /// The percentage of a move's expected error that counts against it in that order.
-    error_weight = -40 in -100..=200 by 30;
+    error_weight = -35 in -100..=200 by 30;
     /// The least depth at which midgame moves are ordered by a search of one ply. Four plies
     /// deeper, they get two.
-    sort_from = 14 in 5..=20 by 2;
+    sort_from = 15 in 5..=20 by 2;
     /// A move is searched for ordering only if it evaluates within this distance below alpha.
     sort_range = 1200 in 200..=3000 by 0;
     /// How far the window of that search reaches below alpha.
@@ -126,20 +137,20 @@ parameters! {
 
     /// Under a clock, the last midgame iteration stops this many plies short of the end; the
     /// next ones search to the end.
-    endgame_gap = 6 in 1..=16 by 2;
+    endgame_gap = 5 in 1..=16 by 2;
     /// The game counts as solved from where that takes this many thousandths of the clock.
-    solving_share = 145 in 20..=500 by 50;
+    solving_share = 140 in 20..=500 by 50;
     /// The clock is divided into shares, one for each move before that point. This many tenths of a
     /// share are kept for all later moves.
-    endgame_shares = 26 in 10..=60 by 7;
+    endgame_shares = 28 in 10..=60 by 7;
     /// The percentage of a full share that the first move gets. It nears 100 evenly, up to the
     /// middle of the game.
-    opening_share = 117 in 20..=200 by 25;
+    opening_share = 119 in 20..=200 by 25;
     /// Once an obvious move has spent this percentage of its share, it begins no further iteration.
     last_start = 8 in 1..=120 by 4;
     /// What is added to `last_start` if the best move's rivals have taken all the nodes. A smaller
     /// part of the nodes adds that part of it.
-    rival_bonus = 190 in 0..=400 by 30;
+    rival_bonus = 240 in 0..=400 by 30;
     /// The percentage by which each recent change of the best move raises that sum.
     change_bonus = 122 in 0..=300 by 35;
     /// A move is cut off at this percentage of its share.

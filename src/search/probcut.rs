@@ -71,14 +71,28 @@ impl<K: Kernel> Worker<'_, K> {
         let lead = estimate.score + prediction.mean() - threshold.middle();
         let fails_high = lead > Score::ZERO;
         let bound = threshold.bound(fails_high);
-        let is_clear = lead.abs() >= self.margin(prediction, estimate, fails_high);
-        (is_clear && bound.abs() < Score::WIPE_OUT).then_some(bound)
+        let spare = lead.abs() - self.margin(prediction, estimate, depth, fails_high);
+        if spare < Score::ZERO || bound.abs() >= Score::WIPE_OUT {
+            return None;
+        }
+        // What the lead has to spare makes the bound serve other windows too. A final score has
+        // to stay even, and only a proof may give a wipe-out.
+        let spare = if depth.solving { Score::ZERO } else { spare };
+        let greatest = Score::WIPE_OUT - Score::UNIT;
+        Some(if fails_high { bound + spare } else { bound - spare }.min(greatest).max(-greatest))
     }
 
     /// By how much a prediction must clear the window, above it or below it.
     #[inline(always)]
-    fn margin(&self, prediction: Prediction, estimate: Estimate, above: bool) -> Score {
+    fn margin(
+        &self,
+        prediction: Prediction,
+        estimate: Estimate,
+        depth: Depth,
+        above: bool,
+    ) -> Score {
         let margin = self.shared.margins.margin(prediction, self.selectivity, estimate.error);
+        let margin = depth.lateness.narrow(margin);
         if above { Score(margin.0 * i32::from(prediction.fail_high_percent) / 100) } else { margin }
     }
 
@@ -96,7 +110,7 @@ impl<K: Kernel> Worker<'_, K> {
         let probe = predictions.by_probe;
         let lead = estimate.score + predictions.by_evaluation.mean() - threshold.middle();
         let fails_high = lead > Score::ZERO;
-        let margin = self.margin(probe, estimate, fails_high);
+        let margin = self.margin(probe, estimate, depth, fails_high);
         let target = threshold.middle() - probe.mean() + if fails_high { margin } else { -margin };
         // In the midgame a probe pays only where the evaluation expects it to succeed.
         let is_doubtful = !depth.solving
@@ -106,7 +120,7 @@ impl<K: Kernel> Worker<'_, K> {
             return Ok(None);
         }
         // The probe is to check the evaluation, which therefore may not prune it.
-        let probe_depth = Depth { plies: probe.plies.into(), solving: false };
+        let probe_depth = depth.cut_to(probe.plies.into());
         let selectivity = std::mem::replace(&mut self.selectivity, Selectivity::MOST_SELECTIVE);
         let probes_endgame = self.probes_endgame;
         self.probes_endgame |= depth.solving;

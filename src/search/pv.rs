@@ -40,7 +40,8 @@ impl<K: Kernel> Worker<'_, K> {
                     return Ok(score);
                 }
                 if depth.plies == 1 && !depth.solving {
-                    let result = self.frontier(node, None, window.beta, None);
+                    let estimate = self.estimate(node);
+                    let result = self.frontier(node, estimate, window.beta, None);
                     line.push(Move::Place(result.best));
                     return Ok(result.score);
                 }

@@ -5,7 +5,8 @@
 pub struct Selectivity(pub(super) u8);
 
 /// For each selectivity: the sigmas that it demands beyond the most selective one, in hundredths,
-/// and its name: the percentage of a normal distribution within the sigmas that it has when solving.
+/// and its name: the percentage of a normal distribution within the sigmas that it usually has when
+/// solving.
 const STEPS: [(i32, u32); 4] = [(0, 73), (40, 87), (90, 95), (150, 99)];
 
 impl Selectivity {
@@ -21,8 +22,8 @@ impl Selectivity {
     /// The deeper it is, the likelier a clock ends it first.
     pub fn for_depth(plies: u32) -> Self {
         match plies {
-            ..=12 => Self(2),
-            13..=16 => Self::LESS_SELECTIVE,
+            ..=16 => Self(2),
+            17..=20 => Self::LESS_SELECTIVE,
             _ => Self::MOST_SELECTIVE,
         }
     }

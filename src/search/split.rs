@@ -90,13 +90,14 @@ impl<K: Kernel> Worker<'_, K> {
         let outer_selectivity = std::mem::replace(&mut self.selectivity, task.selectivity);
         self.enter_split_point(Some(number));
         let mut is_first = true;
-        while let Some(candidate) = split_point.take_move() {
+        while let Some((candidate, place)) = split_point.take_move() {
             if std::mem::take(&mut is_first) && split_point.priority() > 0 {
                 team.announce(number);
             }
-            let score = self.poll().and_then(|()| {
-                self.try_move(&task.node, &candidate, task.window.alpha, task.depth)
-            });
+            let depth = task.depth.behind(place, &self.shared.parameters);
+            let score = self
+                .poll()
+                .and_then(|()| self.try_move(&task.node, &candidate, task.window.alpha, depth));
             if split_point.report(&candidate, score.ok()) {
                 team.count_cutoff();
             }

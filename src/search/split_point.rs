@@ -28,6 +28,8 @@ struct Work {
     task: Task,
     /// The moves that no thread has taken, the next one last.
     untaken: Candidates,
+    /// The count of the node's other moves.
+    taken: u32,
     result: NodeResult,
 }
 
@@ -55,7 +57,8 @@ impl SplitPoint {
         result: NodeResult,
     ) {
         let mut work = self.lock();
-        *work = Some(Work { task, untaken: candidates.iter().rev().copied().collect(), result });
+        let untaken = candidates.iter().rev().copied().collect();
+        *work = Some(Work { task, untaken, taken: result.tried.len(), result });
         self.parent.store(parent.map_or(0, |number| number + 1), Relaxed);
         self.is_cut_off.store(false, Relaxed);
         self.priority.store(task.depth.plies, SeqCst);
@@ -97,20 +100,21 @@ impl SplitPoint {
         self.helpers.fetch_sub(1, SeqCst) == 1
     }
 
-    pub fn take_move(&self) -> Option<Candidate> {
+    /// The next move, and the count of those before it.
+    pub fn take_move(&self) -> Option<(Candidate, u32)> {
         let mut work = self.lock();
-        let untaken = &mut work.as_mut()?.untaken;
+        let Work { untaken, taken, .. } = work.as_mut()?;
         if untaken.len() <= 1 {
             self.priority.store(0, Relaxed);
         }
-        untaken.pop()
+        Some((untaken.pop()?, std::mem::replace(taken, *taken + 1)))
     }
 
     /// Notes a move's score, or with `None` that its search was aborted. Returns whether the score
     /// cuts the node off.
     pub fn report(&self, candidate: &Candidate, score: Option<Score>) -> bool {
         let mut work = self.lock();
-        let Work { task: Task { window, .. }, untaken, result } =
+        let Work { task: Task { window, .. }, untaken, result, .. } =
             work.as_mut().expect("it has been opened");
         // The owner goes on from the first move above alpha, with a higher alpha. A later one
         // stays untried, to be tested against that.
@@ -159,7 +163,10 @@ mod tests {
     #[test]
     fn a_better_move_hands_out_no_more_and_only_a_cutoff_aborts_the_others() {
         let point = opened();
-        let [first, second, third] = [(); 3].map(|()| point.take_move().unwrap());
+        let [(first, 0), (second, 1), (third, 2)] = [(); 3].map(|()| point.take_move().unwrap())
+        else {
+            panic!("the moves are counted wrongly")
+        };
         assert!(!point.report(&second, Some(Score(5))) && !point.is_cut_off());
         assert!(point.take_move().is_none() && point.join(|| true).is_none());
         assert!(!point.report(&first, Some(Score(7))));

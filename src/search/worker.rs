@@ -176,6 +176,14 @@ impl<'a, K: Kernel> Worker<'a, K> {
         }
     }
 
+    #[inline(always)]
+    pub fn estimate_unless(&mut self, known: Option<Estimate>, node: &Node) -> Estimate {
+        match known {
+            Some(known) => known,
+            None => self.estimate(node),
+        }
+    }
+
     /// The estimate after a move with these flips, for the side that is then to move.
     #[inline(always)]
     pub fn estimate_after(&mut self, node: &Node, square: Square, flips: SquareSet) -> Estimate {

@@ -109,7 +109,7 @@ fn parse(text: &str, common: &PlayerOptions) -> Result<Player> {
         let no_level = |error| usage(&format!("{error}; or give nboard:COMMAND or gtp:COMMAND"));
         let level: Level = first_word.unwrap_or_default().parse().map_err(no_level)?;
         ensure!(dir.is_none(), usage("--dir is for outside engines"));
-        return player(text.trim().to_owned(), Kind::Level(level, own.setup_over(common)?));
+        return player(text.trim().to_owned(), Kind::Level(level, own.setup_over(common)?.into()));
     };
     let is_gtp = protocol == "gtp";
     let mut command = [&[program.to_owned()], &command[1..]].concat();

@@ -20,7 +20,7 @@ pub fn opponents() -> Result<impl Iterator<Item = Player>> {
     Ok(OPPONENTS.iter().map(move |&(level, _)| Player {
         name: level.to_string(),
         is_named: true,
-        kind: Kind::Level(level, setup.clone()),
+        kind: Kind::Level(level, setup.clone().into()),
         // A limit on nodes frees a skill level of its limit on time.
         terms: if let Level::Skill(_) = level {
             Limits::nodes(u64::MAX)
