@@ -101,6 +101,14 @@ fn no_move_of_a_named_opening_is_a_mistake_unless_the_book_agrees() {
 }
 
 #[test]
+fn a_book_score_has_the_error_of_its_own_board_and_so_hides_no_mistake() {
+    let reviewed = run("analyze f5d6c6 --json").last_json();
+    assert!(reviewed["book"] == true && reviewed["mistake"] == true, "{reviewed}");
+    let searched = run("hint f5d6 --depth 12 --no-book --json").last_json();
+    assert!(reviewed["error"].as_f64().unwrap() <= searched["error"].as_f64().unwrap());
+}
+
+#[test]
 fn the_book_is_believed_only_where_it_has_searched_deeper() {
     let folder = Folder::new();
     folder.run(&format!("book shallow.book --from {} --positions 5 --depth 2", &END[..60])).text();

@@ -188,11 +188,8 @@ impl Engine {
         }
         lines.retain(is_deep);
         let ceiling = lines.iter().find(|line| line.leaves_book()).map(|line| line.score());
+        let errors = self.searcher.expected_errors(board);
         let known = lines.into_iter().map(|line| {
-            // A backed-up score comes from the search at the end of its line.
-            let within = &line.moves[..line.moves.len() - 1];
-            let end = within.iter().try_fold(position, |at, &played| at.play(played));
-            let errors = self.searcher.expected_errors(end.unwrap_or(position).board);
             let (horizon, lines) = (line.known.horizon, vec![Line::new(line.score(), line.moves)]);
             let line = errors.added_to(Report { lines, horizon, nodes: 0 }).lines.remove(0);
             Scored { line, horizon, is_from_book: true }
