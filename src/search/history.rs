@@ -33,3 +33,21 @@ impl History {
         shares[cutoff.index()] += Self::ALL / MEMORY;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Board;
+
+    #[test]
+    fn a_share_follows_the_latest_cutoffs_of_its_own_side() {
+        let (mut history, moves) = (History::default(), Board::START.moves());
+        let squares = Vec::from_iter(moves);
+        for cutoff in [[squares[0]; 200], [squares[1]; 200]].concat() {
+            history.note(Target(33), moves, cutoff);
+        }
+        let [former, latest] = [0, 1].map(|place| history.share(Target(40), squares[place]));
+        assert!(former < History::ALL / 100 && (latest - History::ALL).abs() <= MEMORY);
+        assert_eq!(history.share(Target(32), squares[1]), 0);
+    }
+}

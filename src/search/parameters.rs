@@ -109,7 +109,7 @@ parameters! {
     /// The size of a proof from which its moves get Master's estimates. A size is in tenths of the
     /// empty squares with which a proof is usually that long.
     estimates_from = 125 in 0..=640 by 0;
-    /// The size from which they get a lookahead of two plies.
+    /// The size from which they then get a lookahead of two plies.
     lookahead_from = 165 in 130..=640 by 0;
     /// The solver evaluates only the moves whose cost is near the least: within this much for each
     /// empty square of its size beyond 11. A cost is a natural logarithm, in 128ths.

@@ -64,7 +64,8 @@ impl<K: Kernel> Worker<'_, K> {
         None
     }
 
-    /// Sorts at least one candidate. The larger the proof is going to be, the more its order is worth.
+    /// Sorts at least one candidate. The larger the proof is going to be, the more its order is
+    /// worth. Stable discs count only after `find_securing`, which the principal variation skips.
     #[inline(always)]
     pub(super) fn order_proofs(&mut self, node: &Node, candidates: &mut [Candidate], alpha: Score) {
         let (parameters, target) = (&self.shared.parameters, Target::above(alpha));
@@ -129,7 +130,7 @@ impl<K: Kernel> Worker<'_, K> {
         }
     }
 
-    /// A move that has often been played in this proof leads to more positions that it has met.
+    /// A square that has often cut off lately leads to more positions that are in the table.
     #[inline(always)]
     fn enter_outlook(&self, candidate: &mut Candidate, claim: &Claim, outlook: Outlook) {
         let habit = self.caches.history.share(Target(claim.target), candidate.square);

@@ -168,7 +168,7 @@ pub struct TableView<'a> {
     buckets: &'a [Bucket],
     generation: u32,
     first_generation: u32,
-    /// Taking the lock stalls the processor, so a thread that is alone does without.
+    /// Taking the lock stalls the processor, so an engine of one thread does without.
     is_shared: bool,
 }
 

@@ -144,6 +144,23 @@ fn lopsided_endgames_are_exact_and_a_wipe_out_is_quick() {
 }
 
 #[test]
+fn small_targets_are_exact_on_every_kernel_and_with_every_lookahead() {
+    let mut rng = Rng::with_seed(11);
+    let mut searchers = Vec::from_iter(Backend::available().map(|backend| searcher(backend, 1)));
+    let eager = Parameters { estimates_from: 0, lookahead_from: 0, ..Parameters::DEFAULT };
+    searchers[0].set_parameters(eager);
+    let boards = (7..=14).cycle().map(|empties| sample::played_board(&mut rng, empties));
+    let is_wide = |&board: &Board| searchers[0].estimate(board).score.abs() > Score::from_discs(24);
+    for board in Vec::from_iter(boards.filter(is_wide).take(60)) {
+        let truth = Score::from_discs(alpha_beta(board, -65, 65));
+        for searcher in &mut searchers {
+            let found = searcher.run(board, &Plan::best_move(Horizon::Exact));
+            assert_eq!(found.best().score, truth, "{board:?}");
+        }
+    }
+}
+
+#[test]
 fn a_deep_search_of_a_lopsided_midgame_stays_small() {
     let board = Board::from_bits(0x0000_0080_c0c0_8080, 0x0000_2838_383c_7804);
     let plan = Plan { node_limit: Some(1_000_000), ..Plan::as_asked(Horizon::Plies(20)) };
@@ -165,12 +182,13 @@ fn helpers_share_the_midgame_and_its_lines_stay_legal() {
 }
 
 #[test]
-fn one_thread_at_a_fixed_depth_repeats_itself() {
+fn one_thread_repeats_itself_after_clearing() {
     let mut searcher = searcher(Backend::best(), 1);
-    for board in boards(4, [45, 30].into_iter()) {
+    for board in boards(4, [45, 30, 17, 17, 17].into_iter()) {
+        let goal = if board.empties().len() > 17 { Horizon::Plies(9) } else { Horizon::Exact };
         let [first, second] = [(); 2].map(|()| {
             searcher.clear();
-            searcher.run(board, &Plan::best_move(Horizon::Plies(9)))
+            searcher.run(board, &Plan::best_move(goal))
         });
         assert_eq!(first, second);
     }

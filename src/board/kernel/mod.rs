@@ -73,8 +73,9 @@ pub trait Kernel: Copy + Send + Sync + 'static {
     /// The discs that a move on this empty square turns; none if it is illegal.
     fn flips(self, board: Board, square: Square) -> SquareSet;
 
-    /// Fills `children` from a board's moves, and hands each place to `on_child`, with its board
-    /// and the replies there. A kernel may fill further places with copies, and hand those on too.
+    /// Fills `children` from a board's moves, of which there are at most [`MOST_CHILDREN`], and
+    /// hands each place to `on_child`, with its board and the replies there. A kernel may fill
+    /// further places with copies, and hand those on too.
     #[inline(always)]
     fn list_children(
         self,

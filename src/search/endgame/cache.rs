@@ -1,7 +1,6 @@
 //! A small table of proven results for one thread, which stays in its processor's cache.
 
-use super::Target;
-use crate::board::kernel::MOST_CHILDREN;
+use super::{EMPTIES, Target};
 use crate::board::{Board, SquareSet};
 
 /// 256 kB.
@@ -47,7 +46,8 @@ pub struct Slot {
 /// No search asks for a full board.
 const UNUSED: Slot = Slot { mover: u64::MAX, rest: 0 };
 
-type Killers = [SquareSet; MOST_CHILDREN];
+/// By the count of empty squares.
+type Killers = [SquareSet; *EMPTIES.end() as usize + 1];
 
 /// A newer result always replaces an older one.
 #[derive(Default)]
@@ -83,7 +83,7 @@ impl ReadyCache<'_> {
     /// The last move that made enough discs stable on a board with as many empty squares, if any.
     #[inline(always)]
     pub fn killer(&mut self, board: Board) -> &mut SquareSet {
-        &mut self.killers[board.empties().len() as usize % MOST_CHILDREN]
+        &mut self.killers[board.empties().len() as usize]
     }
 
     #[inline(always)]
