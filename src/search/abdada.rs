@@ -41,7 +41,7 @@ impl<'a, K: Kernel> Worker<'a, K> {
             move || {
                 let mut deferred = ArrayVec::<_, MOST_MOVES>::new();
                 for (place, candidate) in (result.tried.len()..).zip(candidates) {
-                    let depth = depth.behind(place, &self.shared.parameters);
+                    let depth = depth.made_late(place, &self.shared.parameters);
                     let child = node.board.with_flips(candidate.square, candidate.flips);
                     let key = child.hash_key() ^ u64::from(depth.plies);
                     if !result.tried.is_empty() && team.is_in_progress(key) {

@@ -35,7 +35,7 @@ impl Depth {
 
     /// The same plies, for a move that follows `tried` others.
     #[inline(always)]
-    pub fn behind(self, tried: u32, parameters: &Parameters) -> Self {
+    pub fn made_late(self, tried: u32, parameters: &Parameters) -> Self {
         Self { lateness: self.lateness.after(tried, parameters), ..self }
     }
 

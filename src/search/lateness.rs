@@ -25,7 +25,7 @@ impl Lateness {
     }
 
     #[inline(always)]
-    pub fn narrow(self, margin: Score) -> Score {
+    pub fn scale(self, margin: Score) -> Score {
         Score(margin.0 * (WHOLE + USUAL - i32::from(self.0)) / WHOLE)
     }
 }
@@ -38,7 +38,7 @@ mod tests {
     fn late_moves_narrow_a_margin_down_to_a_limit_and_first_moves_widen_it_again() {
         let margin = |line: &[u32]| {
             let after = |late: Lateness, &tried| late.after(tried, &Parameters::DEFAULT);
-            line.iter().fold(Lateness::default(), after).narrow(Score(1000))
+            line.iter().fold(Lateness::default(), after).scale(Score(1000))
         };
         let widest_first = [&[0, 0][..], &[1, 0, 0], &[1], &[5], &[5, 5], &[30; 60]].map(margin);
         assert!(widest_first.is_sorted_by(|wider, next| wider > next), "{widest_first:?}");

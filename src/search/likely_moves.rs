@@ -15,8 +15,6 @@ use crate::eval::learned::{Estimate, MovePolicy, Node};
 const USUAL_ERROR: Score = Score::from_discs(4);
 /// Beyond this one, the margin grows no more.
 const GREAT_ERROR: Score = Score::from_discs(12);
-/// What each further sigma of a less selective search adds to the margin.
-const MARGIN_PER_SIGMA: i32 = 650;
 
 /// The policy as it applies to one node.
 #[derive(Clone, Copy)]
@@ -43,8 +41,8 @@ impl<'a, K: Kernel> Worker<'a, K> {
         let margin = parameters.policy_margin
             + parameters.policy_margin_per_ply * (depth.plies as i32 - 1)
             + (for_error(estimate.error.min(GREAT_ERROR)) - for_error(USUAL_ERROR))
-            + MARGIN_PER_SIGMA * self.selectivity.extra_sigmas() / 100;
-        let margin = depth.lateness.narrow(Score(margin.max(0)));
+            + parameters.policy_margin_per_sigma * self.selectivity.extra_sigmas() / 100;
+        let margin = depth.lateness.scale(Score(margin.max(0)));
         Some(Sieve { policy: self.shared.policy?, margin })
     }
 

@@ -133,7 +133,8 @@ impl<K: Kernel> Worker<'_, K> {
         Ok(result.score)
     }
 
-    /// The hash move goes first. If it cuts off, the other moves need no sorting.
+    /// The hash move goes first, and is as late as the node. If it cuts off, the other moves need
+    /// no sorting.
     #[inline(always)]
     fn try_moves(
         &mut self,
@@ -257,7 +258,7 @@ impl<K: Kernel> Worker<'_, K> {
             if self.should_split(&candidates[place..], depth, result) {
                 return self.split(node, &candidates[place..], window, depth, result);
             }
-            let depth = depth.behind(result.tried.len(), &self.shared.parameters);
+            let depth = depth.made_late(result.tried.len(), &self.shared.parameters);
             result.add(candidate.square, self.try_move(node, candidate, window.alpha, depth)?);
             if result.score > window.alpha {
                 break;

@@ -114,7 +114,7 @@ impl<K: Kernel> Worker<'_, K> {
                 for square in moves {
                     candidates.push(Candidate::new(self.kernel, node.board, square));
                 }
-                let depth = Depth::new(0, node.board).cut_to(plies);
+                let depth = Depth { solving: false, ..Depth::new(plies, node.board) };
                 self.order(node, &mut candidates, window.alpha, depth, 0);
                 let mut best = -Score::INFINITY;
                 for candidate in candidates.iter().take(SHALLOW_BREADTH) {

@@ -16,7 +16,8 @@ pub struct Range {
 
 macro_rules! parameters {
     ($($(#[$doc:meta])+ $name:ident = $value:literal in $least:literal..=$most:literal by $step:literal;)+) => {
-        /// Scores are in hundredths of a disc.
+        /// Scores are in hundredths of a disc. Pruning margins are those of a line of usual
+        /// lateness, and 16% wider in one that has none.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub struct Parameters {
             $($(#[$doc])+ pub $name: i32,)+
@@ -67,7 +68,7 @@ parameters! {
     /// The 256ths by which a node's second move narrows the margins below it. The fourth narrows
     /// them twice as much, and the eighth three times.
     lateness_step = 12 in 0..=60 by 8;
-    /// The 64ths of that lateness which last for another ply.
+    /// The 64ths of that lateness which last through each further move but a hash move.
     lateness_kept = 52 in 0..=64 by 8;
     /// No line is later than this.
     most_lateness = 138 in 0..=250 by 40;
@@ -76,10 +77,12 @@ parameters! {
     deepest_by_policy = 6 in 0..=12 by 2;
     /// On the last ply, a move is left out if the policy rates it this far below the best one.
     policy_margin = 600 in 100..=3000 by 120;
-    /// What each disc of the network's expected error beyond four adds to `policy_margin`.
+    /// What each disc of expected error adds to `policy_margin`, which holds at four discs.
     policy_margin_per_error = 75 in 0..=300 by 35;
     /// What each further ply adds to `policy_margin`.
     policy_margin_per_ply = 90 in 0..=400 by 35;
+    /// What each further sigma of a less selective search adds to it.
+    policy_margin_per_sigma = 650 in 0..=3000 by 0;
     /// On the last ply, the policy is not asked if the node evaluates this far above the window.
     policy_lead = 150 in -500..=3000 by 0;
 

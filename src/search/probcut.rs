@@ -36,6 +36,15 @@ impl Threshold {
     fn bound(self, fails_high: bool) -> Score {
         if fails_high { self.above } else { self.below }
     }
+
+    /// A bound that is further out by `spare`, and so serves other windows too. Only a proof may
+    /// give a wipe-out.
+    #[inline(always)]
+    fn beyond(self, fails_high: bool, spare: Score) -> Score {
+        let greatest = Score::WIPE_OUT - Score::UNIT;
+        let bound = self.bound(fails_high) + if fails_high { spare } else { -spare };
+        bound.min(greatest).max(-greatest)
+    }
 }
 
 impl<K: Kernel> Worker<'_, K> {
@@ -70,16 +79,12 @@ impl<K: Kernel> Worker<'_, K> {
         let prediction = self.shared.margins.predictions(empties, depth).by_evaluation;
         let lead = estimate.score + prediction.mean() - threshold.middle();
         let fails_high = lead > Score::ZERO;
-        let bound = threshold.bound(fails_high);
         let spare = lead.abs() - self.margin(prediction, estimate, depth, fails_high);
-        if spare < Score::ZERO || bound.abs() >= Score::WIPE_OUT {
-            return None;
-        }
-        // What the lead has to spare makes the bound serve other windows too. A final score has
-        // to stay even, and only a proof may give a wipe-out.
-        let spare = if depth.solving { Score::ZERO } else { spare };
-        let greatest = Score::WIPE_OUT - Score::UNIT;
-        Some(if fails_high { bound + spare } else { bound - spare }.min(greatest).max(-greatest))
+        let is_clear = spare >= Score::ZERO && threshold.bound(fails_high).abs() < Score::WIPE_OUT;
+        // A final score has to stay even.
+        is_clear.then_some(
+            threshold.beyond(fails_high, if depth.solving { Score::ZERO } else { spare }),
+        )
     }
 
     /// By how much a prediction must clear the window, above it or below it.
@@ -92,7 +97,7 @@ impl<K: Kernel> Worker<'_, K> {
         above: bool,
     ) -> Score {
         let margin = self.shared.margins.margin(prediction, self.selectivity, estimate.error);
-        let margin = depth.lateness.narrow(margin);
+        let margin = depth.lateness.scale(margin);
         if above { Score(margin.0 * i32::from(prediction.fail_high_percent) / 100) } else { margin }
     }
 
@@ -127,5 +132,18 @@ impl<K: Kernel> Worker<'_, K> {
         let score = self.search(node, Some(estimate), target, probe_depth, false);
         (self.selectivity, self.probes_endgame) = (selectivity, probes_endgame);
         Ok(((score? > target) == fails_high).then_some(bound))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Board;
+
+    #[test]
+    fn a_spare_lead_widens_a_bound_but_never_to_a_wipe_out() {
+        let threshold = Threshold::new(Score(100), Depth::new(4, Board::START));
+        let bounds = |spare| [true, false].map(|high| threshold.beyond(high, Score(spare)).0);
+        assert_eq!([0, 250, 9000].map(bounds), [[101, 100], [351, -150], [6399, -6399]]);
     }
 }

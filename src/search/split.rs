@@ -94,7 +94,7 @@ impl<K: Kernel> Worker<'_, K> {
             if std::mem::take(&mut is_first) && split_point.priority() > 0 {
                 team.announce(number);
             }
-            let depth = task.depth.behind(place, &self.shared.parameters);
+            let depth = task.depth.made_late(place, &self.shared.parameters);
             let score = self
                 .poll()
                 .and_then(|()| self.try_move(&task.node, &candidate, task.window.alpha, depth));

@@ -28,7 +28,7 @@ struct Work {
     task: Task,
     /// The moves that no thread has taken, the next one last.
     untaken: Candidates,
-    /// The count of the node's other moves.
+    /// The count of the moves that have been tried or handed out.
     taken: u32,
     result: NodeResult,
 }

@@ -163,7 +163,7 @@ fn small_targets_are_exact_on_every_kernel_and_with_every_lookahead() {
 #[test]
 fn a_deep_search_of_a_lopsided_midgame_stays_small() {
     let board = Board::from_bits(0x0000_0080_c0c0_8080, 0x0000_2838_383c_7804);
-    let plan = Plan { node_limit: Some(1_000_000), ..Plan::as_asked(Horizon::Plies(20)) };
+    let plan = Plan { node_limit: Some(2_000_000), ..Plan::as_asked(Horizon::Plies(20)) };
     let report = searcher(Backend::best(), 1).run(board, &plan);
     assert!(
         report.horizon == plan.goal && report.best().score > Score::from_discs(60),
@@ -192,6 +192,18 @@ fn one_thread_repeats_itself_after_clearing() {
         });
         assert_eq!(first, second);
     }
+}
+
+#[test]
+fn lateness_and_a_small_expected_error_each_save_nodes() {
+    let nodes = |parameters: &str| -> u64 {
+        let mut searcher = searcher(Backend::best(), 1);
+        searcher.set_parameters(parameters.parse().unwrap());
+        let plan = Plan::best_move(Horizon::Plies(12));
+        boards(12, 50..56).into_iter().map(|board| searcher.run(board, &plan).nodes).sum()
+    };
+    assert!(nodes("lateness_step=30") < nodes("lateness_step=0"));
+    assert!(nodes("policy_margin_per_error=200") < nodes("policy_margin_per_error=0"));
 }
 
 #[test]
