@@ -28,7 +28,7 @@ const MIDGAMES: [Board; 3] = [
     Board::from_bits(0x1020_1050_341c_1000, 0x0818_2c2e_0800_2000),
     Board::from_bits(0x0010_6c06_0f00_0000, 0x0428_1038_301e_0000),
 ];
-const MIDGAME_DEPTH: u32 = 30;
+const MIDGAME_DEPTH: u32 = 36;
 
 struct Run {
     seconds: f64,
